@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: lab demo test lint
+.PHONY: lab demo quick test lint
 
 lab: $(READY)  ## Open the student notebooks. The copy in my-work/ is yours, and is never overwritten.
 	@mkdir -p my-work
@@ -10,7 +10,10 @@ lab: $(READY)  ## Open the student notebooks. The copy in my-work/ is yours, and
 	PATH="$(CURDIR)/$(BIN):$$PATH" jupyter lab my-work $$([ $$(id -u) = 0 ] && echo --allow-root) $(ARGS)
 
 demo: $(READY)  ## Build a course in demo/, and grade a sample class there.
-	$(BIN)/python -m autograder.demo
+	$(BIN)/python -m autograder.commands.demo
+
+quick: $(READY)  ## The tests that need no browser, no install and no whole class.
+	$(BIN)/pytest --numprocesses auto -m "not (browser or corpus or install or slow or whole_class)" $(ARGS)
 
 test: $(READY)
 	$(BIN)/pytest --numprocesses auto --dist loadfile $(ARGS)

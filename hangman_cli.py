@@ -10,7 +10,7 @@ from autograder.commands.build import build
 from autograder.commands.export import export
 from autograder.commands.grade import grade
 from autograder.commands.init import init
-from autograder.errors import CourseError
+from autograder.course.errors import CourseError
 from hangman_games.commands.play import play
 from hangman_games.commands.serve import serve
 from hangman_games.commands.solve import solve

@@ -4,6 +4,9 @@ c = get_config()  # noqa: F821
 
 # The picture in the games: "gallows" or "snowman". Run `hangman build` after a change.
 c.Hangman.picture = "gallows"
+# The misses that the first assignment's games start with, from 1 to 12. None gives 8 in the fair
+# games, and 10 against the clever host. Run `hangman build` after a change.
+c.Hangman.misses = None
 
 # Dates with no offset are in this time zone, such as "America/New_York".
 c.Hangman.timezone = "UTC"

@@ -18,7 +18,7 @@ from pathlib import Path
 
 import psutil
 
-from autograder.demo import ASSIGNMENT, STUDENTS, Notebooks, answers, hand_in
+from autograder.commands.demo import ASSIGNMENT, STUDENTS, Notebooks, answers, hand_in
 
 SCRIPTS = sysconfig.get_path("scripts")
 ENVIRONMENT = os.environ | {"PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"}

@@ -11,8 +11,9 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.mutants_bench import COURSE, Bench, bench_for, solution_of
 from benchmarks.mutants_operators import mutants_of
+from tests.bench import Bench, bench_for, solution_of
+from tests.handouts import COURSE
 
 EQUIVALENT = Path(__file__).with_name("mutants_equivalent")
 COLUMNS = ("killed", "equivalent", "surviving")

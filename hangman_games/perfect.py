@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from hangman_games.reference import find_positions
 
 
-class OutOfTime(Exception):
+class SearchTooLong(Exception):
     """The search has passed its deadline."""
 
 
@@ -58,7 +58,7 @@ def choose(options: list[Option], misses_left: int, seconds: float) -> Choice:
             search = Search(option.words, deadline)
             while forced < misses_left and not search.player_wins_within(forced - option.is_miss):
                 best, forced = index, forced + 1
-    except OutOfTime:
+    except SearchTooLong:
         return Choice(best, forced, exact=False)
     return Choice(best, forced, exact=True)
 
@@ -71,7 +71,7 @@ def _forced_by_rhymes(words: list[str]) -> int:
 
 def _check(deadline: float) -> None:
     if time.monotonic() >= deadline:
-        raise OutOfTime
+        raise SearchTooLong
 
 
 class Search:

@@ -1,33 +1,33 @@
-"""For students: checks, widgets, earlier notebooks and handing in."""
+"""For students: checks, earlier notebooks and handing in, and all that their assignment's lab adds.
+
+Each name loads on first use, so the grader never pays for ipywidgets.
+"""
 
 from importlib import import_module
 from typing import Any
 
-# Each public name's module. They load on first use, so the grader never pays for ipywidgets.
-_MODULES = {
-    "Mistake": "cases",
-    "ScriptedGame": "player.scripted",
-    "candidate_game": "widgets.thinking",
-    "check": "checks",
-    "clever_game": "widgets.clever",
-    "fair_game": "widgets.fair_games",
-    "family_explorer": "widgets.explorer",
-    "file_holding": "cases",
-    "game_tree": "widgets.tree",
-    "hand_in": "handing_in",
-    "load_earlier": "earlier",
-    "lookup": "player.words",
-    "play_class_server": "player.servers",
-    "play_own_server": "player.servers",
-    "predict": "predictions",
-    "tile_game": "widgets.fair_games",
-    "watch_player": "widgets.thinking",
-    "win_rate": "player.measuring",
+from hangman_lab import lab
+
+_ENGINE = {
+    "Mistake": "checks.cases",
+    "check": "checks.check",
+    "file_holding": "checks.cases",
+    "hand_in": "notebooks.handing_in",
+    "load_earlier": "notebooks.earlier",
+    "predict": "notebooks.predictions",
 }
-__all__ = [*_MODULES, "screens"]
+__path__ += map(str, lab.own_folders())  # For `from hangman_lab.<a lab's module> import ...`.
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"hangman_lab has no {name!r}. It has: {', '.join(__all__)}")
-    return getattr(import_module(f"hangman_lab.{_MODULES[name]}"), name)
+    if name in _ENGINE:
+        return getattr(import_module(f"{__name__}.{_ENGINE[name]}"), name)
+    offered = [*_ENGINE]
+    if name == "__all__" or not (name.startswith("_") or lab.is_engine_module(name)):
+        for module in lab.offering_modules():
+            if name in module.__all__:
+                return getattr(module, name)
+            offered += module.__all__
+    if name == "__all__":
+        return offered
+    raise AttributeError(f"hangman_lab has no {name!r}. It has: {', '.join(offered)}")

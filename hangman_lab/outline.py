@@ -22,8 +22,10 @@ class NotebookOutline:
 class Outline:
     assignment: str
     picture: str
+    misses: int | None  # How many the games allow at first. None leaves that to each game.
     notebooks: list[NotebookOutline]
     checks: dict[str, list[str]]  # Each task's visible checks, each able to run by itself.
+    headings: dict[str, str]  # The heading above each task and question, such as "Question 3.6".
 
     @property
     def tasks(self) -> list[str]:

@@ -54,6 +54,15 @@ def serious_faults():
     return find
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A test that uses one of these slow fixtures gets its mark, so `make quick` leaves it out."""
+    for item in items:
+        for fixture, mark in {"browser": "browser", "new_course": "whole_class"}.items():
+            if fixture in item.fixturenames:
+                item.add_marker(mark)
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     """In CI, a test that would skip fails."""

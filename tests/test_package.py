@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -12,11 +11,13 @@ from zipfile import ZipFile
 
 import pytest
 
-from autograder.demo import ASSIGNMENT, STUDENTS
-from autograder.files import write_whole
+from autograder.commands.demo import ASSIGNMENT, STUDENTS
+from autograder.course.files import write_whole
 from tests.grading.classroom import Classroom, add_test, begin_with
+from tests.handouts import write_handout
 from tests.old_python import python_3_10
 
+pytestmark = pytest.mark.install
 ROOT = Path(__file__).parents[1]
 LEFT_OUT = ["data/rebuild/words.py", f"source/{ASSIGNMENT}/data/words.txt"]
 LEFT_OUT += [f"source/{ASSIGNMENT}/hangman_lab/home.py", f"source/{ASSIGNMENT}/__pycache__/a.pyc"]
@@ -139,13 +140,13 @@ def test_without_its_extra_the_site_names_the_command_to_run(course):
 
 
 def test_a_students_folder_runs_a_check_on_python_3_10(tmp_path):
-    folder = shutil.copytree(ROOT / "assignments" / ASSIGNMENT, tmp_path / ASSIGNMENT)
+    folder = write_handout(ASSIGNMENT, tmp_path / ASSIGNMENT)
     program = """
 import pathlib, sys
 assert sys.version_info[:2] == (3, 10)
 for path in pathlib.Path("hangman_lab").rglob("*.py"):
     module = ".".join(path.with_suffix("").parts)
-    compile(path.read_bytes(), module, "exec") if "widgets" in module else __import__(module)
+    compile(path.read_bytes(), module, "exec") if ".widgets" in module else __import__(module)
 from hangman_lab import check
 
 def start_knowledge(length):

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from autograder.building import reference
 from autograder.building.handout import proved_folders
-from autograder.course import Course
-from autograder.errors import CourseError
-from autograder.files import files_under, write_whole
-from autograder.master import Master
+from autograder.course.errors import CourseError
+from autograder.course.files import files_under, write_whole
+from autograder.course.folder import Course
+from autograder.course.master import Master
 from autograder.records.assignments import save_assignment
 from autograder.records.connection import open_gradebook
 
@@ -54,6 +54,8 @@ def build(course: Course, check_only: bool) -> list[Master]:
     generated = [_generate(course, master) for master in masters]
     if check_only:
         stale = [path for committed, _ in generated for path in committed.stale()]
+        # A fresh clone has the notebooks, and no copies of code or data.
+        stale = [path for path in stale if path.exists() or path.suffix == ".ipynb"]
         if stale:
             listed = [f"  {path.relative_to(course.root)}" for path in stale[:20]]
             raise CourseError("\n".join(["Run `hangman build`. These are stale:", *listed]))

@@ -9,9 +9,9 @@ from nbgrader import preprocessors
 from nbgrader.nbgraderformat import ValidationError
 
 from autograder.building.proof import prove
-from autograder.course import Course
-from autograder.errors import CourseError
-from autograder.master import SOLUTION_MARKERS, Master, MasterNotebook
+from autograder.course.errors import CourseError
+from autograder.course.folder import Course
+from autograder.course.master import SOLUTION_MARKERS, Master, MasterNotebook
 from hangman_lab.outline import OUTLINE_FILE, Outline
 
 Files = dict[str, bytes]
@@ -61,7 +61,11 @@ def _written(master: Master, documents: list[Any]) -> Files:
     files = {}
     tests = {test.id for test in master.tests}
     for notebook, document in zip(master.notebooks, documents, strict=True):
-        stamp = {"assignment": master.name, "notebook": notebook.name, "edition": master.edition}
+        stamp = {
+            "assignment": master.assignment,
+            "notebook": notebook.name,
+            "edition": master.edition,
+        }
         document.metadata.hangman = stamp
         for cell in document.cells:
             if cell.metadata.get("nbgrader", {}).get("grade_id") in tests:
@@ -74,9 +78,12 @@ def support_files(course: Course, master: Master) -> Files:
     """All that lies beside the notebooks, with the outline that hangman_lab reads."""
     checks = {task: [t.visible_source for t in master.tests_of(task)] for task in master.tasks}
     notebooks = [notebook.outline for notebook in master.notebooks]
-    outline = Outline(master.name, course.settings.picture, notebooks, checks)
+    settings = course.settings
+    outline = Outline(
+        master.assignment, settings.picture, settings.misses, notebooks, checks, master.headings
+    )
     text = json.dumps(asdict(outline), indent=1, ensure_ascii=False) + "\n"
-    return course.support_files(master.name) | {f"hangman_lab/{OUTLINE_FILE}": text.encode()}
+    return course.support_files(master.assignment) | {f"hangman_lab/{OUTLINE_FILE}": text.encode()}
 
 
 def proved_folders(course: Course, master: Master) -> tuple[Files, Files]:

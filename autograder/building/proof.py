@@ -2,16 +2,16 @@
 
 from collections.abc import Mapping
 
-from autograder.errors import CourseError
+from autograder.course.errors import CourseError
+from autograder.course.master import Master
 from autograder.intake.contents import Contents, File
 from autograder.intake.notebooks import find_notebooks
+from autograder.intake.repair import Work, repair
 from autograder.judging.bench import judging_bench
 from autograder.judging.cells import run_cell
 from autograder.judging.judge import judge
-from autograder.master import Master
-from autograder.repair import Work, repair
-from hangman_lab.attempt import SECONDS
-from hangman_lab.loading.program import select
+from hangman_lab.checks.attempt import SECONDS
+from hangman_lab.notebooks.program import select
 
 
 def _work(notebooks: Mapping[str, bytes], master: Master) -> Work:

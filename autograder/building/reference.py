@@ -1,7 +1,7 @@
 """hangman_games/reference.py: the solution cells as a module, so each algorithm has one home."""
 
-from autograder.master import Master
-from hangman_lab.loading.program import select
+from autograder.course.master import Master
+from hangman_lab.notebooks.program import select
 
 PATH = "hangman_games/reference.py"
 ASSIGNMENT = "clever_hangman"

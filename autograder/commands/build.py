@@ -22,7 +22,7 @@ def build(
       hangman build --check
     """
     from autograder.building.build import build
-    from autograder.course import open_course
+    from autograder.course.folder import open_course
 
     for master in build(open_course(Path.cwd()), check):
         automatic = sum(test.points for test in master.tests)

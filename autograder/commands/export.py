@@ -6,9 +6,13 @@ from typing import Annotated, Literal
 
 import typer
 
-from autograder.errors import CourseError
+from autograder.course.errors import CourseError
 
-Kind = Literal["zip", "grades", "code", "gradescope", "site"]
+Kind = Literal[
+    "zip", "grades", "code", "gradescope", "site", "feedback", "sheets", "notebook", "quiz"
+]
+
+ONLY_FOR = {"roster": "grades", "column": "grades", "markers": "sheets"}
 
 
 def export(
@@ -28,12 +32,19 @@ def export(
     column: Annotated[
         str | None, typer.Option(metavar="TITLE", help="For grades: the column to fill in.")
     ] = None,
+    markers: Annotated[
+        str | None, typer.Option(metavar="NAMES", help="For sheets: who marks, as in ann,bo.")
+    ] = None,
 ) -> None:
     """Write a file for your students, your LMS or another service.
 
     \b
     KIND is one of:
       zip         the handout, for students to download
+      notebook    the whole assignment in one file, as for Colab
+      sheets      a CSV of written answers for each marker
+      feedback    a zip of feedback that your LMS takes back
+      quiz        a printed page for each student on their own code, and a key
       grades      your LMS's own CSV, with the marks filled in
       code        a folder with a .py for each student, for MOSS or JPlag
       gradescope  an autograder zip
@@ -44,14 +55,16 @@ def export(
       hangman export zip clever_hangman --out handout.zip
       hangman export grades clever_hangman --roster lms.csv --out filled.csv
     """
-    from autograder.course import open_course
+    from autograder.course.folder import open_course
     from autograder.exports.destination import check_destination
 
-    if kind != "grades" and (roster or column):
-        raise CourseError("--roster and --column are only for `hangman export grades`.")
+    given = {"roster": roster, "column": column, "markers": markers}
+    for name, owner in ONLY_FOR.items():
+        if given[name] and kind != owner:
+            raise CourseError(f"--{name} is only for `hangman export {owner}`.")
     course = open_course(Path.cwd())
     master = course.master(assignment)
-    options = {"roster": roster, "column": column} if kind == "grades" else {}
+    options = {name: given[name] for name in given if ONLY_FOR[name] == kind}
     try:
         check_destination(course, out)
         message = import_module(f"autograder.exports.{kind}").export(course, master, out, **options)

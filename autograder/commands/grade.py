@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from autograder.errors import CourseError
+from autograder.course.errors import CourseError
 
 
 def grade(
@@ -42,8 +42,8 @@ def grade(
     """
     from rich.progress import Progress
 
-    from autograder.course import open_course
-    from autograder.grading import alone_in, grade_class
+    from autograder.course.folder import open_course
+    from autograder.grading.run import alone_in, grade_class
     from autograder.intake.collect import collect
     from autograder.intake.roster import read_roster
     from autograder.output.summary import summary

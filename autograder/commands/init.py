@@ -13,7 +13,7 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folde
     Example:
       hangman init my-course && cd my-course && hangman build
     """
-    from autograder.new_course import write_course
+    from autograder.course.new import write_course
 
     write_course(folder)
     typer.echo(f"The course is in {folder}. Go there, and run `hangman build` for the handout.")

@@ -4,13 +4,13 @@ import re
 from pathlib import Path
 
 from autograder.building.handout import blank_with_hidden_tests
-from autograder.course import Course
-from autograder.errors import CourseError
+from autograder.course.errors import CourseError
+from autograder.course.files import write_whole
+from autograder.course.folder import Course
+from autograder.course.master import Master
 from autograder.exports.marks import read_class
-from autograder.files import write_whole
-from autograder.master import Master
 from autograder.output.summary import printable
-from hangman_lab.loading.statements import parse_cell
+from hangman_lab.notebooks.statements import parse_cell
 
 # Patterns, and not a parser, as code with a syntax error is compared too.
 DOCSTRING = re.compile(r"""^[ \t]+r?("{3}|'{3})((?s:.*?))\1[ \t]*(?:\n|\Z)""", re.M)

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from autograder.course import CONFIG, Course
-from autograder.errors import CourseError
+from autograder.course.errors import CourseError
+from autograder.course.folder import CONFIG, Course
 
 STEPS = ("source", "release", "solution", "submitted", "autograded", "feedback")
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from autograder.errors import CourseError
+from autograder.course.errors import CourseError
 from autograder.intake.identity import squeezed
 from autograder.intake.roster import Roster
 from autograder.intake.roster_columns import GRADE, MOST, WORKSHEET, points_row

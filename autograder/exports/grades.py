@@ -3,17 +3,17 @@
 from collections import defaultdict
 from pathlib import Path
 
-from autograder.course import Course
-from autograder.errors import CourseError
+from autograder.course.errors import CourseError
+from autograder.course.files import write_whole
+from autograder.course.folder import Course
+from autograder.course.master import Master
 from autograder.exports.destination import check_is_file
 from autograder.exports.grade_column import decimal_mark, find_column, points_of
 from autograder.exports.marks import read_class
-from autograder.files import write_whole
 from autograder.intake.enrolment import HOW_TO_LINK
 from autograder.intake.matching import match
 from autograder.intake.roster import Roster, read_roster
 from autograder.intake.roster_memory import remembered
-from autograder.master import Master
 from autograder.output.pages import number
 from autograder.output.summary import printable
 

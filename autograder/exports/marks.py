@@ -2,14 +2,14 @@
 
 from nbgrader.api import MissingEntry
 
-from autograder.course import Course
-from autograder.errors import CourseError
+from autograder.course.errors import CourseError
+from autograder.course.folder import Course
+from autograder.course.master import Master
+from autograder.grading.standing import Standing, standing_of
 from autograder.intake.identity import Identity
-from autograder.master import Master
 from autograder.records.connection import open_gradebook
 from autograder.records.directory import read_directory
 from autograder.records.students import ClassRecords
-from autograder.standing import Standing, standing_of
 
 
 def read_class(course: Course, master: Master) -> tuple[dict[str, Standing], dict[str, Identity]]:

@@ -5,11 +5,11 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, is_zipfile
 
 from autograder.building.handout import proved_handout
-from autograder.course import Course
-from autograder.errors import CourseError
+from autograder.course.errors import CourseError
+from autograder.course.files import write_whole
+from autograder.course.folder import Course
+from autograder.course.master import Master
 from autograder.exports.destination import check_is_file
-from autograder.files import write_whole
-from autograder.master import Master
 
 
 def export(course: Course, master: Master, out: Path) -> str:

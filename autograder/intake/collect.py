@@ -3,8 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
-from autograder.course import Course
-from autograder.errors import CourseError
+from autograder.course.errors import CourseError
+from autograder.course.folder import Course
+from autograder.course.master import Master
 from autograder.intake import layout
 from autograder.intake.enrolment import enrol
 from autograder.intake.identity import FOLDER, STUDENT, Identity
@@ -15,7 +16,6 @@ from autograder.intake.roster_columns import WORKSHEET
 from autograder.intake.roster_memory import remember, remembered
 from autograder.intake.submissions import Batch, Submission, in_folder
 from autograder.intake.unpack import Faults, unpack
-from autograder.master import Master
 from autograder.records.connection import open_gradebook
 from autograder.records.directory import read_directory, save_keys
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from autograder.errors import CourseError
+from autograder.course.errors import CourseError
 from autograder.intake import identity as kinds
 from autograder.intake.identity import Identity, first_and_last, words
 from autograder.intake.matching import match

@@ -3,12 +3,12 @@
 import zipfile
 from pathlib import Path
 
-from autograder.errors import CourseError
-from autograder.files import files_under
+from autograder.course.errors import CourseError
+from autograder.course.files import files_under
+from autograder.course.master import Master
 from autograder.intake.contents import IGNORED, MAX_FOLDER_DEPTH, read_contents
 from autograder.intake.lms_names import Item, read_names
 from autograder.intake.notebooks import find_notebooks
-from autograder.master import Master
 
 WORK = (".zip", ".ipynb")
 CLUTTER = {*IGNORED, "Thumbs.db", "desktop.ini"}

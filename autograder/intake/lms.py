@@ -8,13 +8,13 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
+from autograder.course.master import Master
+from autograder.course.settings import Settings
 from autograder.intake.contents import MAX_FILE_BYTES
 from autograder.intake.identity import Identity, Key
 from autograder.intake.lms_names import Item
 from autograder.intake.submissions import Submission
 from autograder.intake.unpack import Faults
-from autograder.master import Master
-from autograder.settings import Settings
 
 _CANVAS_COPY = re.compile(r"-\d{1,3}(?=\.\w+$)")  # Canvas adds it to a name that it has seen.
 

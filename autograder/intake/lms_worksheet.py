@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
+from autograder.course.settings import Settings
 from autograder.intake.identity import PARTICIPANT, Identity, could_be_one_name, squeezed
 from autograder.intake.lms import unread_times
 from autograder.intake.lms_names import read_time
 from autograder.intake.roster import Roster
 from autograder.intake.roster_columns import HANDED_IN, STATUS, TEAM
 from autograder.intake.submissions import Submission
-from autograder.settings import Settings
 
 
 def with_worksheet(

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from autograder.course.master import Master
 from autograder.intake.contents import Contents
-from autograder.master import Master
-from hangman_lab.loading.saved import NotANotebook, SavedNotebook, choose_copies, parse_notebook
+from hangman_lab.notebooks.saved import NotANotebook, SavedNotebook, choose_copies, parse_notebook
 
 MAX_MODULE_BYTES = 2**20
 PRINTOUTS = (".pdf", ".html", ".htm", ".docx", ".png", ".jpg", ".rar", ".7z", ".gz", ".py")

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from autograder.errors import CourseError
+from autograder.course.errors import CourseError
 from autograder.intake import identity as kinds
 from autograder.intake.identity import Identity, Key, first_and_last, participant, squeezed
 from autograder.intake.roster_columns import FIRST, KEYS, LAST, NAME, header_merit, read_header

@@ -4,8 +4,8 @@ import base64
 import json
 from pathlib import Path
 
-from autograder.course import Course
-from autograder.files import write_whole
+from autograder.course.files import write_whole
+from autograder.course.folder import Course
 from autograder.intake.roster import Roster, parse_roster
 
 FILE = ".roster-1.json"  # The number is the format's.

@@ -9,7 +9,7 @@ from itertools import islice
 
 from bs4.dammit import UnicodeDammit
 
-from autograder.errors import CourseError
+from autograder.course.errors import CourseError
 
 MAX_BYTES = 32 * 2**20
 MAX_ROWS = 20_000
@@ -57,8 +57,8 @@ class Table:
         return padded[: found.start(1)] + value + padded[found.end(1) :] + row.text[len(body) :]
 
 
-def read_table(content: bytes, name: str, merit: Callable[[list[str]], int]) -> Table:
-    """The header is the first row that has the most `merit`, which also settles the delimiter."""
+def read_table(content: bytes, name: str, score: Callable[[list[str]], int]) -> Table:
+    """The header is the first row that has the highest `score`. That settles the delimiter."""
     if len(content) > MAX_BYTES:
         raise CourseError(f"{name} is over {MAX_BYTES >> 20} MB. Export fewer columns.")
     decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
@@ -70,7 +70,7 @@ def read_table(content: bytes, name: str, merit: Callable[[list[str]], int]) -> 
         raise CourseError(f"{name} is empty. Download it again.")
     csv.field_size_limit(MAX_BYTES)
     choices = [
-        (merit(row.cells), place, delimiter)
+        (score(row.cells), place, delimiter)
         for delimiter in DELIMITERS
         for place, row in enumerate(islice(_rows(text, delimiter), MAX_ROWS_ABOVE_HEADER + 1))
     ]

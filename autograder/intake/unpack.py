@@ -10,7 +10,7 @@ from pathlib import Path, PureWindowsPath
 
 from bs4.dammit import UnicodeDammit
 
-from autograder.errors import CourseError
+from autograder.course.errors import CourseError
 from autograder.intake import contents
 from autograder.intake.contents import leaves_its_folder
 

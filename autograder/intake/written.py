@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from hangman_lab.loading.statements import Cell
-from hangman_lab.loading.written import TEXT_STUB, written_answer
+from hangman_lab.notebooks.statements import Cell
+from hangman_lab.notebooks.written import TEXT_STUB, written_answer
 
 
 def find_written(cells: Sequence[Cell], question: str, master: Sequence[Cell], own: bool) -> str:

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from autograder.files import write_whole
+from autograder.course.files import write_whole
 from autograder.sandbox.launcher import Launcher
 from autograder.sandbox.remote import Remote
+from hangman_lab.lab import IN_HANDOUT, using_labs_of
 
 
 @contextmanager
@@ -23,13 +24,15 @@ def judging_bench(support: Mapping[str, bytes], secrets: Sequence[Path]) -> Iter
         folder.mkdir()
         shared.mkdir()
         for name, content in support.items():
-            if not name.startswith("hangman_lab/"):  # Children have the kit's own.
+            # Judge and children run the kit's own engine, with the assignment's lab.
+            if name.startswith(IN_HANDOUT) or not name.startswith("hangman_lab/"):
                 write_whole(shared / name, content)
         remote = Remote(Launcher(folder, shared, secrets))
         os.chdir(folder)
         tempfile.tempdir = str(folder)
         try:
-            yield remote
+            with using_labs_of(shared):
+                yield remote
         finally:
             remote.close()
             os.chdir(folder_before)

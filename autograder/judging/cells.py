@@ -9,11 +9,11 @@ from types import CodeType
 from typing import Any
 from unittest.mock import patch
 
+from autograder.course.master import Test
 from autograder.judging.proxy import Proxy
-from autograder.master import Test
-from autograder.results import Verdict
+from autograder.records.results import Verdict
 from autograder.sandbox.remote import Remote
-from hangman_lab.checks import CheckFailed
+from hangman_lab.checks.check import CheckFailed
 
 MAX_MESSAGE = 3000
 CELL_FILE = "<test cell>"

@@ -10,14 +10,14 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+from autograder.course.master import Master, Test
+from autograder.intake.repair import Work
 from autograder.judging.cells import run_cell
 from autograder.judging.versions import defined_by, own_code, used_by, versions_of, with_correct
-from autograder.master import Master, Test
-from autograder.repair import Work
-from autograder.results import Result, Verdict
-from autograder.sandbox.remote import STUDENT_SECONDS, Lost, OutOfTime, Remote
-from hangman_lab.attempt import SECONDS
-from hangman_lab.loading.program import Program
+from autograder.records.results import Result, Verdict
+from autograder.sandbox.remote import STUDENT_SECONDS, Lost, Remote, StudentTimeUsedUp
+from hangman_lab.checks.attempt import SECONDS
+from hangman_lab.notebooks.program import Program
 
 # Code that has run out of time once gets this long from then on, so that it can't hold us up.
 SUSPECT_SECONDS = 0.2
@@ -26,24 +26,24 @@ MAX_CODE = 20_000
 
 def judge(work: Work, master: Master, remote: Remote, tasks: Collection[str]) -> Result:
     """Judge `tasks`. The tests of any other task stay "not started"."""
-    hearing = _Hearing(work, master, remote)
+    judging = _Judging(work, master, remote)
     remote.begin_student(work.modules)
     try:
-        for step in (hearing.try_own_code, hearing.explain, hearing.follow_through):
+        for step in (judging.try_own_code, judging.explain, judging.follow_through):
             remote.start_afresh()
             for task in master.tasks:
-                if task in tasks and hearing.failed(task):
+                if task in tasks and judging.failed(task):
                     step(task)
-    except OutOfTime:
-        hearing.result.attention.append(
+    except StudentTimeUsedUp:
+        judging.result.attention.append(
             f"The code used over {STUDENT_SECONDS} seconds in all, so some tests weren't run."
         )
     finally:
         remote.stop()
-    return hearing.result
+    return judging.result
 
 
-class _Hearing:
+class _Judging:
     def __init__(self, work: Work, master: Master, remote: Remote) -> None:
         self.work, self.master, self.remote = work, master, remote
         self.missing = {task: f"{task} wasn't in what was handed in." for task in master.tasks}

@@ -5,10 +5,10 @@ from typing import Any
 
 from autograder.sandbox.remote import Remote
 from autograder.sandbox.wire import exception_named
-from hangman_lab.attempt import Elsewhere, Keyboard, Outcome
+from hangman_lab.checks.attempt import Keyboard, Outcome, RemoteFunction
 
 
-class Proxy(Elsewhere):
+class Proxy(RemoteFunction):
     """Acts as the student's function, for `check` and for a plain `assert` alike."""
 
     def __init__(self, task: str, remote: Remote) -> None:

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 
-from autograder.master import Master
-from autograder.repair import Work
-from hangman_lab.loading.names import Statement
-from hangman_lab.loading.program import Program, select
+from autograder.course.master import Master
+from autograder.intake.repair import Work
+from hangman_lab.notebooks.names import Statement
+from hangman_lab.notebooks.program import Program, select
 
 REFERENCE = "the earlier tasks"
 

@@ -6,10 +6,10 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from autograder.files import write_whole
-from autograder.master import Master
+from autograder.course.files import write_whole
+from autograder.course.master import Master
 from autograder.output.wording import explanation
-from autograder.results import Result, Verdict
+from autograder.records.results import Result, Verdict
 
 
 def write_autograded(

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from autograder.master import Master
-from autograder.standing import Standing
+from autograder.course.master import Master
+from autograder.grading.standing import Standing
 
 
 @dataclass

@@ -3,13 +3,13 @@
 import secrets
 from pathlib import Path
 
-from autograder.files import write_whole
+from autograder.course.files import write_whole
+from autograder.course.master import Master
+from autograder.grading.standing import Standing
 from autograder.intake.contents import Contents
 from autograder.intake.submissions import TIMESTAMP_FILE
-from autograder.master import Master
 from autograder.output.pages import PAGES
 from autograder.output.wording import explanation
-from autograder.standing import Standing
 
 SECRET_FILE = "submission_secret.txt"
 

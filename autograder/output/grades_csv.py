@@ -3,7 +3,7 @@
 import csv
 import io
 
-from autograder.files import write_whole
+from autograder.course.files import write_whole
 from autograder.output.class_results import ClassResults
 from autograder.output.pages import number
 

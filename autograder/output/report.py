@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 from urllib.parse import quote
 
-from autograder.files import write_whole
+from autograder.course.files import write_whole
 from autograder.output.class_results import ClassResults
 from autograder.output.pages import PAGES
 

@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
+from autograder.grading.standing import Standing
 from autograder.output.class_results import ClassResults
-from autograder.standing import Standing
 
 MOST_NAMES = 20
 

@@ -1,6 +1,6 @@
 """What a student is told about one test. The feedback page and Gradescope both use this."""
 
-from autograder.results import Verdict
+from autograder.records.results import Verdict
 
 FOLLOWED_THROUGH = (
     "Marked with correct versions of the earlier tasks, so one slip isn't charged twice."

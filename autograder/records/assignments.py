@@ -8,12 +8,12 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from autograder.building.handout import blank_with_hidden_tests
-from autograder.errors import CourseError
-from autograder.master import Master, MasterNotebook
-from autograder.records.connection import patiently
+from autograder.course.errors import CourseError
+from autograder.course.master import Master, MasterNotebook
+from autograder.records.connection import retry_while_locked
 
 
-@patiently
+@retry_while_locked
 def save_assignment(gradebook: Any, master: Master) -> None:
     with Session(gradebook.engine) as session, session.begin():
         assignment = session.scalar(select(api.Assignment).filter_by(name=master.name))

@@ -12,15 +12,15 @@ from unittest.mock import patch
 from nbgrader.api import Gradebook
 from sqlalchemy.exc import DatabaseError, OperationalError
 
-from autograder.course import Course
-from autograder.errors import CourseError
+from autograder.course.errors import CourseError
+from autograder.course.folder import Course
 
 P = ParamSpec("P")
 T = TypeVar("T")
 LOCKED_TRIES = 60  # SQLite itself waits five seconds at each.
 
 
-def patiently(action: Callable[P, T]) -> Callable[P, T]:
+def retry_while_locked(action: Callable[P, T]) -> Callable[P, T]:
     """Try a whole transaction again while the database is locked."""
 
     @wraps(action)
@@ -44,7 +44,7 @@ def open_gradebook(course: Course) -> Iterator[Any]:
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
     try:
         with patch.dict(os.environ, PATH=path):
-            gradebook = patiently(Gradebook)(course.db_url, course.course_id)
+            gradebook = retry_while_locked(Gradebook)(course.db_url, course.course_id)
         with gradebook:
             yield gradebook
     except DatabaseError as error:

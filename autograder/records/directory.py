@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Column, MetaData, String, Table, Text, select
 
 from autograder.intake.identity import EMAIL, ID, LMS, STUDENT, Identity, Key
-from autograder.records.connection import patiently
+from autograder.records.connection import retry_while_locked
 from autograder.records.students import STUDENTS, SUBMISSIONS
 
 KEYS = Table(
@@ -19,7 +19,7 @@ KEYS = Table(
 )
 
 
-@patiently
+@retry_while_locked
 def read_directory(gradebook: Any) -> dict[str, Identity]:
     KEYS.create(gradebook.engine, checkfirst=True)
     stored: dict[str, set[Key]] = defaultdict(set)
@@ -37,7 +37,7 @@ def read_directory(gradebook: Any) -> dict[str, Identity]:
     return directory
 
 
-@patiently
+@retry_while_locked
 def save_keys(gradebook: Any, people: Mapping[str, Identity], doubles: Collection[str]) -> None:
     """Store these students' keys. `doubles` are second entries for some of them.
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from autograder.results import Result
+from autograder.records.results import Result
 
 
 @dataclass(frozen=True)

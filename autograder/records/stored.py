@@ -8,9 +8,9 @@ from typing import Any
 
 from sqlalchemy import Column, MetaData, String, Table, Text
 
-from autograder.errors import CourseError
+from autograder.course.errors import CourseError
 from autograder.records.record import Record
-from autograder.results import Result
+from autograder.records.results import Result
 
 FORMAT = 1
 RESULTS = Table(

@@ -10,9 +10,9 @@ from nbgrader import api
 from sqlalchemy import Connection, Table, bindparam, select
 from sqlalchemy.orm import Session
 
+from autograder.course.master import Master
 from autograder.intake.submissions import Person
-from autograder.master import Master
-from autograder.records.connection import patiently
+from autograder.records.connection import retry_while_locked
 from autograder.records.record import Mark, Record
 from autograder.records.stored import RESULTS, from_stored, to_stored
 
@@ -25,7 +25,7 @@ class ClassRecords:
     def __init__(self, gradebook: Any, master: Master) -> None:
         self.master, self.engine = master, gradebook.engine
 
-    @patiently
+    @retry_while_locked
     def enrol(self, people: Sequence[Person]) -> None:
         """Add the students, and fill in what is newly known of those who are there."""
         with self.engine.begin() as db:
@@ -38,7 +38,7 @@ class ClassRecords:
                 elif not values.items() <= known[person.id].items():
                     db.execute(STUDENTS.update().filter_by(id=person.id).values(values))
 
-    @patiently
+    @retry_while_locked
     def read(self) -> dict[str, Record]:
         """Every student's record, whether they have handed in or not."""
         RESULTS.create(self.engine, checkfirst=True)
@@ -102,7 +102,7 @@ class ClassRecords:
             **from_stored(stored.get(submission.id)),
         }
 
-    @patiently
+    @retry_while_locked
     def save(self, record: Record, penalties: dict[str, float]) -> None:
         """Save all that grading decides. Manual marks and comments are never written."""
         with self.engine.begin() as db:

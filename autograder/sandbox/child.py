@@ -6,14 +6,17 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import astuple
+from pathlib import Path
 from typing import Any
 
 from autograder.sandbox.wire import Hangup, Line, exception_named
-from hangman_lab.attempt import attempt
-from hangman_lab.deadline import Deadline
-from hangman_lab.loading import program
-from hangman_lab.loading.names import Statement
-from hangman_lab.plain import plain
+from hangman_lab.checks.attempt import attempt
+from hangman_lab.checks.plain import plain
+from hangman_lab.lab import using_labs_of
+from hangman_lab.notebooks import program
+from hangman_lab.notebooks.names import Statement
+
+CLOCK = time.process_time  # A busy machine must not change a score.
 
 
 class Child:
@@ -32,7 +35,9 @@ class Child:
     def load(self, notebooks: dict[str, list[Any]], missing: dict[str, str]) -> Any:
         random.seed(0)  # The same work earns the same marks on every run.
         statements = {name: [Statement(*s) for s in notebooks[name]] for name in notebooks}
-        self.names, failures = program.run(statements, missing, self._judge_function("may_run"))
+        self.names, failures = program.run(
+            statements, missing, self._judge_function("may_run"), CLOCK
+        )
         return [[source, list(astuple(problem))] for source, problem in failures]
 
     def call(
@@ -47,7 +52,7 @@ class Child:
             given: Any = keywords if isinstance(place, str) else arguments
             given[place] = self._judge_function(place)
         keyboard = self._judge_function("keyboard")
-        did = attempt(self.names[task], arguments, keywords, keyboard, seconds)
+        did = attempt(self.names[task], arguments, keywords, keyboard, seconds, CLOCK)
         problem = list(astuple(did.problem)) if did.problem else None
         return [did.value, did.arguments, did.keywords, did.printed, problem]
 
@@ -64,11 +69,11 @@ class Child:
 
 def work(reading: int, writing: int) -> None:
     """Serve the judge on these descriptors, and end the process when it hangs up."""
-    Deadline.clock = time.process_time  # A busy machine must not change a score.
     time.sleep = lambda seconds: None  # A dramatic pause in a game costs nothing.
     sys.path.append(os.getcwd())  # For the student's own .py files.
     try:
-        Child(Line(os.fdopen(reading, "rb"), os.fdopen(writing, "wb"))).serve()
+        with using_labs_of(Path.cwd()):
+            Child(Line(os.fdopen(reading, "rb"), os.fdopen(writing, "wb"))).serve()
     except Hangup:
         os._exit(0)
     finally:

@@ -25,7 +25,7 @@ class Launcher:
         self.folder, self.shared, self.secrets = folder, shared, secrets
         self.nursery: subprocess.Popen[bytes] | None = None
 
-    def furnish(self, modules: Mapping[str, bytes]) -> None:
+    def reset_folder(self, modules: Mapping[str, bytes]) -> None:
         """Empty the folder, and put the data and the student's own .py files in it."""
         for entry in self.folder.iterdir():
             shutil.rmtree(entry) if entry.is_dir() and not entry.is_symlink() else entry.unlink()

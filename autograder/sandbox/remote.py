@@ -9,10 +9,10 @@ import psutil
 from autograder.sandbox.launcher import Launcher
 from autograder.sandbox.watchdog import Watch, Watchdog
 from autograder.sandbox.wire import Hangup, Line
-from hangman_lab.attempt import SECONDS, Keyboard, Outcome, Problem
-from hangman_lab.deadline import TooSlow
-from hangman_lab.loading.program import STATEMENT_SECONDS, Program
-from hangman_lab.plain import plain
+from hangman_lab.checks.attempt import SECONDS, Keyboard, Outcome, Problem
+from hangman_lab.checks.deadline import TooSlow
+from hangman_lab.checks.plain import plain
+from hangman_lab.notebooks.program import STATEMENT_SECONDS, Program
 
 STUDENT_SECONDS = 60
 MAX_MESSAGES = 20_000  # For one test cell: its calls, and the student's calls back.
@@ -21,7 +21,7 @@ CRASHED = Problem("Crash", "Python itself stopped during this call, or the resul
 Functions = Mapping[int | str, Callable[..., Any]]
 
 
-class OutOfTime(BaseException):
+class StudentTimeUsedUp(BaseException):
     """The student's code has used all the time that one submission gets."""
 
 
@@ -53,7 +53,7 @@ class Remote:
     def start_afresh(self) -> None:
         """Go on with a new child in a clean folder, so that nothing seen so far can be told."""
         self.stop()
-        self.launcher.furnish(self.modules)
+        self.launcher.reset_folder(self.modules)
 
     def stop(self) -> None:
         if self.child:
@@ -124,7 +124,7 @@ class Remote:
         self, message: list[Any], functions: Functions, seconds: float, read: Callable[[Any], Any]
     ) -> Any:
         if self.watchdog.used > STUDENT_SECONDS:
-            raise OutOfTime
+            raise StudentTimeUsedUp
         process, line = self.child = self.child or self.launcher.start()
         outer, watch = self.watchdog.watch, Watch(process, seconds)
         self.watchdog.watch = watch

@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable, Sequence
 from typing import IO, Any
 
-from hangman_lab.plain import Opaque, plain
+from hangman_lab.checks.plain import Opaque, plain
 
 MAX_MESSAGE_BYTES = 16_000_000
 _SEQUENCES: dict[str, Callable[[Any], Any]] = {"tuple": tuple, "set": set, "frozenset": frozenset}

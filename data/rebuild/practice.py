@@ -9,7 +9,7 @@ from hangman_games.phrases import PhraseGame
 from hangman_games.players.article import ArticlePlayer, local_lookup
 from hangman_games.players.games import play
 from hangman_lab.home import DATA
-from hangman_lab.player.words import tidy_phrase
+from source.hangman_player.lab.words import tidy_phrase
 
 
 def practice_lines() -> list[str]:

@@ -21,20 +21,20 @@ class Game(Protocol):
 
 
 @dataclass(frozen=True)
-class Result:
+class GameResult:
     won: bool
     state: str
     guesses: str
 
 
-def play(player: Player, game: Game) -> Result:
+def play(player: Player, game: Game) -> GameResult:
     """The player is shown a view, and never the game, so it can't see the phrase."""
     guessed = ""
     while game.status == "ALIVE":
         letter = player(View(game.state.lower(), guessed, max(game.remaining_guesses, 1)))
         guessed += letter
         game = game.after(letter)
-    return Result(game.status == "FREE", game.state, guessed)
+    return GameResult(game.status == "FREE", game.state, guessed)
 
 
 def confidence_interval(wins: int, games: int) -> tuple[float, float]:

@@ -1,5 +1,4 @@
-"""Widgets that run the student's own functions.
+"""What every assignment's widgets are built from.
 
-`frame`, `student`, `keyboard`, `board` and `chart` are the parts that any widget is built from.
-No widget does a task's work itself: it calls the student's function, and doubts the result.
+No widget does a task's work itself: it calls the student's function.
 """

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from hangman_lab import earlier
-from hangman_lab.attempt import SECONDS, attempt
-from hangman_lab.deadline import Deadline, TooSlow
-from hangman_lab.plain import show, show_call
+from hangman_lab.checks.attempt import SECONDS, attempt
+from hangman_lab.checks.deadline import TooSlow, wall_clock
+from hangman_lab.checks.plain import show, show_call
+from hangman_lab.notebooks import earlier
 
 TURN_SECONDS = 2.4  # All the calls of one turn share this, so that a fault shows within three.
 
@@ -24,12 +24,12 @@ class Unwritten(Fault):
     """The task isn't written yet."""
 
 
-class OutOfTime(Fault):
+class TurnTooSlow(Fault):
     """The turn's time ran out."""
 
 
 @dataclass(frozen=True)
-class Result:
+class Returned:
     """What one call returned, as plain data."""
 
     task: str
@@ -59,9 +59,9 @@ class Student:
     def begin_turn(self) -> None:
         earlier.refresh()
         self.printed = {}
-        self._ends = Deadline.clock() + TURN_SECONDS
+        self._ends = wall_clock() + TURN_SECONDS
 
-    def call(self, task: str, *arguments: Any) -> Result:
+    def call(self, task: str, *arguments: Any) -> Returned:
         """Call a task on copies of the arguments. Raise a `Fault` if it gives no result."""
         function = self.names.get(task)
         if not callable(function):
@@ -69,15 +69,15 @@ class Student:
                 f"○ Python doesn't know a function called {task} yet.",
                 f"Run this notebook's first cell, and the cell with `def {task}`.",
             )
-        seconds = min(SECONDS, self._ends - Deadline.clock())
+        seconds = min(SECONDS, self._ends - wall_clock())
         if seconds <= 0:
-            raise OutOfTime(f"✗ This turn took too long, and had got as far as {task}.")
+            raise TurnTooSlow(f"✗ This turn took too long, and had got as far as {task}.")
         outcome = attempt(function, arguments, seconds=seconds)
         if outcome.printed:
             self.printed[task] = self.printed.get(task, "") + outcome.printed
         problem = outcome.problem
         if not problem:
-            return Result(task, arguments, outcome.value)
+            return Returned(task, arguments, outcome.value)
         if problem.kind == NotImplementedError.__name__:
             name = problem.message.partition(" ")[0]  # The loader's message starts with the task.
             name = name if callable(self.names.get(name)) else problem.function or task
@@ -85,5 +85,5 @@ class Student:
             raise Unwritten(f"○ {name} isn't written yet.", advice)
         details = f"{show_call(task, arguments, {})}\n{problem}"
         if problem.kind == TooSlow.__name__:
-            raise OutOfTime(f"✗ {task} didn't finish.", details)
+            raise TurnTooSlow(f"✗ {task} didn't finish.", details)
         raise Fault(f"✗ {task} stopped with an error.", details)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.judging.judge import SUSPECT_SECONDS
-from benchmarks.mutants_bench import solution_of
-from hangman_lab.attempt import SECONDS
+from hangman_lab.checks.attempt import SECONDS
+from tests.bench import solution_of
 
 FOLDER = Path(__file__).parent
 HEADING = re.compile(r"(\w+): (.+?)(?: \[([^\[\]]*)\])?( slip)?")

@@ -4,7 +4,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.mutants_bench import bench_for
+from tests.bench import bench_for
 from tests.corpus.entries import read_entries, try_entry
 
 

@@ -3,9 +3,11 @@ from functools import cache
 
 import pytest
 
-from benchmarks.mutants_bench import COURSE, bench_for
+from tests.bench import bench_for
 from tests.corpus.entries import FOLDER, read_entries, try_entry
+from tests.handouts import COURSE
 
+pytestmark = pytest.mark.corpus
 ENTRIES = [entry for path in sorted(FOLDER.glob("*/*.txt")) for entry in read_entries(path)]
 ASSIGNMENTS = sorted({entry.assignment for entry in ENTRIES})
 WRONG = [entry for entry in ENTRIES if not entry.correct]

@@ -7,7 +7,7 @@ from functools import cache
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.mutants_bench import COURSE
+from tests.handouts import COURSE
 
 GALLOWS = " ____\n |  |\n |  {}\n | {}\n_|___"
 BANNERS = ["", "*** Welcome to HANGMAN! ***\n" + "-" * 27, "I'm thinking of a word. Good luck :)"]

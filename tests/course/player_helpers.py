@@ -2,7 +2,8 @@
 
 import pytest
 
-from benchmarks.mutants_bench import COURSE, solution_of
+from tests.bench import solution_of
+from tests.handouts import COURSE
 from tests.lab.conftest import ROOT, Kernel
 
 MASTER = COURSE.master("hangman_player")

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from data.rebuild.practice import practice_lines
 from data.rebuild.screening import is_suitable
 from hangman_games.phrases import PhraseGame
+from hangman_lab.checks.plain import matches
 from hangman_lab.home import DATA
-from hangman_lab.plain import matches
-from hangman_lab.player.words import Refusal, lookup, tidy_phrase
+from source.hangman_player.lab.words import Refusal, lookup, tidy_phrase
 from tests.course.player_helpers import MASTER, ROOT, solved_kernel  # noqa: F401
 
 PRACTICE = [line.rsplit(" ", 1)[0] for line in (DATA / "practice.txt").read_text().splitlines()]

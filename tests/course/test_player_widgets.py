@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from autograder.building.handout import solution_notebooks, support_files
-from autograder.files import write_whole
-from hangman_lab.widgets.thinking import CandidateGame, ThinkingPlayer
+from autograder.course.files import write_whole
+from source.hangman_player.lab.widgets.thinking import CandidateGame, ThinkingPlayer
 from tests.course.player_helpers import COURSE, MASTER, solved_kernel  # noqa: F401
 from tests.lab.jupyter_driver import serving
 from tests.lab.widget_driver import click, text, told

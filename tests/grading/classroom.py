@@ -9,7 +9,7 @@ import sys
 import sysconfig
 from pathlib import Path
 
-from autograder.demo import ASSIGNMENT, hand_in
+from autograder.commands.demo import ASSIGNMENT, hand_in
 
 SCRIPTS = Path(sysconfig.get_path("scripts"))
 

@@ -1,7 +1,11 @@
 import shutil
+from unittest.mock import patch
 
 import pytest
 
+from autograder.building.build import build
+from autograder.course.folder import open_course
+from autograder.course.new import write_course
 from tests.grading.classroom import Classroom
 
 
@@ -9,8 +13,9 @@ from tests.grading.classroom import Classroom
 def new_course(tmp_path_factory):
     """A function that returns a fresh, built course, as a `Classroom`."""
     home = tmp_path_factory.mktemp("built")
-    Classroom(home).hangman("init", "course")
-    Classroom(home / "course").hangman("build")
+    write_course(home / "course")
+    with patch("autograder.building.handout.prove"):  # The build's own tests cover the proof.
+        build(open_course(home / "course"), check_only=False)
 
     def copy():
         root = tmp_path_factory.mktemp("class") / "course"

@@ -5,8 +5,8 @@ import io
 import json
 import zipfile
 
-from autograder.course import open_course
-from autograder.demo import ASSIGNMENT, answers
+from autograder.commands.demo import ASSIGNMENT, answers
+from autograder.course.folder import open_course
 from autograder.intake.collect import collect
 from autograder.intake.contents import read_contents
 from autograder.intake.roster import read_roster

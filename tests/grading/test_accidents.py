@@ -6,8 +6,8 @@ import shutil
 
 import pytest
 
-from autograder.demo import answers
-from autograder.files import files_under
+from autograder.commands.demo import answers
+from autograder.course.files import files_under
 from tests.grading.classroom import (
     add_cell,
     add_last,

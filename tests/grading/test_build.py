@@ -1,16 +1,14 @@
 import json
 import re
-from pathlib import Path
 
 import pytest
 
-from autograder.course import open_course
-from autograder.demo import ASSIGNMENT
-from autograder.files import files_under
-from autograder.master import HIDDEN_TESTS
+from autograder.commands.demo import ASSIGNMENT
+from autograder.course.files import files_under
+from autograder.course.folder import open_course
+from autograder.course.master import HIDDEN_TESTS
 from tests.grading.classroom import Classroom, add_test, rewrite
-
-ROOT = Path(__file__).parents[2]
+from tests.handouts import ROOT, write_handout
 
 
 def test_what_is_committed_is_up_to_date():
@@ -75,10 +73,10 @@ def all_text(path):
 
 
 @pytest.mark.parametrize("assignment", open_course(ROOT).assignments())
-def test_the_handout_holds_no_solution_and_no_hidden_test(assignment):
+def test_the_handout_holds_no_solution_and_no_hidden_test(assignment, tmp_path):
     course = open_course(ROOT)
     secrets = {line for name in course.assignments() for line in secret_lines(course.master(name))}
-    handout = "\n".join(map(all_text, files_under(ROOT / "assignments" / assignment)))
+    handout = "\n".join(map(all_text, files_under(write_handout(assignment, tmp_path))))
     masters = "\n".join(map(all_text, (ROOT / "source").glob("*/*.ipynb")))
     assert len(secrets) > 100 and all(line in masters for line in secrets)
     assert [line for line in secrets if line in handout] == []

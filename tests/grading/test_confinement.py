@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import hangman_games
-from autograder.demo import ASSIGNMENT, answers
+from autograder.commands.demo import ASSIGNMENT, answers
 from tests.grading.classroom import add_last, begin_with, cell, rewrite
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")

@@ -2,7 +2,7 @@
 
 import ast
 
-from autograder.demo import ASSIGNMENT, answers
+from autograder.commands.demo import ASSIGNMENT, answers
 from autograder.exports.code import own_code
 from tests.grading.classroom import add_cell
 from tests.grading.lms_samples import save

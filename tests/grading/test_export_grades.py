@@ -2,9 +2,9 @@
 
 import pytest
 
-from autograder.course import open_course
-from autograder.demo import ASSIGNMENT
-from autograder.errors import CourseError
+from autograder.commands.demo import ASSIGNMENT
+from autograder.course.errors import CourseError
+from autograder.course.folder import open_course
 from autograder.exports import grades
 from tests.grading.lms_samples import CANVAS, column_of, mark_by_hand, notebooks, save, zipped
 

@@ -4,11 +4,11 @@ from zipfile import ZipFile
 
 import pytest
 
-from autograder.course import open_course
-from autograder.demo import ASSIGNMENT
-from autograder.errors import CourseError
+from autograder.commands.demo import ASSIGNMENT
+from autograder.course.errors import CourseError
+from autograder.course.files import files_under
+from autograder.course.folder import open_course
 from autograder.exports.destination import check_destination
-from autograder.files import files_under
 from tests.grading.classroom import rewrite
 from tests.grading.lms_samples import save
 

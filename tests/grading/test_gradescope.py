@@ -12,10 +12,10 @@ from pathlib import Path
 import psutil
 import pytest
 
-from autograder.demo import ASSIGNMENT, STUDENTS, answers
+from autograder.commands.demo import ASSIGNMENT, STUDENTS, answers
+from autograder.course.master import read_master
 from autograder.exports.gradescope.report import ATTENTION, report
-from autograder.master import read_master
-from autograder.results import Result
+from autograder.records.results import Result
 from tests.grading.classroom import begin_with
 from tests.old_python import python_3_10
 

@@ -5,8 +5,8 @@ from datetime import datetime
 
 import pytest
 
-from autograder.demo import ASSIGNMENT
-from autograder.errors import CourseError
+from autograder.commands.demo import ASSIGNMENT
+from autograder.course.errors import CourseError
 from autograder.intake import contents, unpack
 from tests.grading.lms_samples import HAND_IN, MOODLE, Intake, notebooks, save, zipped
 

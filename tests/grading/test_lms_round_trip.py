@@ -2,7 +2,7 @@
 
 import pytest
 
-from autograder.demo import ASSIGNMENT
+from autograder.commands.demo import ASSIGNMENT
 from tests.grading import lms_samples as samples
 from tests.grading.lms_samples import HAND_IN, WRONG, column_of, notebooks, save, zipped
 

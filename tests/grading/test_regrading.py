@@ -11,7 +11,7 @@ from datetime import datetime, timedelta
 import psutil
 import pytest
 
-from autograder.demo import ASSIGNMENT, answers
+from autograder.commands.demo import ASSIGNMENT, answers
 from tests.grading.classroom import add_cell, add_test, delete, rewrite
 
 THIRD = "03_word_families"

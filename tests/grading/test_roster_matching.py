@@ -2,8 +2,8 @@
 
 import pytest
 
-from autograder.demo import ASSIGNMENT
-from autograder.errors import CourseError
+from autograder.commands.demo import ASSIGNMENT
+from autograder.course.errors import CourseError
 from tests.grading.lms_samples import BRIGHTSPACE, CANVAS, Intake, save
 
 TWINS = "id,name\nt1,Twin Sample\nt2,Twin Sample\nu1,Unique Sample\n"

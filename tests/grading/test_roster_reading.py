@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from autograder.errors import CourseError
+from autograder.course.errors import CourseError
 from autograder.intake.roster import parse_roster
 from tests.grading import lms_samples as samples
 

@@ -9,13 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.building.handout import handout_notebooks, solution_notebooks
-from autograder.course import open_course
-from autograder.demo import ASSIGNMENT, answers
+from autograder.commands.demo import ASSIGNMENT, answers
+from autograder.course.folder import open_course
 from autograder.intake.contents import Contents, File
 from autograder.intake.notebooks import find_notebooks
+from autograder.intake.repair import repair
 from autograder.judging.bench import judging_bench
 from autograder.judging.judge import judge
-from autograder.repair import repair
 from autograder.sandbox import launcher
 from tests.grading.classroom import add_cell, all_cells, code
 

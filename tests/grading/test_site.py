@@ -10,12 +10,12 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
-from autograder.course import open_course
-from autograder.demo import ASSIGNMENT
-from autograder.errors import CourseError
+from autograder.commands.demo import ASSIGNMENT
+from autograder.course.errors import CourseError
+from autograder.course.files import files_under
+from autograder.course.folder import open_course
+from autograder.course.master import HIDDEN_TESTS
 from autograder.exports import site as site_export
-from autograder.files import files_under
-from autograder.master import HIDDEN_TESTS
 from tests.grading.classroom import all_cells
 from tests.lab.jupyter_driver import Notebook
 from tests.lab.test_jupyterlab_course import answer, click_to_the_end, key

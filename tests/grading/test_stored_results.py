@@ -2,7 +2,7 @@
 
 import pytest
 
-from autograder.errors import CourseError
+from autograder.course.errors import CourseError
 from autograder.records.stored import from_stored
 
 # As format 1 is written. Never edit this: add the next format beside it.

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
-from autograder.demo import ASSIGNMENT, answers
+from autograder.commands.demo import ASSIGNMENT, answers
 from tests.grading.classroom import SCRIPTS, rewrite
 from tests.lab.jupyter_driver import serving
 

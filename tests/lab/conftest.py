@@ -3,13 +3,13 @@
 import json
 import linecache
 import re
-import shutil
 from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 
 import pytest
 
+from tests.handouts import write_handout
 from tests.lab.jupyter_driver import serving
 
 ROOT = Path(__file__).parents[2]
@@ -52,7 +52,7 @@ def student_folder(tmp_path_factory):
 
     def copy(assignment="clever_hangman"):
         folder = tmp_path_factory.mktemp("student") / assignment
-        return shutil.copytree(ROOT / "assignments" / assignment, folder)
+        return write_handout(assignment, folder)
 
     return copy
 

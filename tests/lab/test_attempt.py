@@ -6,8 +6,8 @@ from collections import defaultdict, namedtuple
 
 import pytest
 
-from hangman_lab.attempt import attempt
-from hangman_lab.plain import Opaque, matches, plain
+from hangman_lab.checks.attempt import attempt
+from hangman_lab.checks.plain import Opaque, matches, plain
 
 ENDLESS = {
     "plain": "while True:\n        pass",

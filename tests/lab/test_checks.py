@@ -3,7 +3,7 @@ import linecache
 import pytest
 
 from hangman_lab import check, screens
-from hangman_lab.checks import CheckFailed
+from hangman_lab.checks.check import CheckFailed
 
 
 def notebook(answer):

@@ -1,17 +1,15 @@
 import re
 from functools import cache
-from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.mutants_bench import COURSE
-from hangman_lab import diagnosis
-from hangman_lab.attempt import Outcome, Problem
-from hangman_lab.cases import Case
-from hangman_lab.diagnosis import all_rules, diagnose
-from hangman_lab.plain import Opaque
+from hangman_lab.checks.attempt import Outcome, Problem
+from hangman_lab.checks.cases import Case
+from hangman_lab.checks.plain import Opaque
+from hangman_lab.hints import all_rules, diagnose
+from tests.handouts import COURSE
 
 ATOMS = st.one_of(
     st.none(),
@@ -96,7 +94,9 @@ def test_every_rule_is_for_a_real_task():
 
 
 def test_no_rule_calls_a_task_or_holds_a_line_of_a_solution():
-    shipped = "".join(path.read_text("utf-8") for path in Path(diagnosis.__path__[0]).glob("*.py"))
+    shipped = "".join(
+        path.read_text("utf-8") for path in COURSE.root.glob("source/*/lab/hints/*.py")
+    )
     for master in masters():
         assert [task for task in master.tasks if re.search(rf"\b{task}\(", shipped)] == []
         sources = [s.source for notebook in master.notebooks for s in notebook.solutions]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hangman_lab.loading.statements import parse_cell
+from hangman_lab.notebooks.statements import parse_cell
 
 
 @pytest.mark.parametrize(

@@ -6,11 +6,12 @@ import shutil
 import subprocess
 import venv
 import zipfile
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
+from tests.handouts import write_handout
+
+pytestmark = pytest.mark.install
 
 
 @pytest.fixture(scope="module")
@@ -36,12 +37,10 @@ def run_notebook(tmp_path_factory):
 
 
 def moved(assignment, tmp_path, solved=True):
-    packed = shutil.make_archive(tmp_path / "handout", "zip", ROOT / "assignments", assignment)
+    write_handout(assignment, tmp_path / "built" / assignment, solved)
+    packed = shutil.make_archive(tmp_path / "handout", "zip", tmp_path / "built", assignment)
     shutil.unpack_archive(packed, tmp_path / "My Étude")
-    folder = tmp_path / "My Étude" / assignment
-    for notebook in (ROOT / "solutions" / assignment).glob("*.ipynb") if solved else []:
-        shutil.copy(notebook, folder)
-    return folder
+    return tmp_path / "My Étude" / assignment
 
 
 @pytest.mark.parametrize(

@@ -4,12 +4,13 @@ from xml.etree import ElementTree
 import pytest
 
 import hangman_lab
-from hangman_lab import earlier
+from hangman_lab.notebooks import earlier
 from hangman_lab.outline import Outline
-from hangman_lab.widgets import dictionaries, frame, game, student
-from hangman_lab.widgets.clever import CleverGame
-from hangman_lab.widgets.fair_games import FairGame, TileGame
-from hangman_lab.widgets.pictures import PICTURES, picture
+from hangman_lab.widgets import frame, student
+from source.clever_hangman.lab.widgets import dictionaries, game
+from source.clever_hangman.lab.widgets.clever import CleverGame
+from source.clever_hangman.lab.widgets.fair_games import FairGame, TileGame
+from source.clever_hangman.lab.widgets.pictures import PICTURES, picture
 from tests.lab.widget_driver import click, text, told, type_in
 
 TWELVE = dictionaries.read("twelve")
@@ -147,8 +148,8 @@ def test_the_calls_of_a_turn_share_its_time(level, monkeypatch):
     runner = student.Student(level)
     runner.begin_turn()
     later = time.monotonic() + 3
-    monkeypatch.setattr(student.Deadline, "clock", lambda: later)
-    with pytest.raises(student.OutOfTime):
+    monkeypatch.setattr(student, "wall_clock", lambda: later)
+    with pytest.raises(student.TurnTooSlow):
         runner.call("start_knowledge", 3)
 
 

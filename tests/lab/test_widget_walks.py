@@ -1,8 +1,9 @@
 import pytest
 
-from hangman_lab.widgets import dictionaries, student
-from hangman_lab.widgets.explorer import FamilyExplorer
-from hangman_lab.widgets.tree import PERFECT, GameTree
+from hangman_lab.widgets import student
+from source.clever_hangman.lab.widgets import dictionaries
+from source.clever_hangman.lab.widgets.explorer import FamilyExplorer
+from source.clever_hangman.lab.widgets.tree import PERFECT, GameTree
 from tests.lab.widget_driver import click, text, told, type_in
 
 # On "s" the greedy host keeps the anagrams, though the rhymes would force more misses.

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from zipfile import ZIP_DEFLATED, ZipFile
 
-import hangman_lab
-from autograder.files import files_under, write_whole
-from autograder.master import Master
+from autograder.course.files import files_under, write_whole
+from autograder.course.master import Master
+from hangman_lab.lab import IN_HANDOUT
 
 if TYPE_CHECKING:
-    from autograder.course import Course
+    from autograder.course.folder import Course
 
 HERE = Path(__file__).parent
 SCRIPTS = ("setup.sh", "run_autograder")
@@ -33,7 +33,7 @@ def export(course: "Course", master: Master, out: Path) -> str:
         path = f"{PRIVATE}/masters/{master.name}/{notebook.name}.ipynb"
         files[path] = json.dumps(notebook.document).encode()
     for name, content in course.support_files(master.name).items():
-        is_code = name.startswith(f"{hangman_lab.__name__}/")
+        is_code = name.startswith("hangman_lab/") and not name.startswith(IN_HANDOUT)
         files[name if is_code else f"{PRIVATE}/support/{name}"] = content
     kit = HERE.parents[1]
     for module in files_under(kit):

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from autograder.master import Master
+from autograder.course.master import Master
 from autograder.output.wording import explanation
-from autograder.results import Result
+from autograder.records.results import Result
 
 ATTENTION = "We couldn't grade all of your work"
 

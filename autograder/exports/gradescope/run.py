@@ -13,16 +13,16 @@ import tempfile
 from multiprocessing.connection import Connection
 from pathlib import Path
 
+from autograder.course.files import files_under, write_whole
+from autograder.course.master import Master, read_master
 from autograder.exports.gradescope import PRIVATE
 from autograder.exports.gradescope.report import report
-from autograder.files import files_under, write_whole
 from autograder.intake.contents import read_contents
 from autograder.intake.notebooks import find_notebooks
+from autograder.intake.repair import repair
 from autograder.judging.bench import judging_bench
 from autograder.judging.judge import judge
-from autograder.master import Master, read_master
-from autograder.repair import repair
-from autograder.results import Result
+from autograder.records.results import Result
 from autograder.sandbox.confine import unprotected
 
 # Gradescope gives a container 768 MB and ten minutes, and reports nothing past either.

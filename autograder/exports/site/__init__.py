@@ -8,9 +8,9 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from autograder.building.handout import proved_handout
-from autograder.course import Course
-from autograder.errors import CourseError
-from autograder.master import Master
+from autograder.course.errors import CourseError
+from autograder.course.folder import Course
+from autograder.course.master import Master
 
 MARKER = ".hangman-site"
 

@@ -11,10 +11,10 @@ from typing import Any
 from jupyter_core.paths import jupyter_path
 from jupyterlite_pyodide_kernel.constants import PYODIDE_KERNEL_NPM_NAME, PYODIDE_KERNEL_PLUGIN_ID
 
-from autograder.errors import CourseError
+from autograder.course.errors import CourseError
+from autograder.course.files import write_whole
+from autograder.course.master import Master
 from autograder.exports.site.runtime import packages_in
-from autograder.files import write_whole
-from autograder.master import Master
 
 # Only these: nbgrader's extension, for one, would look for a server.
 EXTENSIONS = [PYODIDE_KERNEL_NPM_NAME, "@jupyter-widgets/jupyterlab-manager"]

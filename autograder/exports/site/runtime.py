@@ -20,7 +20,7 @@ from jupyterlite_pyodide_kernel.constants import (
 from packaging.utils import canonicalize_name, parse_wheel_filename
 from platformdirs import user_cache_path
 
-from autograder.errors import CourseError
+from autograder.course.errors import CourseError
 
 IN_PYODIDE = ["micropip", "ipython", "jedi"]  # At the versions that Pyodide was tested with.
 AS_INSTALLED = ["comm", "ipywidgets"]  # At the versions that match our widgets' front end.

@@ -1,0 +1,126 @@
+"""`make demo`: a course of its own, and a sample class with realistic mistakes and accidents."""
+
+import csv
+import json
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+from rich.table import Table
+
+from autograder.course.new import write_course
+
+ASSIGNMENT = "clever_hangman"
+MARKER = ".hangman-demo"
+Notebooks = dict[str, Any]  # One student's, by file name.
+
+
+def answers(task: str, body: str) -> Callable[[Notebooks], None]:
+    """A change that replaces the body of a task's function."""
+
+    def change(notebooks: Notebooks) -> None:
+        for notebook in notebooks.values():
+            for cell in notebook["cells"]:
+                if cell["metadata"].get("nbgrader", {}).get("grade_id") == task:
+                    head = "".join(cell["source"]).partition('    """')[0]
+                    cell["source"] = head + "".join(f"    {line}\n" for line in body.splitlines())
+
+    return change
+
+
+def _loses_metadata(notebooks: Notebooks) -> None:
+    for notebook in notebooks.values():
+        notebook["metadata"] = {}
+        for cell in notebook["cells"]:
+            cell["metadata"] = {}
+
+
+def _renames(notebooks: Notebooks) -> None:
+    for name in list(notebooks):
+        notebooks[name.replace(".ipynb", " (1).ipynb")] = notebooks.pop(name)
+
+
+def _cuts_short(notebooks: Notebooks) -> None:
+    notebooks["04_clever_hangman.ipynb"] = json.dumps(notebooks["04_clever_hangman.ipynb"])[:9000]
+
+
+STUDENTS: dict[str, list[Callable[[Notebooks], None]]] = {
+    "all-right": [],
+    "first-copy-only": [
+        answers("find_positions", "return [secret.find(guess)] if guess in secret else []")
+    ],
+    "edits-the-list": [
+        answers(
+            "change_knowledge",
+            "for index in find_positions(guess, secret):\n    knowledge[index] = guess\n"
+            "return knowledge",
+        )
+    ],
+    "no-tie-rule": [
+        answers("largest_family", "return max(families, key=lambda k: len(families[k]))")
+    ],
+    "prints-the-board": [answers("format_knowledge", 'print(" ".join(knowledge))')],
+    "endless-loop": [
+        answers(
+            "find_positions", "index = 0\nwhile index < len(secret):\n    found = []\nreturn found"
+        )
+    ],
+    "syntax-error": [answers("game_status", 'if "_" not in knowledge\n    return "won"')],
+    "ran-out-of-time": [
+        answers(task, "raise NotImplementedError()") for task in ("clever_turn", "play_clever")
+    ],
+    "lost-metadata": [_loses_metadata],
+    "renamed-files": [_renames],
+    "cut-short": [_cuts_short],
+    "two-days-late": [],
+}
+
+
+def hand_in(course: Path, student: str, changes: Iterable[Callable[[Notebooks], None]]) -> Path:
+    """Put the worked solutions, with these changes, in a student's folder of submitted/."""
+    worked = sorted((course / "solutions" / ASSIGNMENT).glob("0[1-4]*.ipynb"))
+    notebooks = {path.name: json.loads(path.read_bytes()) for path in worked}
+    for cell in (cell for notebook in notebooks.values() for cell in notebook["cells"]):
+        cell["source"] = "".join(cell["source"]).partition("\n\n**Rubric")[0]
+    for change in changes:
+        change(notebooks)
+    folder = course / "submitted" / student / ASSIGNMENT
+    folder.mkdir(parents=True)
+    for name, notebook in notebooks.items():
+        text = notebook if isinstance(notebook, str) else json.dumps(notebook)
+        (folder / name).write_text(text, encoding="utf-8")
+    return folder
+
+
+def main(course: Path) -> None:
+    def hangman(*arguments: str) -> None:
+        subprocess.run([sys.executable, "-m", "hangman_cli", *arguments], cwd=course, check=True)
+
+    if (course / MARKER).exists():
+        shutil.rmtree(course)
+    write_course(course)
+    (course / MARKER).touch()
+    with (course / "nbgrader_config.py").open("a", encoding="utf-8") as config:
+        config.write(f'\nc.Hangman.due = {{"{ASSIGNMENT}": "2027-03-01 23:59"}}\n')
+    hangman("build")
+    for student, changes in STUDENTS.items():
+        day = 3 if student == "two-days-late" else 1
+        (hand_in(course, student, changes) / "timestamp.txt").write_text(
+            f"2027-03-0{day} 12:00 UTC"
+        )
+    hangman("grade", ASSIGNMENT)
+    grades = course / "grades" / ASSIGNMENT
+    header, *rows = csv.reader((grades / "grades.csv").read_text(encoding="utf-8").splitlines())
+    table = Table(*header[:4])
+    for row in rows:
+        table.add_row(*row[:4])
+    Console().print(table)
+    print(f"Those paths are in {course}/. Open {grades / 'report.html'} in a browser.")
+
+
+if __name__ == "__main__":
+    main(Path("demo"))

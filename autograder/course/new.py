@@ -1,0 +1,26 @@
+"""Write an editable course from the files that come with the kit."""
+
+import shutil
+from pathlib import Path
+
+from autograder.course.errors import CourseError
+from autograder.course.files import files_under
+from autograder.course.folder import CONFIG, open_course
+from hangman_lab.home import HOME
+
+
+def write_course(folder: Path) -> None:
+    if folder.exists() and (folder.is_file() or any(p.name[0] != "." for p in folder.iterdir())):
+        raise CourseError(f"{folder} isn't empty, and nothing was written. Name a new folder.")
+    kit = open_course(HOME)
+    masters = [
+        path
+        for path in files_under(HOME / "source")
+        if path.relative_to(HOME).parts[2] not in ("data", "hangman_lab")
+    ]
+    handed_out = {name for names in kit.settings.data.values() for name in names}
+    data = [path for name in handed_out for path in files_under(HOME / "data" / name)]
+    for path in [*masters, *data, HOME / CONFIG]:
+        copy = folder / path.relative_to(HOME)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, copy)

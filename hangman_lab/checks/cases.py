@@ -1,0 +1,153 @@
+"""One case of a check: a call, what it should do, and what it did."""
+
+import re
+import tempfile
+import weakref
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from hangman_lab.checks.attempt import NoMoreInput, Outcome, attempt
+from hangman_lab.checks.plain import matches, plain, show, show_call
+
+ANYTHING: Any = object()
+LINE_WIDTH = 80
+
+
+class NoPointGoingOn(Exception):
+    """A case has failed in a way that would only spoil the rest of its check."""
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A kind of mistake. Both texts are fixed: they reach students even for a hidden case."""
+
+    kind: str
+    hint: str
+
+
+WRONG_TYPE = Mistake("wrong type", "What does the task say that the function returns?")
+BAD_WORDS = Mistake("words break the rules", "What does the docstring ask of your words?")
+
+
+@dataclass
+class Case:
+    task: str
+    arguments: tuple[Any, ...]
+    keywords: dict[str, Any]
+    expected: Any
+    typing: Sequence[str] | None
+    unfinished: bool = False  # The game is stopped when it asks for more than `typing`.
+    outcome: Outcome = field(default_factory=Outcome)
+    screens: list[str] = field(default_factory=list)  # Shown before each `input`, and at the end.
+    faulty_screens: list[str] | None = None  # Those that the complaint is about, if not all.
+    complaint: list[str] = field(default_factory=list)  # Empty while the case passes.
+    mistake: Mistake | None = None  # Set when `require` knows it; else it is diagnosed.
+
+    @property
+    def got(self) -> Any:
+        return self.outcome.value
+
+    @property
+    def wrong_result(self) -> bool:
+        compared = not self.outcome.problem and self.expected is not ANYTHING
+        return compared and not matches(self.got, self.expected)
+
+    @property
+    def untyped(self) -> list[str]:
+        """The inputs that the function never asked for."""
+        return list(self.typing or ())[len(self.screens) - 1 :]
+
+    @property
+    def changed_arguments(self) -> bool:
+        before = plain([list(self.arguments), self.keywords])
+        after = [self.outcome.arguments, self.outcome.keywords]
+        return not self.outcome.problem and not self.unfinished and before != after
+
+    @property
+    def size(self) -> int:
+        return len(self.call) + len(self.typing or ())
+
+    @property
+    def call(self) -> str:
+        return show_call(self.task, self.arguments, self.keywords)
+
+    def require(self, condition: object, complaint: str, mistake: Mistake | None = None) -> "Case":
+        """Fail this case with `complaint` unless `condition` holds. The first complaint stands."""
+        if not condition and not self.complaint:
+            self.complaint, self.mistake = complaint.splitlines(), mistake
+        return self
+
+    def require_type(self, *kinds: type) -> Any:
+        """Return the result. If it has none of these types, fail and end the check."""
+        complaint = f"It should return a {kinds[0].__name__}, but gave {show(self.got)}"
+        mistake = None if self.got is None else WRONG_TYPE
+        if self.require(isinstance(self.got, kinds), complaint, mistake).complaint:
+            raise NoPointGoingOn
+        return self.got
+
+    def require_words(self, words: Any = ANYTHING) -> list[str]:
+        """Return the word list that the student invented. If it isn't one, end the check."""
+        words = self.require_type(list, tuple, set) if words is ANYTHING else words
+        listed = list(words) if isinstance(words, (list, tuple, set)) else []
+        tidy = all(isinstance(word, str) and re.fullmatch("[a-z]+", word) for word in listed)
+        complaint = f"We need a list of lower-case words, not {show(words)}"
+        self.require(listed and tidy, complaint, BAD_WORDS)
+        if not self.complaint:
+            lengths = set(map(len, listed))
+            self.require(len(lengths) == 1, "The words must all have one length.", BAD_WORDS)
+            self.require(len(set(listed)) == len(listed), "A word is there twice.", BAD_WORDS)
+        if self.complaint:
+            raise NoPointGoingOn
+        return listed
+
+    def run(self, function: Callable[..., Any], unchanged: bool) -> None:
+        left = list(self.typing or ())
+
+        def type_next(screen: str) -> str | None:
+            self.screens.append(screen)
+            return left.pop(0) if left else None
+
+        self.outcome = attempt(function, self.arguments, self.keywords, type_next)
+        self.screens.append(self.outcome.printed)
+        problem = self.outcome.problem
+        if self.unfinished and problem and problem.kind == NoMoreInput.__name__:
+            self.outcome.problem = None
+        self.require(not self.outcome.problem, str(self.outcome.problem))
+        self.require(not left, f"It ended early, and never asked for {show(left)}.")
+        if self.wrong_result:
+            self.require(False, _difference(self.expected, self.got))
+        if unchanged and self.changed_arguments:
+            after = ", ".join(map(show, self.outcome.arguments))
+            self.require(False, f"The result is right, but the arguments changed to\n{after}")
+
+
+def _difference(expected: Any, got: Any) -> str:
+    """The two values, one above the other. Of long dictionaries, the first entry that differs."""
+    where = ""
+    if isinstance(expected, dict) and isinstance(got, dict) and len(show(expected)) > LINE_WIDTH:
+        for key in expected:
+            if key in got and not matches(got[key], expected[key]):
+                where, expected, got = f"for the key {show(key)},\n", expected[key], got[key]
+                break
+    return f"{where}expected  {show(expected)}\ngot       {show(got)}"
+
+
+class FileHolding(str):
+    """The path of a temporary file, which a check's message shows by its text."""
+
+    text: str
+
+    def __repr__(self) -> str:
+        return f"file_holding({show(self.text)})"
+
+
+def file_holding(text: str) -> FileHolding:
+    """Write `text` to a temporary file for one case, and return its path."""
+    with tempfile.NamedTemporaryFile(suffix=".txt", delete=False) as file:
+        file.write(text.encode("utf-8"))
+    path = FileHolding(file.name)
+    path.text = text
+    weakref.finalize(path, Path(file.name).unlink, missing_ok=True)
+    return path

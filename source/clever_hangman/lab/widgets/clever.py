@@ -1,0 +1,74 @@
+"""The game against the student's own cheating host, with a switch to watch it cheat."""
+
+import random
+import sys
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from hangman_lab.outline import under_nbgrader
+from hangman_lab.widgets.chart import bar_chart
+from hangman_lab.widgets.frame import counted
+
+from . import sanity
+from .game import Game, Position
+
+
+class CleverGame(Game):
+    def __init__(self, names: Mapping[str, Any]) -> None:
+        self.before: Position | None = None
+        super().__init__("Clever Hangman", names, misses=10)
+
+    def own_controls(self) -> list[Any]:
+        self.peek = self.switch("Peek", self._draw_peek)
+        return [self.peek]
+
+    def answer(self, guess: str, position: Position) -> Position:
+        before = position.board
+        result = self.student.call(
+            "clever_turn", guess, position.words, before, position.misses_left
+        )
+        kept, knowledge, misses_left = sanity.parts(result, "words", "knowledge", "misses_left")
+        words = sanity.family(result, kept, set(position.words))
+        after = position.after(guess, sanity.board(result, knowledge, len(before)))
+        sanity.agrees(result, guess, before, after.board, words)
+        after.require_misses(result, misses_left)
+        return replace(after, words=words, secret=random.choice(words))
+
+    def moved(self, before: Position | None) -> None:
+        self.before = before
+        self._draw_peek()
+
+    def _draw_peek(self) -> None:
+        now, before = self.position, self.before
+        if not now or not self.peek.value:
+            self.panel.value = ""
+            return
+        view = (
+            f'<p class="hm-debug">Secret word: <b>{now.secret}</b> '
+            f"<span>Words possible: <b>{len(now.words):,}</b></span></p>"
+        )
+        chart = ""
+        try:
+            chart = self._families(before, now) if before else _NO_FAMILIES_YET
+        finally:  # The debug view stands even if the chart meets a fault.
+            self.panel.value = view + chart
+
+    def _families(self, before: Position, now: Position) -> str:
+        guess = now.guessed[-1]
+        families = sanity.families(self.student, guess, before.words, before.board)
+        kept = next((key for key in families if sanity.board_of(key) == now.board), "")
+        caption = (
+            f"“{guess}” split {counted(len(before.words), 'word')} "
+            f"into {counted(len(families), 'family', 'families')}"
+        )
+        return bar_chart(caption, sanity.sizes(self.student, families), kept)
+
+
+_NO_FAMILIES_YET = '<p class="hm-quiet">Guess a letter to see the families that it makes.</p>'
+
+
+def clever_game() -> None:
+    """Play against your own cheating host, `clever_turn`. Switch on Peek to watch it cheat."""
+    if not under_nbgrader():
+        CleverGame(sys._getframe(1).f_globals).show()

@@ -1,0 +1,59 @@
+"""Small dictionaries: those that come with the course, and the student's own."""
+
+import re
+from typing import Any
+
+from hangman_lab.checks.plain import plain, show
+from hangman_lab.home import DATA
+from hangman_lab.widgets.student import Fault
+
+MAX_WORDS = 200
+MAX_LETTERS = 20
+EXAMPLE = '["cat", "cot", "dog"]'
+
+
+def shipped() -> list[str]:
+    """The names of the small dictionaries, the handout's first."""
+    names = [path.stem for path in (DATA / "small").glob("*.txt")]
+    return sorted(names, key=lambda name: (name != "twelve", name))
+
+
+def read(name: str) -> list[str]:
+    path = DATA / "small" / f"{name}.txt"
+    return tidied(path.read_text(encoding="utf-8-sig", errors="replace"))
+
+
+def tidied(given: Any) -> list[str]:
+    """The words of a list or a string, whatever their capitals, spaces and repeats."""
+    given = plain(given)
+    if isinstance(given, str):
+        given = re.findall(r"[^\s,;]+", given)
+    if not isinstance(given, (list, tuple, set, frozenset)):
+        raise _unusable(f"Give a list of words, such as {EXAMPLE}.")
+    words: dict[str, None] = {}
+    for item in given:
+        word = isinstance(item, str) and re.fullmatch(r"\s*([a-zA-Z]*)\s*", item)
+        if not word:
+            raise _unusable(
+                f"{show(item)} isn't one word of the letters a to z. "
+                f"Give each word its own quotes, as in {EXAMPLE}."
+            )
+        if word[1]:
+            words[word[1].casefold()] = None
+    if not 1 <= len(words) <= MAX_WORDS:
+        raise _unusable(
+            f"It has {len(words):,} words. Give from 1 to {MAX_WORDS}, as in {EXAMPLE}."
+        )
+    shortest, longest = min(words, key=len), max(words, key=len)
+    if len(shortest) != len(longest):
+        raise _unusable(
+            f"All its words need the same length, but {show(shortest)} has {len(shortest)} letters "
+            f"and {show(longest)} has {len(longest)}. Is a comma missing?"
+        )
+    if len(longest) > MAX_LETTERS:
+        raise _unusable(f"Its words have {len(longest)} letters. The most is {MAX_LETTERS}.")
+    return list(words)
+
+
+def _unusable(reason: str) -> Fault:
+    return Fault("✗ This dictionary can't be used yet.", f"{reason}\nThen run the cell again.")

@@ -1,0 +1,52 @@
+"""Watch each guess split a small dictionary into families."""
+
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+from hangman_lab.outline import under_nbgrader
+from hangman_lab.widgets.board import chips
+from hangman_lab.widgets.chart import bar_chart
+from hangman_lab.widgets.frame import counted
+
+from . import dictionaries, sanity
+from .walk import Step, Walk
+
+OWN = "your own words"
+
+
+class FamilyExplorer(Walk):
+    def __init__(self, names: Mapping[str, Any], own_words: Any = None) -> None:
+        super().__init__("Word families", names)
+        self.own_words = own_words
+        choices = dictionaries.shipped()
+        if own_words is not None or not choices:
+            choices.insert(0, OWN)
+        self.choice = self.menu("Dictionary", choices, choices[0], self.start)
+        self.open([self.choice], back="Undo")
+
+    def dictionary(self) -> list[str]:
+        if self.choice.value == OWN:
+            return dictionaries.tidied(self.own_words)
+        return dictionaries.read(self.choice.value)
+
+    def step(self, guess: str, here: Step) -> Step:
+        families = sanity.families(self.student, guess, here.words, here.board)
+        sizes = sanity.sizes(self.student, families)
+        key = sanity.chosen_key(self.student, families)
+        caption = (
+            f"“{guess}” split {counted(len(here.words), 'word')} "
+            f"into {counted(len(families), 'family', 'families')}"
+        )
+        members = {key: chips(words) for key, words in families.items()}
+        chart = bar_chart(caption, sizes, key, most=len(sizes), extras=members)
+        return Step(families[key], sanity.board_of(key), guess, chart)
+
+    def draw_panel(self, here: Step) -> None:
+        self.panel.value = here.chart
+
+
+def family_explorer(own_words: Any = None) -> None:
+    """Watch your functions split a small dictionary: one of ours, or the list `own_words`."""
+    if not under_nbgrader():
+        FamilyExplorer(sys._getframe(1).f_globals, own_words).show()

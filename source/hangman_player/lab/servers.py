@@ -1,0 +1,131 @@
+"""Connect the student's client to a server: their own, or the class's."""
+
+import math
+import sys
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from hangman_lab.checks.attempt import SECONDS, problem_from
+from hangman_lab.checks.deadline import Deadline, Stop
+from hangman_lab.checks.plain import plain, show
+from hangman_lab.outline import under_nbgrader
+from hangman_lab.widgets.student import Fault, Student
+
+from . import network
+from .measuring import Player, name_of
+from .words import Refusal, tidy_phrase
+
+TOKEN = "42"
+MAX_GAMES = 1000
+Message = dict[str, Any]
+
+
+def play_own_server(player: Player, phrase: str) -> None:
+    """Play one game between your `play_game` and your server's rules, and print every message."""
+    if under_nbgrader():
+        return
+    names, phrase = sys._getframe(1).f_globals, tidy_phrase(phrase)
+    student = Student(names)
+    guessed: Any = []
+
+    def serve(message: Message) -> Message:
+        nonlocal guessed
+        print("client:", show(message))
+        student.begin_turn()
+        if "guess" not in message:
+            result = student.call("server_reply", TOKEN, phrase, guessed)
+            reply = result.value
+        else:
+            if message.get("token") != TOKEN:
+                raise Refusal("No game has that token. Send back the one in the reply.")
+            result = student.call("answer_guess", TOKEN, phrase, guessed, message["guess"])
+            paired = isinstance(result.value, (tuple, list)) and len(result.value) == 2
+            result.require(paired, "It should be two things: the guessed letters, and a reply.")
+            guessed, reply = result.value
+        result.require(network.is_reply(reply), "Compare the reply with the table in task 3.1.")
+        print("server:", show(reply))
+        return dict(reply)
+
+    if last := _run_client(names, serve, player, "me"):
+        print(f"\nYour player {'won' if last['status'] == 'FREE' else 'lost'}.")
+
+
+def play_class_server(player: Player, url: str, name: str, games: int = 20) -> None:
+    """Let your `play_game` play `games` games on the server at `url`, under `name`."""
+    if under_nbgrader():
+        return
+    if not str(url or "").strip():
+        print("○ There is no url, so nothing was sent.")
+        return
+    address, names = network.server_address(url), sys._getframe(1).f_globals
+    if not isinstance(name, str) or not name.strip():
+        raise Refusal("Choose a name for the leaderboard, and put it between the quotes.")
+    if type(games) is not int or not 1 <= games <= MAX_GAMES:
+        raise Refusal(f"games must be a whole number from 1 to {MAX_GAMES}.")
+    won = 0
+    for number in range(1, games + 1):
+        last = _run_client(names, lambda message: network.ask(address, message), player, name)
+        if not last:
+            return
+        won += last["status"] == "FREE"
+        print(f"{number:3}. {'won ' if last['status'] == 'FREE' else 'lost'} {show(last['state'])}")
+    print(f"\n{name} won {won} of {games}. The leaderboard is at {address}/")
+
+
+def _run_client(
+    names: Mapping[str, Any], serve: Callable[[Message], Message], player: Player, name: str
+) -> Message | None:
+    """Run `play_game`, and return the reply that ended the game. Or say what went wrong."""
+    name_of(player)
+    deadline = Deadline(SECONDS)
+    replies: list[Message] = []
+    sent: list[str] = []
+    failures: list[Exception] = []
+
+    def request(message: Any) -> Message:
+        message = plain(message)
+        _require_sense(message, replies, sent)
+        if failures:  # A client that catches the error must not try again for ever.
+            raise failures[0]
+        deadline.ends = math.inf  # The server's time isn't the student's.
+        try:
+            replies.append(serve(message))
+        except (Refusal, Fault) as failure:
+            failures.append(failure)
+            raise
+        finally:
+            deadline.renew()
+        return dict(replies[-1])
+
+    try:
+        if not callable(names.get("play_game")):
+            raise Refusal("Python doesn't know play_game yet. Run its cell.")
+        deadline.run(lambda: names["play_game"](request, player, name))
+        if not replies or replies[-1]["status"] == "ALIVE":
+            raise Refusal("play_game returned before the game was over. Does it pass its checks?")
+        return replies[-1]
+    except Refusal as refusal:
+        print(f"✗ {refusal}")
+    except Fault as fault:
+        print(f"{fault.headline}\n{fault.details}")
+    except NotImplementedError as error:
+        print(f"○ {str(error) or problem_from(error).function + ' is not written yet.'}")
+    except (Exception, Stop) as error:
+        print(f"✗ The game stopped. {failures[0] if failures else problem_from(error)}")
+    return None
+
+
+def _require_sense(message: Any, replies: list[Message], sent: list[str]) -> None:
+    """Stop a client that would otherwise send requests for ever."""
+    if not isinstance(message, dict):
+        raise Refusal(f"A request is a dictionary, not {show(message)}")
+    if not replies:
+        return
+    if replies[-1]["status"] != "ALIVE":
+        raise Refusal("play_game sent a request after the game was over.")
+    guess = message.get("guess")
+    if not (isinstance(guess, str) and len(guess) == 1 and guess.isascii() and guess.isalpha()):
+        raise Refusal(f'After the first request, each needs one letter as "guess": {show(message)}')
+    if guess.lower() in sent:
+        raise Refusal(f"{show(guess)} was guessed twice. Does the player get every guessed letter?")
+    sent.append(guess.lower())

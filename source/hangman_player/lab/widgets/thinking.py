@@ -1,0 +1,181 @@
+"""Phrase games that show the candidates: one for the student to play, one for their player."""
+
+import random
+import sys
+from collections.abc import Mapping
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import ipywidgets
+
+from hangman_lab.checks.plain import show
+from hangman_lab.outline import under_nbgrader
+from hangman_lab.widgets.board import chips, spoken, tiles
+from hangman_lab.widgets.chart import bar_chart
+from hangman_lab.widgets.frame import Frame, counted, html, row
+from hangman_lab.widgets.keyboard import Keyboard
+from hangman_lab.widgets.student import Fault
+
+from .. import sanity
+from ..words import MISSES_ALLOWED, Refusal, lookup, practice_phrases, tidy_phrase
+
+
+def _misses_left(phrase: str, guessed: list[str]) -> int:
+    return MISSES_ALLOWED - len(guessed) + len(set(phrase).intersection(guessed))
+
+
+class PhraseFrame(Frame):
+    """A phrase's board and its candidates. A turn that ends in a fault changes nothing."""
+
+    def __init__(self, title: str, names: Mapping[str, Any]) -> None:
+        super().__init__(title, names)
+        self.phrase = ""
+        self.guessed: list[str] = []
+        self.stage, self.panel = html("hm-stage"), html("hm-panel")
+        style = Path(__file__).with_name("thinking.css").read_text(encoding="utf-8")
+        self.style = ipywidgets.HTML(f"<style>{style}</style>")
+
+    def verdict(self, phrase: str, guessed: list[str]) -> str:
+        """How the game ended, or nothing while it is on."""
+        if set(phrase) <= {*guessed, " ", "'"}:
+            return "Won!"
+        return "" if _misses_left(phrase, guessed) else f"Lost: the phrase was “{phrase}”."
+
+    def think(self, board: str, guessed: list[str]) -> tuple[str, str]:
+        """The panel for a game that is still on, and a sentence for the news."""
+        rows = []
+        for pattern in dict.fromkeys(board.split()):
+            if "_" in pattern:
+                words = sanity.candidates(self.student, pattern, guessed, lookup(pattern))
+                found = chips(words) or '<span class="hm-quiet">no candidates</span>'
+                label = escape(spoken(pattern))
+                term = f'<code role="img" aria-label="{label}">{escape(pattern)}</code>'
+                rows.append(f"<dt>{term}</dt><dd>{found}</dd>")
+        heading = '<p class="hm-quiet">Candidates, the most frequent first</p>'
+        return f'{heading}<dl class="hm-facts hm-candidates">{"".join(rows)}</dl>', ""
+
+    def go_to(self, phrase: str, guessed: list[str], news: str = "") -> None:
+        """Show this moment of a game. Unless there is other `news`, tell of the last guess."""
+        board, verdict = sanity.board(self.student, phrase, guessed), self.verdict(phrase, guessed)
+        panel, thought = ("", "") if verdict else self.think(board, guessed)
+        self.phrase, self.guessed, self.panel.value = phrase, guessed, panel
+        left = _misses_left(phrase, guessed)
+        words = [
+            tiles(pattern, guessed[-1:], word if verdict else "")
+            for pattern, word in zip(board.split(), phrase.split(), strict=False)
+        ]
+        trail = [
+            chips([f"{guess} ✓"]) if guess in phrase else chips([f"{guess} ✗"], "hm-missed")
+            for guess in guessed
+        ]
+        self.stage.value = (
+            f'<div><div class="hm-phrase">{"".join(words)}</div><dl class="hm-facts">'
+            f"<dt>Guesses</dt><dd>{''.join(trail) or 'none yet'}</dd>"
+            f"<dt>Misses left</dt><dd>{left}</dd></dl></div>"
+        )
+        tone = "plain"
+        if not news:
+            mark, kind, tone = (
+                ("✓", "hit", "good") if guessed[-1] in phrase else ("✗", "miss", "bad")
+            )
+            news = f"{mark} “{guessed[-1]}” is a {kind}."
+        unseen = f"Board: {spoken(board)}. {counted(left, 'miss', 'misses')} left."
+        self.say(f"{news} {verdict or thought}".strip(), tone, unseen)
+
+    def turn(self, action: Any, *arguments: Any) -> bool:
+        def refusing_plainly() -> None:
+            try:
+                action(*arguments)
+            except Refusal as refusal:
+                raise Fault(str(refusal)) from None
+
+        return super().turn(refusing_plainly)
+
+
+class CandidateGame(PhraseFrame):
+    def __init__(self, names: Mapping[str, Any]) -> None:
+        super().__init__("Guess the phrase", names)
+        self.keyboard = Keyboard(lambda text: self.turn(self._guess, text))
+        self.again = self.button("New phrase", self._start)
+        parts = self.stage, self.news, self.keyboard.widget, self.report, self.panel
+        self.lay_out([self.again], self.style, *parts)
+        self.turn(self._start)
+
+    def _start(self) -> None:
+        phrase = random.choice(list(practice_phrases()))
+        self.go_to(phrase, [], "Click a letter, or type one.")
+        self.keyboard.clear_typing()
+        self.keyboard.mark((), ())
+
+    def _guess(self, text: str) -> None:
+        if not self.phrase:
+            self._start()
+        elif verdict := self.verdict(self.phrase, self.guessed):
+            self.say(f"{verdict} Press “New phrase” to play again.")
+        elif text.casefold() not in self.keyboard.unused:
+            self.say(f"{show(text)} isn't a new letter. Try another.")
+        else:
+            self.go_to(self.phrase, [*self.guessed, text.casefold()])
+            self.keyboard.mark(self.guessed, self.phrase)
+
+
+class ThinkingPlayer(PhraseFrame):
+    def __init__(self, names: Mapping[str, Any], phrase: str) -> None:
+        super().__init__("Watch your player think", names)
+        self.choice = ""
+        self.playing: str | None = None  # What was in the box when this game began.
+        self.box = ipywidgets.Text(str(phrase), description="Phrase", continuous_update=False)
+        self.box.add_class("hm-typing").add_class("hm-phrase-box")
+        self.box.observe(lambda _: self.turn(self._start), "value")
+        self.next = self.button("Next guess", self._step)
+        self.back = self.button("Back", self._undo)
+        self.again = self.button("Start again", self._start)
+        controls = row("hm-steps", self.box, self.next, self.back, self.again)
+        self.lay_out([], self.style, controls, self.stage, self.news, self.report, self.panel)
+        self.turn(self._start)
+
+    def think(self, board: str, guessed: list[str]) -> tuple[str, str]:
+        candidates, _ = super().think(board, guessed)
+        scores = sanity.scores(self.student, board, guessed, lookup(board))
+        choice = sanity.guess(self.student, "next_guess", board, guessed, lookup(board))
+        score, best = scores.get(choice, 0.0), max(scores.values(), default=0.0)
+        if len(guessed) < 2 and choice in "te":
+            why = "as a warm-up"
+        elif best <= 0:
+            why = "though no letter scores above 0"
+        else:
+            why = f"which scores {score:,.2f}" + ", but isn't the highest" * (score < best)
+        chart = bar_chart("Letter scores", scores | {choice: score}, choice, mark="next")
+        self.choice = choice
+        return candidates + chart * (best > 0), f"Next it will try “{choice}”, {why}."
+
+    def _start(self) -> None:
+        self.go_to(tidy_phrase(self.box.value), [], "A new game.")
+        self.playing = self.box.value
+
+    def _step(self) -> None:
+        if self.playing != self.box.value:
+            self._start()
+        elif verdict := self.verdict(self.phrase, self.guessed):
+            self.say(f"{verdict} Type another phrase, or step back.")
+        else:
+            self.go_to(self.phrase, [*self.guessed, self.choice])
+
+    def _undo(self) -> None:
+        if self.guessed:
+            self.go_to(self.phrase, self.guessed[:-1], f"Took back “{self.guessed[-1]}”.")
+        else:
+            self._start()
+
+
+def candidate_game() -> None:
+    """Guess a practice phrase, with the help of your `mask` and `top_words`."""
+    if not under_nbgrader():
+        CandidateGame(sys._getframe(1).f_globals).show()
+
+
+def watch_player(phrase: str = "his truth") -> None:
+    """Step through your player's game on any phrase, and see its candidates and its scores."""
+    if not under_nbgrader():
+        ThinkingPlayer(sys._getframe(1).f_globals, phrase).show()
