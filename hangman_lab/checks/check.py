@@ -6,28 +6,28 @@ import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
 from types import CodeType, EllipsisType, TracebackType
-from typing import Any, Literal
+from typing import Any
 
 from hangman_lab.checks.attempt import NoMoreInput, RemoteFunction
 from hangman_lab.checks.cases import ANYTHING, Case, Mistake, NoPointGoingOn
 from hangman_lab.checks.deadline import TooSlow
+from hangman_lab.checks.drawing import as_text
 from hangman_lab.checks.plain import show
+from hangman_lab.checks.report import Report
 from hangman_lab.hints import diagnose
 from hangman_lab.notebooks.statements import parse_cell
 from hangman_lab.outline import Outline, own_outline
 
-State = Literal["not started", "waiting", "wrong"]
 PRINTED_LINES = 6
 
 
 class CheckFailed(AssertionError):
     """A failed check. Notebooks show its message, with no traceback."""
 
-    def __init__(
-        self, state: State, message: str, behaviour: str = "", mistake: Mistake | None = None
-    ) -> None:
-        super().__init__(message)
-        self.state, self.behaviour, self.mistake = state, behaviour, mistake
+    def __init__(self, report: Report, behaviour: str = "", mistake: Mistake | None = None) -> None:
+        super().__init__(as_text(report))
+        self.report, self.state = report, report.state
+        self.behaviour, self.mistake = behaviour, mistake
 
     def _render_traceback_(self) -> list[str]:
         return str(self).splitlines()
@@ -51,9 +51,11 @@ class check:
     def __enter__(self) -> "check":
         if not callable(self.names.get(self.task)):
             raise CheckFailed(
-                "not started",
-                f"○ {self.task}: Python doesn't know a function of this name yet.\n"
-                f"  Run the cell with `def {self.task}`, and mend any error that it shows.",
+                Report(
+                    "not started",
+                    f"○ {self.task}: Python doesn't know a function of this name yet.\n"
+                    f"  Run the cell with `def {self.task}`, and mend any error that it shows.",
+                )
             )
         return self
 
@@ -85,7 +87,7 @@ class check:
             raise self._not_ready(failed[-1]) or self._wrong(failed, error is None) from None
         if isinstance(error, NotImplementedError):
             message = f"◔ {self.task}: waiting on an earlier task that this check uses."
-            raise CheckFailed("waiting", message, self.behaviour) from None
+            raise CheckFailed(Report("waiting", message), self.behaviour) from None
         if error is None:
             count = len(self.cases)
             passing = "1 check passes" if count == 1 else f"{count} of {count} checks pass"
@@ -98,14 +100,16 @@ class check:
                 return None
             if problem.function == self.task or problem.message.startswith(f"{self.task} "):
                 advice = problem.message or "Replace `raise NotImplementedError()` with your code."
-                return CheckFailed("not started", f"○ {self.task}: not started.\n  {advice}")
+                return CheckFailed(
+                    Report("not started", f"○ {self.task}: not started.\n  {advice}")
+                )
             advice = problem.message or f"Write {problem.function} first, and run its cell."
         elif culprit := _failing_helper(self.task, self.names, own_outline()):
             advice = f"It uses {culprit}, which doesn't pass its own checks yet. Mend that first."
         else:
             return None
         message = f"◔ {self.task}: waiting on an earlier task.\n  {advice}"
-        return CheckFailed("waiting", message, self.behaviour)
+        return CheckFailed(Report("waiting", message), self.behaviour)
 
     def _wrong(self, failed: list[Case], ran_all: bool) -> CheckFailed:
         case = min(failed, key=lambda case: case.size)
@@ -116,10 +120,8 @@ class check:
         if case.typing is not None:
             lines.append(f"typing    {', '.join(map(show, case.typing))}")
         lines += case.complaint + _printed_lines(case)
-        if mistake.hint:
-            lines.append(f"Hint: {mistake.hint}")
         message = "\n  ".join([f"✗ {self.task}: {self.behaviour}{score}", *lines])
-        return CheckFailed("wrong", message, self.behaviour, mistake)
+        return CheckFailed(Report("wrong", message, mistake.hint), self.behaviour, mistake)
 
 
 def _is_begun(function: Any) -> bool:

@@ -1,0 +1,28 @@
+"""The steps of one call, as plain data. Every value is already text."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+# "call": a function starts. "line": one line has run. "gap": stands for steps that are left out.
+StepKind = Literal["call", "line", "gap"]
+
+
+@dataclass(frozen=True)
+class Step:
+    kind: StepKind
+    depth: int  # 0 in the function that was called, 1 in its helper, and so on.
+    function: str
+    line: int  # As numbered in the function's own cell or file.
+    code: str  # The line's text. For a gap, what is left out.
+    changed: dict[str, str] = field(default_factory=dict)  # New values, once the step is over.
+    notes: list[str] = field(default_factory=list)  # Such as "returns [1]".
+
+
+def variables_after(steps: list[Step], index: int) -> dict[str, str]:
+    """What each variable of the running function holds once `steps[index]` is over."""
+    depth = steps[index].depth
+    variables: dict[str, str] = {}
+    for step in steps[: index + 1]:
+        if step.depth == depth:
+            variables = {**({} if step.kind == "call" else variables), **step.changed}
+    return variables
