@@ -4,6 +4,7 @@ Each name loads on first use, so the grader never pays for ipywidgets.
 """
 
 from importlib import import_module
+from pkgutil import iter_modules
 from typing import Any
 
 from hangman_lab import lab
@@ -16,18 +17,20 @@ _ENGINE = {
     "load_earlier": "notebooks.earlier",
     "predict": "notebooks.predictions",
 }
-__path__ += map(str, lab.own_folders())  # For `from hangman_lab.<a lab's module> import ...`.
+_SUBMODULES = {module.name for module in iter_modules(__path__)}
+__path__ += map(str, lab.own_folders())
 
 
 def __getattr__(name: str) -> Any:
     if name in _ENGINE:
         return getattr(import_module(f"{__name__}.{_ENGINE[name]}"), name)
+    if name in _SUBMODULES or (name.startswith("_") and name != "__all__"):
+        raise AttributeError(name)  # Python itself is asking, and no lab need be loaded to answer.
     offered = [*_ENGINE]
-    if name == "__all__" or not (name.startswith("_") or lab.is_engine_module(name)):
-        for module in lab.offering_modules():
-            if name in module.__all__:
-                return getattr(module, name)
-            offered += module.__all__
+    for module in lab.offering_modules():
+        if name in module.__all__:
+            return getattr(module, name)
+        offered += module.__all__
     if name == "__all__":
         return offered
     raise AttributeError(f"hangman_lab has no {name!r}. It has: {', '.join(offered)}")

@@ -26,6 +26,7 @@ class Outline:
     notebooks: list[NotebookOutline]
     checks: dict[str, list[str]]  # Each task's visible checks, each able to run by itself.
     headings: dict[str, str]  # The heading above each task and question, such as "Question 3.6".
+    one_file: bool = False  # All the notebooks are in one file, as for Colab.
 
     @property
     def tasks(self) -> list[str]:

@@ -7,6 +7,7 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+SLOW_FIXTURES = {"browser": "browser", "new_course": "whole_class", "release_1": "whole_class"}
 
 
 @pytest.fixture(scope="session")
@@ -15,6 +16,13 @@ def shared():
     if not os.environ.get("HANGMAN_SHARED"):
         pytest.skip("set HANGMAN_SHARED to the folder of reference files")
     return Path(os.environ["HANGMAN_SHARED"])
+
+
+@pytest.fixture(scope="session")
+def release_1(tmp_path_factory):
+    from tests.release_1 import Release1
+
+    return Release1(tmp_path_factory.mktemp("release_1"))
 
 
 @pytest.fixture(scope="module")
@@ -58,7 +66,7 @@ def serious_faults():
 def pytest_collection_modifyitems(items):
     """A test that uses one of these slow fixtures gets its mark, so `make quick` leaves it out."""
     for item in items:
-        for fixture, mark in {"browser": "browser", "new_course": "whole_class"}.items():
+        for fixture, mark in SLOW_FIXTURES.items():
             if fixture in item.fixturenames:
                 item.add_marker(mark)
 
