@@ -23,7 +23,12 @@ Work = dict[Identity, Submission]
 
 
 def collect(
-    course: Course, master: Master, source: Path | None, roster: Roster | None, scratch: Path
+    course: Course,
+    master: Master,
+    source: Path | None,
+    roster: Roster | None,
+    scratch: Path,
+    groups: Path | None = None,
 ) -> Batch:
     """Who handed in what. The gradebook notes their ids, so that they stay the same."""
     source = source.resolve() if source else course.folder("submitted")
