@@ -16,6 +16,7 @@ _ENGINE = {
     "hand_in": "notebooks.handing_in",
     "load_earlier": "notebooks.earlier",
     "predict": "notebooks.predictions",
+    "ready": "notebooks.ready",
 }
 _SUBMODULES = {module.name for module in iter_modules(__path__)}
 __path__ += map(str, lab.own_folders())

@@ -1,5 +1,12 @@
 """Clever Hangman's own hints, widgets and helpers. Students get all of this folder."""
 
+from hangman_lab.outline import own_outline
+
 from . import screens
 
-__all__ = ["screens"]
+__all__ = ["CLEVER_MISSES", "FAIR_MISSES", "screens"]
+
+# The misses that each game allows, unless the course sets `c.Hangman.misses`.
+_outline = own_outline()
+FAIR_MISSES = (_outline and _outline.misses) or 8
+CLEVER_MISSES = (_outline and _outline.misses) or 10
