@@ -14,16 +14,22 @@ from autograder.output.wording import explanation
 SECRET_FILE = "submission_secret.txt"
 
 
-def write_feedback(
-    folder: Path, standing: Standing, master: Master, contents: Contents, reveal: bool
-) -> None:
-    page = PAGES.get_template("feedback.html").render(
+def feedback_page(
+    standing: Standing, master: Master, reveal: bool, still_open: bool = False
+) -> str:
+    return PAGES.get_template("feedback.html").render(
         master=master,
         standing=standing,
         record=standing.record,
         result=standing.record.result,
         explain=lambda verdict: explanation(verdict, reveal),
     )
+
+
+def write_feedback(
+    folder: Path, standing: Standing, master: Master, contents: Contents, reveal: bool
+) -> None:
+    page = feedback_page(standing, master, reveal)
     handed_in = {file.path: file.content for file in contents.files if "/" not in file.path}
     # fetch_feedback asks for a page by each notebook's name as the student had it.
     names = {f"{path[:-6]}.html" for path in handed_in if path.endswith(".ipynb")}

@@ -1,0 +1,1 @@
+"""Marking written answers by hand: on a local page, or through spreadsheets."""

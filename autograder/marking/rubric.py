@@ -1,0 +1,46 @@
+"""A question's rubric: the list under the word "Rubric", below the master's model answer."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
+
+# The title as a heading, in bold, before a colon or alone. A sentence that starts so isn't one.
+_NAME = r"(?:rubric|mark(?:ing)? scheme)\b"
+TITLE = re.compile(rf"^(?:[#*_]+ *[*_]*{_NAME}|{_NAME} *(?:[:,(]|$))", re.I | re.M)
+_POINTS = r"([-+−]?\d*\.?\d+) *(?:points?|pts?|marks?)\b"
+# "(2 points)" anywhere, or "2 points: " at the start.
+STATED_POINTS = re.compile(rf" *[(\[]{_POINTS}[)\]]|^\**{_POINTS}\**(?::\**| [-–—]) ", re.I)
+
+
+@dataclass(frozen=True)
+class Item:
+    text: str  # Markdown.
+    points: float
+    earned: bool = False
+
+
+def read_items(rubric: str, total: float) -> tuple[Item, ...]:
+    """The items of the rubric's lists. Those that state no points share what the others leave."""
+    blocks = SyntaxTreeNode(MarkdownIt().parse(rubric)).children
+    entries = [entry for block in blocks if block.type.endswith("_list") for entry in block]
+    texts = [" ".join(n.content for n in entry.walk() if n.type == "inline") for entry in entries]
+    stated = [_stated_points(text) for text in texts]
+    if any(points is not None and points < 0 for points in stated):
+        return ()  # Deductions aren't things that a student earns. The marker types the mark.
+    share = max(0, total - sum(filter(None, stated))) / (stated.count(None) or 1)
+    return tuple(
+        Item(" ".join(STATED_POINTS.sub("", text, 1).split()), share if points is None else points)
+        for text, points in zip(texts, stated, strict=True)
+    )
+
+
+def _stated_points(text: str) -> float | None:
+    found = STATED_POINTS.search(text)
+    return float((found[1] or found[2]).replace("−", "-")) if found else None
+
+
+def points_earned(items: Iterable[Item], most: float) -> float:
+    return min(most, round(sum(item.points for item in items if item.earned), 2))
