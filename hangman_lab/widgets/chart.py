@@ -24,14 +24,14 @@ def bar_chart(
     for label, value in shown:
         number = f"{value:,}" if isinstance(value, int) else f"{value:,.2f}"
         extra = f'<td class="hm-extra">{extras.get(label, "")}</td>' if extras else ""
+        style, pointer = ("hm-chosen", f"◀ {escape(mark)}") if label == chosen else ("", "")
         rows.append(
-            f'<tr class="{"hm-chosen" * (label == chosen)}"><th scope="row">{escape(label)}</th>'
+            f'<tr class="{style}"><th scope="row">{escape(label)}</th>'
             f'<td class="hm-number">{number}</td>'
             f'<td class="hm-bar"><span style="width:{max(0, value) / longest:.1%}"></span></td>'
-            f'{extra}<td class="hm-mark">{f"◀ {escape(mark)}" * (label == chosen)}</td></tr>'
+            f'{extra}<td class="hm-mark">{pointer}</td></tr>'
         )
-    hidden = len(ranked) - len(shown)
-    more = f'<p class="hm-quiet">and {hidden:,} more, none of them larger</p>' * (hidden > 0)
-    return (
-        f'<table class="hm-chart"><caption>{escape(caption)}</caption>{"".join(rows)}</table>{more}'
-    )
+    chart = f'<table class="hm-chart"><caption>{escape(caption)}</caption>{"".join(rows)}</table>'
+    if hidden := len(ranked) - len(shown):
+        chart += f'<p class="hm-quiet">and {hidden:,} more, none of them larger</p>'
+    return chart

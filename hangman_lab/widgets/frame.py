@@ -8,6 +8,7 @@ from typing import Any
 import ipywidgets
 from IPython.display import display
 
+from hangman_lab.widgets.rehearsal import note_fault, note_widget
 from hangman_lab.widgets.student import Fault, Student, Unwritten
 
 PRINTED_LINES = 12
@@ -28,6 +29,11 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
+class _Card(ipywidgets.VBox):  # type: ignore[misc]
+    def __repr__(self) -> str:
+        return "Run this cell to start the widget."  # What a reopened notebook keeps of it.
+
+
 class Frame:
     """A widget's card. Subclass it, put `news` and `report` among the parts, and act in `turn`.
 
@@ -39,7 +45,7 @@ class Frame:
         self.student = Student(names)
         self.news = html("hm-news").add_class("hm-live")
         self.report = html("hm-report").add_class("hm-live")
-        self.card = ipywidgets.VBox().add_class("hm-frame")
+        self.card = _Card().add_class("hm-frame")
 
     def lay_out(self, controls: list[Any], *parts: Any) -> None:
         """Put the title and `controls` at the top of the card, and `parts` below."""
@@ -53,9 +59,11 @@ class Frame:
         self.card.children = [row("hm-head", title, row("hm-controls", *controls)), *parts]
 
     def show(self) -> None:
-        shown = self.card._repr_mimebundle_()
-        shown["text/plain"] = f"{self.title}: run this cell to start it."  # For a reopened file.
-        display(shown, raw=True)
+        note_widget(self)
+        display(self.card)
+
+    def rehearse(self) -> None:
+        """Use the controls as a student would, so that the build sees every task called."""
 
     def say(self, news: str, tone: str = "plain", unseen: str = "") -> None:
         """Show and announce `news`. A screen reader also hears `unseen`, such as the board.
@@ -73,6 +81,7 @@ class Frame:
         try:
             action(*arguments)
         except Fault as fault:
+            note_fault(fault)
             tone = "plain" if isinstance(fault, Unwritten) else "bad"
             self.say(fault.headline, tone)
             details = f'<pre class="hm-{tone}">{escape(fault.details)}</pre>'
@@ -104,6 +113,8 @@ class Frame:
         for task, printed in self.student.printed.items():
             lines = printed.splitlines()
             kept = [line[:PRINTED_WIDTH] for line in lines[:PRINTED_LINES]]
-            text = "\n".join(kept + ["…"] * (len(lines) > PRINTED_LINES))
+            if len(lines) > PRINTED_LINES:
+                kept.append("…")
+            text = "\n".join(kept)
             blocks.append(f"<pre><b>{task} printed:</b>\n{escape(text)}</pre>")
         return "".join(blocks)

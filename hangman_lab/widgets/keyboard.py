@@ -16,7 +16,7 @@ class Keyboard:
     """Calls `press` with each character. It returns whether to go on with any others typed."""
 
     def __init__(self, press: Callable[[str], bool]) -> None:
-        self._press = press
+        self.press = press
         self.unused = set(ascii_lowercase)
         self.keys = {letter: self._key(letter) for letter in ascii_lowercase}
         self.box = ipywidgets.Text(description="Type a letter", placeholder="click here")
@@ -33,12 +33,18 @@ class Keyboard:
                 key.tooltip = f"{letter}, a {mark}" if mark else letter
                 key.button_style = {"hit": "success", "miss": "danger", None: ""}[mark]
 
+    def refusal(self, text: str) -> str:
+        """What to say of a key that isn't one of the unused letters."""
+        if text.casefold() in self.keys:
+            return f"You have tried “{text.casefold()}” already. That costs nothing: try another."
+        return f"“{text}” isn't a letter from a to z. That costs nothing: try again."
+
     def clear_typing(self) -> None:
         self.box.value = ""
 
     def _key(self, letter: str) -> Any:
         key = ipywidgets.Button(description=letter, tooltip=letter).add_class("hm-key")
-        key.on_click(lambda _: self._press(letter))
+        key.on_click(lambda _: self.press(letter))
         return key
 
     def _typed(self, change: Any) -> None:
@@ -50,5 +56,5 @@ class Keyboard:
             if before[character] < 0 and not character.isspace():
                 fresh.append(character)
         for character in fresh[:MAX_PASTED]:
-            if not self._press(character):
+            if not self.press(character):
                 break

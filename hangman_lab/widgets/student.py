@@ -1,13 +1,17 @@
 """Run the student's functions for a widget, and put what went wrong into words."""
 
-from collections.abc import Mapping
+import time
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from hangman_lab.checks.attempt import SECONDS, attempt
+from hangman_lab.checks.check import first_failure
 from hangman_lab.checks.deadline import TooSlow, wall_clock
 from hangman_lab.checks.plain import show, show_call
 from hangman_lab.notebooks import earlier
+from hangman_lab.outline import own_outline
+from hangman_lab.widgets.rehearsal import is_rehearsal, note_fault
 
 TURN_SECONDS = 2.4  # All the calls of one turn share this, so that a fault shows within three.
 
@@ -16,7 +20,7 @@ class Fault(Exception):
     """Why a turn can't go on: a headline, and details such as the call and the student's line."""
 
     def __init__(self, headline: str, details: str = "") -> None:
-        super().__init__(headline)
+        super().__init__(f"{headline}\n{details}".strip())
         self.headline, self.details = headline, details
 
 
@@ -26,6 +30,12 @@ class Unwritten(Fault):
 
 class TurnTooSlow(Fault):
     """The turn's time ran out."""
+
+
+def print_fault(fault: Fault) -> None:
+    """How a helper with no widget tells the student, and the build, what went wrong."""
+    note_fault(fault)
+    print(fault)
 
 
 @dataclass(frozen=True)
@@ -54,25 +64,35 @@ class Student:
     def __init__(self, names: Mapping[str, Any]) -> None:
         self.names = names
         self.printed: dict[str, str] = {}  # What each task printed in this turn.
+        self._clock = time.process_time if is_rehearsal() else wall_clock  # A build may be busy.
         self._ends = 0.0
 
     def begin_turn(self) -> None:
         earlier.refresh()
         self.printed = {}
-        self._ends = wall_clock() + TURN_SECONDS
+        self._ends = self._clock() + TURN_SECONDS
 
-    def call(self, task: str, *arguments: Any) -> Returned:
-        """Call a task on copies of the arguments. Raise a `Fault` if it gives no result."""
-        function = self.names.get(task)
+    def function(self, task: str) -> Callable[..., Any]:
+        function: object = self.names.get(task)
         if not callable(function):
             raise Unwritten(
                 f"○ Python doesn't know a function called {task} yet.",
                 f"Run this notebook's first cell, and the cell with `def {task}`.",
             )
-        seconds = min(SECONDS, self._ends - wall_clock())
+        return function
+
+    def fails_checks(self, task: str) -> bool:
+        """Lets a widget doubt a result without knowing the rule behind it."""
+        outline = own_outline()
+        return bool(outline and first_failure(task, dict(self.names), outline))
+
+    def call(self, task: str, *arguments: Any) -> Returned:
+        """Call a task on copies of the arguments. Raise a `Fault` if it gives no result."""
+        function = self.function(task)
+        seconds = min(SECONDS, self._ends - self._clock())
         if seconds <= 0:
             raise TurnTooSlow(f"✗ This turn took too long, and had got as far as {task}.")
-        outcome = attempt(function, arguments, seconds=seconds)
+        outcome = attempt(function, arguments, seconds=seconds, clock=self._clock)
         if outcome.printed:
             self.printed[task] = self.printed.get(task, "") + outcome.printed
         problem = outcome.problem

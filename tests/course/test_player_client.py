@@ -59,6 +59,19 @@ def test_the_client_plays_the_real_server_until_it_goes_down(said, start_server)
     assert "No answer from" in said(f"play_class_server(my_player, '{server.url}', 'Ada')")
 
 
+def test_punctuation_is_no_handicap_and_a_wrong_path_is_called_so(said, start_server):  # noqa: F811
+    server = start_server(phrase="'To be, or not to be?' - that's it: 1 well-known line")
+    solver = (
+        "def spy(board, guessed):\n    print(board)\n    return 'tobernhasiwlk'[len(guessed)]\n"
+        f"play_class_server(spy, '{server.url}', 'Ada', games=1)"
+    )
+    shown = said(solver)
+    assert shown.startswith("__ __ __ ___ __ __ ____'_ __ ____ _____ ____\n")
+    assert "won  \"'TO BE, OR NOT" in shown
+    lost = said(f"play_class_server(my_player, '{server.url}/hangman', 'Ada')")
+    assert "Check the address" in lost and "Ada" not in lost
+
+
 @pytest.mark.parametrize(
     ("code", "body", "message"),
     [

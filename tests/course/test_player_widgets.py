@@ -13,7 +13,7 @@ from tests.lab.widget_driver import click, text, told
 
 def test_the_player_shows_its_candidates_and_scores_at_each_step(solved):
     widget = ThinkingPlayer(solved, "his truth")
-    assert "“t”, as a warm-up" in told(widget)
+    assert "Next it will try “t”" in told(widget)
     widget.next.click()
     widget.next.click()
     assert "“e” is a miss. Next it will try “h”, which scores" in told(widget)

@@ -1,17 +1,16 @@
-import time
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
 
 import hangman_lab
 from hangman_lab.notebooks import earlier
-from hangman_lab.outline import Outline
 from hangman_lab.widgets import frame, student
 from source.clever_hangman.lab.widgets import dictionaries, game
 from source.clever_hangman.lab.widgets.clever import CleverGame
 from source.clever_hangman.lab.widgets.fair_games import FairGame, TileGame
 from source.clever_hangman.lab.widgets.pictures import PICTURES, picture
-from tests.lab.widget_driver import click, text, told, type_in
+from tests.lab.widget_driver import click, outline_of, text, told, type_in
 
 TWELVE = dictionaries.read("twelve")
 GAMES = {
@@ -34,10 +33,10 @@ def test_a_game_is_won_and_repeats_and_nonsense_cost_nothing(level, name):
     click(widget, "ez")
     assert "Miss" in told(widget) and "Board: blank, e, blank, e, blank" in told(widget)
     type_in(widget, "z7é e")
-    assert widget.position.missed == ["z"]
+    assert widget.position.missed == ("z",) and "You have tried “e” already" in told(widget)
     assert [widget.keyboard.keys[key].tooltip for key in "eza"] == ["e, a hit", "z, a miss", "a"]
     type_in(widget, "Lvq")
-    assert "You won" in told(widget) and widget.position.missed == ["z"]
+    assert "You won" in told(widget) and widget.position.missed == ("z",)
     widget.new_game.click()
     assert widget.position.guessed == () and len(widget.keyboard.unused) == 26
 
@@ -90,18 +89,18 @@ def test_peek_shows_the_handouts_families_even_if_switched_on_late(kernel):
         ("tile", "find_positions", "raise SystemExit", "stopped with an error"),
         ("tile", "find_positions", "input()", "called input()"),
         ("tile", "find_positions", "raise NotImplementedError()", "isn't written yet"),
-        ("tile", "game_status", "return 'won'", "5 blanks and 8 misses left"),
-        ("tile", "game_status", "return 'lost'", "5 blanks and 8 misses left"),
+        ("tile", "game_status", "return 'won'", "over before the first guess"),
+        ("tile", "game_status", "return 'lost'", "over before the first guess"),
         ("tile", "game_status", "return {}", '"won", "lost" or "playing"'),
         ("fair", "take_turn", "return list('_e_e_')", "2 values"),
-        ("fair", "take_turn", "return list('_e___'), 8", "can't look like"),
-        ("fair", "take_turn", "return list('e_e__'), 8", "can't look like"),
+        ("fair", "take_turn", "return list('_e___'), 8", 'the guess "e" turns over'),
+        ("fair", "take_turn", "return list('e_e__'), 8", 'the guess "e" turns over'),
         ("fair", "take_turn", "return list('(e_e_'), 8", "The board went from"),
         ("fair", "take_turn", "return list('_e_e_'), 7", "7 can't be left"),
         ("fair", "take_turn", "return list('_e_e_'), '8'", "whole number"),
         ("clever", "clever_turn", "return [], list('_____'), 9", "can't be empty"),
         ("clever", "clever_turn", "return ['lever'], list('_e_e_'), 10", "isn't one of the words"),
-        ("clever", "clever_turn", "return ['level'], list('_____'), 9", "can't look like"),
+        ("clever", "clever_turn", "return ['level'], list('_____'), 9", 'the guess "e" turns over'),
         ("clever", "clever_turn", "return ['level'], '_ e _ e _', 10", "one-character strings"),
     ],
 )
@@ -121,6 +120,21 @@ def test_a_game_cannot_go_on_past_its_last_miss(level):
     widget = GAMES["fair"](level)
     click(widget, "abcdfghijk")
     assert "0 misses left" in told(widget) and widget.position.misses_left == 1
+
+
+def test_a_game_status_that_fails_its_checks_cannot_end_the_game(level, monkeypatch):
+    level.run("def game_status(knowledge, left): return 'won' if 'e' in knowledge else 'playing'")
+    level.run("from hangman_lab import check")
+    monkeypatch.setattr(student, "own_outline", lambda: outline_of("clever_hangman"))
+    widget = GAMES["fair"](level)
+    click(widget, "e")
+    assert "game_status doesn't pass its checks" in told(widget) and not widget.position.guessed
+
+
+def test_only_the_lengths_in_the_word_list_are_on_offer(kernel, monkeypatch, tmp_path):
+    monkeypatch.setattr(game, "WORDS", tmp_path / "words.txt")
+    game.WORDS.write_text("cat\nhorse\n")
+    assert GAMES["fair"](kernel).length.options == (3, 5)
 
 
 def test_an_unwritten_helper_is_named(level):
@@ -145,10 +159,9 @@ def test_an_endless_loop_is_stopped_once_for_a_run_of_letters(level, monkeypatch
 
 
 def test_the_calls_of_a_turn_share_its_time(level, monkeypatch):
+    monkeypatch.setattr(student, "wall_clock", iter([0, 3]).__next__)
     runner = student.Student(level)
     runner.begin_turn()
-    later = time.monotonic() + 3
-    monkeypatch.setattr(student, "wall_clock", lambda: later)
     with pytest.raises(student.TurnTooSlow):
         runner.call("start_knowledge", 3)
 
@@ -162,7 +175,7 @@ def test_each_turn_takes_up_saved_fixes(level, monkeypatch):
 
 
 def test_the_picture_is_the_courses_until_the_player_switches(level, monkeypatch):
-    monkeypatch.setattr(game, "own_outline", lambda: Outline("course", "snowman", [], {}))
+    monkeypatch.setattr(game, "own_outline", lambda: SimpleNamespace(picture="snowman", misses=8))
     widget = GAMES["fair"](level)
     click(widget, "z")
     assert "A snowman, 12% melted. Misses: 1 of 8." in widget.stage.value

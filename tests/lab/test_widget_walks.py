@@ -16,7 +16,7 @@ def test_the_explorer_splits_the_handouts_words_and_steps_back(kernel):
     first = text(widget.panel)
     assert "12 words into 6 families _ o o _ 3 hoop noon room ◀ kept" in first
     type_in(widget, "o3")
-    assert "isn't a new letter" in told(widget)
+    assert "“3” isn't a letter" in told(widget)
     click(widget, "n")
     assert "“n” is a miss. The host keeps 2 words" in told(widget)
     widget.back.click()
@@ -24,6 +24,14 @@ def test_the_explorer_splits_the_handouts_words_and_steps_back(kernel):
     widget.again.click()
     widget.back.click()
     assert "no guess to take back" in told(widget) and "12 words" in text(widget.stage)
+
+
+def test_the_explorer_stops_counting_once_the_word_is_found(kernel):
+    widget = FamilyExplorer(kernel, ["at", "an"])
+    click(widget, "ant")
+    assert "You found “at”, with 1 miss." in told(widget)
+    click(widget, "z")
+    assert "You found “at”, with 1 miss." in told(widget) and "z" not in text(widget.stage)
 
 
 def test_every_shipped_dictionary_opens(kernel):
@@ -69,7 +77,7 @@ def test_unusable_words_get_advice_and_the_other_dictionaries_still_work(kernel,
         ("build_families", "{'a_': ['at', 'an'], '__': ['be']}", "isn't a key"),
         ("build_families", "{'a _': None}", "list of words"),
         ("build_families", "{'a _': ['at'], '_ _': ['be']}", "exactly one family"),
-        ("build_families", "{'a _': ['at', 'an', 'be']}", '"be" can\'t look like'),
+        ("build_families", "{'a _': ['at', 'an', 'be']}", 'In the word "be"'),
         ("build_families", "{'a _': ['at', 'at', 'an']}", "no word twice"),
         ("family_counts", "{'a _': 2}", "same keys"),
         ("family_counts", "{'a _': 3, '_ _': 3}", "add up to 3"),
@@ -110,7 +118,7 @@ def test_the_tree_shows_where_greed_slips_and_follows_either_host(kernel):
     ("body", "said"),
     [
         ("raise NotImplementedError()", "forced_misses isn't written yet"),
-        ("return 99", "it is at most"),
+        ("return 99", "fewer than the words"),
         ("while True: pass", "step down to fewer words"),
     ],
 )

@@ -1,7 +1,17 @@
 """Use a widget with no browser."""
 
+import json
 import re
 from html import unescape
+
+from hangman_lab.outline import NotebookOutline, Outline
+from tests.handouts import handout_files
+
+
+def outline_of(assignment):
+    stored = json.loads(handout_files(assignment)["hangman_lab/outline.json"])
+    notebooks = [NotebookOutline(**notebook) for notebook in stored["notebooks"]]
+    return Outline(**stored | {"notebooks": notebooks})
 
 
 def text(*parts):

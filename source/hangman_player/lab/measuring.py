@@ -1,17 +1,19 @@
-"""`win_rate`: a player's practice games, beside those of the article's player."""
+"""`win_rate`: a player's practice games, beside those of Word Vote, the method that it builds on."""
 
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from hangman_lab.outline import under_nbgrader
-from hangman_lab.widgets.student import Fault, Student
+from hangman_lab.widgets.rehearsal import is_rehearsal
+from hangman_lab.widgets.student import Fault, Student, print_fault
 
 from . import sanity
 from .words import MISSES_ALLOWED, Refusal, practice_phrases
 
 BAR_WIDTH = 25
 LOSSES_SHOWN = 6
+REHEARSAL_GAMES = 5
 Player = Callable[[str, list[str]], str]
 
 
@@ -30,20 +32,24 @@ def name_of(player: object) -> str:
 
 
 def win_rate(player: Player) -> None:
-    """Play `player` on every practice phrase, and show how it compares with the article's."""
+    """Play `player` on every practice phrase, and show how it compares with Word Vote."""
     if under_nbgrader():
         return
-    name, article = name_of(player), practice_phrases()
+    name, word_vote = name_of(player), practice_phrases()
+    if is_rehearsal():
+        word_vote = dict(list(word_vote.items())[:REHEARSAL_GAMES])
     student = Student({**sys._getframe(1).f_globals, name: player})
     endings = {}
-    for number, phrase in enumerate(article, start=1):
-        print(f"Game {number} of {len(article)}", end="\r", flush=number % 10 == 1)
+    for number, phrase in enumerate(word_vote, start=1):
+        progress = f"Game {number} of {len(word_vote)}"
+        print(progress, end="\r", flush=number % 10 == 1)
         try:
             endings[phrase] = _play(student, name, phrase)
         except Fault as fault:
-            print(f"{fault.headline:30}\n{fault.details}")
+            print(" " * len(progress), end="\r")
+            print_fault(fault)
             return
-    print(_report(name, endings, article))
+    print(_report(name, endings, word_vote))
 
 
 def _play(student: Student, player: str, phrase: str) -> Ending:
@@ -60,21 +66,22 @@ def _play(student: Student, player: str, phrase: str) -> Ending:
     return Ending(board == phrase, board, missed)
 
 
-def _report(name: str, endings: dict[str, Ending], article: dict[str, bool]) -> str:
+def _report(name: str, endings: dict[str, Ending], word_vote: dict[str, bool]) -> str:
     yours = {phrase for phrase in endings if endings[phrase].won}
-    theirs = {phrase for phrase in article if article[phrase]}
-    wins = {name: len(yours), "the article's player": len(theirs)}
+    theirs = {phrase for phrase in word_vote if word_vote[phrase]}
+    wins = {name: len(yours), "Word Vote": len(theirs)}
     lines = [
-        f"{who:{max(map(len, wins))}}  won {won:3} of {len(article)}  {won / len(article):6.1%}  "
-        + "█" * round(BAR_WIDTH * won / len(article))
+        f"{who:{max(map(len, wins))}}  won {won:3} of {len(word_vote)}  {won / len(word_vote):6.1%}  "
+        + "█" * round(BAR_WIDTH * won / len(word_vote))
         for who, won in wins.items()
     ]
     lines.append(
-        f"\nOnly yours won {len(yours - theirs)}, and only the article's won {len(theirs - yours)}."
+        f"\nOnly yours won {len(yours - theirs)}, and only Word Vote won {len(theirs - yours)}."
     )
     if lost := [phrase for phrase in endings if phrase not in yours]:
         lines.append("\nSome that yours lost:")
-    for phrase in lost[:: len(lost) // LOSSES_SHOWN or 1][:LOSSES_SHOWN]:
+    stride = max(1, len(lost) // LOSSES_SHOWN)  # Take them from all through the list.
+    for phrase in lost[::stride][:LOSSES_SHOWN]:
         ending = endings[phrase]
         lines.append(f"\n  {phrase}\n  {ending.board}   missed {', '.join(ending.missed)}")
     return "\n".join(lines)

@@ -44,8 +44,12 @@ def ask(address: str, message: dict[str, Any]) -> dict[str, Any]:
     except HTTPError as error:
         with error:
             detail = _parsed(error.read(MAX_REPLY_BYTES)).get("detail")
-        reason = show(detail) if detail else "Check the address."
-        raise Refusal(f"The server refused {show(message)} (code {error.code}). {reason}") from None
+        # A request that starts a game names no token, so a 404 can only be about the address.
+        if detail and (error.code in (400, 429, 503) or "token" in message):
+            raise Refusal(f"The server refused {show(message)}: {show(detail)}") from None
+        raise Refusal(
+            f"There is no Hangman game at {address} (code {error.code}). Check the address."
+        ) from None
     except (OSError, HTTPException, ValueError):
         raise Refusal(
             f"No answer from {address}. Check the address and your connection, "

@@ -6,7 +6,7 @@ from string import ascii_lowercase
 
 from hangman_lab.widgets.student import Student
 
-VOTERS = 10
+CANDIDATES_SHOWN = 10
 
 
 def board(student: Student, phrase: str, guessed: list[str]) -> str:
@@ -22,7 +22,7 @@ def board(student: Student, phrase: str, guessed: list[str]) -> str:
 def candidates(
     student: Student, pattern: str, guessed: list[str], lexicon: Mapping[str, float]
 ) -> list[str]:
-    result = student.call("top_words", pattern, guessed, lexicon, VOTERS)
+    result = student.call("top_words", pattern, guessed, lexicon, CANDIDATES_SHOWN)
     words = isinstance(result.value, list) and all(isinstance(w, str) for w in result.value)
     result.require(words, "It should be a list of words.")
     return list(result.value)

@@ -9,11 +9,11 @@ from hangman_lab.checks.attempt import SECONDS, problem_from
 from hangman_lab.checks.deadline import Deadline, Stop
 from hangman_lab.checks.plain import plain, show
 from hangman_lab.outline import under_nbgrader
-from hangman_lab.widgets.student import Fault, Student
+from hangman_lab.widgets.student import Fault, Student, Unwritten, print_fault
 
 from . import network
 from .measuring import Player, name_of
-from .words import Refusal, tidy_phrase
+from .words import Refusal, tidy_phrase, words_only
 
 TOKEN = "42"
 MAX_GAMES = 1000
@@ -90,28 +90,29 @@ def _run_client(
         deadline.ends = math.inf  # The server's time isn't the student's.
         try:
             replies.append(serve(message))
-        except (Refusal, Fault) as failure:
+        except Fault as failure:
             failures.append(failure)
             raise
         finally:
             deadline.renew()
-        return dict(replies[-1])
+        return {**replies[-1], "state": words_only(replies[-1]["state"])}
 
     try:
-        if not callable(names.get("play_game")):
-            raise Refusal("Python doesn't know play_game yet. Run its cell.")
-        deadline.run(lambda: names["play_game"](request, player, name))
+        play_game = Student(names).function("play_game")
+        deadline.run(lambda: play_game(request, player, name))
         if not replies or replies[-1]["status"] == "ALIVE":
             raise Refusal("play_game returned before the game was over. Does it pass its checks?")
         return replies[-1]
     except Refusal as refusal:
-        print(f"✗ {refusal}")
+        print_fault(Fault(f"✗ {refusal}"))
     except Fault as fault:
-        print(f"{fault.headline}\n{fault.details}")
+        print_fault(fault)
     except NotImplementedError as error:
-        print(f"○ {str(error) or problem_from(error).function + ' is not written yet.'}")
+        advice = str(error) or f"{problem_from(error).function} is not written yet."
+        print_fault(Unwritten(f"○ {advice}"))
     except (Exception, Stop) as error:
-        print(f"✗ The game stopped. {failures[0] if failures else problem_from(error)}")
+        cause = failures[0] if failures else problem_from(error)
+        print_fault(Fault(f"✗ The game stopped. {cause}"))
     return None
 
 

@@ -8,37 +8,31 @@ from itertools import islice
 from pathlib import Path
 
 from hangman_lab.checks.plain import show
+from hangman_lab.widgets.student import Fault
 
 MISSES_ALLOWED = 3
 MAX_PHRASE_LENGTH = 200
 
 
-class Refusal(Exception):
+class Refusal(Fault):
     """A plain message for the student. Notebooks show it with no traceback."""
 
     def _render_traceback_(self) -> list[str]:
         return str(self).splitlines()
 
 
-def _lines(path: str) -> list[str]:
-    try:
-        text = Path(path).read_text(encoding="utf-8-sig")
-    except (OSError, UnicodeError):
-        raise Refusal(f"We can't read {path}. Get it again from your handout.") from None
-    return [line.strip().lower() for line in text.splitlines() if line.strip()]
-
-
 def _pairs(path: str) -> dict[str, float]:
     """A file whose lines each hold some text, and then a number."""
-    with suppress(ValueError):
-        if lines := [line.split() for line in _lines(path)]:
-            return {" ".join(words): float(number) for *words, number in lines}
-    raise Refusal(f"{path} has been changed. Get it again from your handout.")
+    with suppress(OSError, ValueError):
+        rows = map(str.split, Path(path).read_text(encoding="utf-8-sig").casefold().splitlines())
+        if pairs := {" ".join(words): float(number) for *words, number in filter(None, rows)}:
+            return pairs
+    raise Refusal(f"{path} is missing, or has been changed. Get it again from your handout.")
 
 
 @cache
 def practice_phrases() -> dict[str, bool]:
-    """Each practice phrase, and whether the article's player won it."""
+    """Each practice phrase, and whether Word Vote won it."""
     return {tidy_phrase(phrase): bool(won) for phrase, won in _pairs("data/practice.txt").items()}
 
 
@@ -72,14 +66,18 @@ def lookup(board: str, most: int = 500) -> dict[str, float]:
     return lexicon
 
 
+def words_only(state: str) -> str:
+    """A server's board as the notebooks' own are: no digits, and no punctuation but apostrophes."""
+    return " ".join(re.findall("[A-Za-z_]+(?:'[A-Za-z_]+)*", state.replace("’", "'")))
+
+
 def tidy_phrase(typed: object) -> str:
     """What was typed, in lower case, with no accents, and no punctuation but apostrophes."""
     if not isinstance(typed, str) or len(typed) > MAX_PHRASE_LENGTH:
         raise Refusal(f"A phrase is a string of up to {MAX_PHRASE_LENGTH} characters.")
     text = unicodedata.normalize("NFKD", re.sub("[‘’ʼ´`]", "'", typed).casefold())
     text = "".join(c for c in text if unicodedata.category(c) not in ("Mn", "Cf"))
-    words = re.findall(r"[^\W_]+(?:'[^\W_]+)*", text)
-    phrase = " ".join(words)
+    phrase = " ".join(re.findall(r"[^\W_]+(?:'[^\W_]+)*", text))
     if not re.fullmatch("[a-z' ]+", phrase):
         raise Refusal("Type a phrase in the letters a to z, and spell out any numbers.")
     return phrase

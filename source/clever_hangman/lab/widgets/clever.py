@@ -8,10 +8,11 @@ from typing import Any
 
 from hangman_lab.outline import under_nbgrader
 from hangman_lab.widgets.chart import bar_chart
-from hangman_lab.widgets.frame import counted
 
 from . import sanity
-from .game import Game, Position
+from .explorer import split_caption
+from .game import Game
+from .position import Position
 
 
 class CleverGame(Game):
@@ -30,10 +31,14 @@ class CleverGame(Game):
         )
         kept, knowledge, misses_left = sanity.parts(result, "words", "knowledge", "misses_left")
         words = sanity.family(result, kept, set(position.words))
-        after = position.after(guess, sanity.board(result, knowledge, len(before)))
+        after = position.after(guess, sanity.board(result, knowledge, len(before)), words)
         sanity.agrees(result, guess, before, after.board, words)
         after.require_misses(result, misses_left)
-        return replace(after, words=words, secret=random.choice(words))
+        return replace(after, secret=random.choice(words))
+
+    def rehearse(self) -> None:
+        self.peek.value = True
+        super().rehearse()
 
     def moved(self, before: Position | None) -> None:
         self.before = before
@@ -58,10 +63,7 @@ class CleverGame(Game):
         guess = now.guessed[-1]
         families = sanity.families(self.student, guess, before.words, before.board)
         kept = next((key for key in families if sanity.board_of(key) == now.board), "")
-        caption = (
-            f"“{guess}” split {counted(len(before.words), 'word')} "
-            f"into {counted(len(families), 'family', 'families')}"
-        )
+        caption = split_caption(guess, families)
         return bar_chart(caption, sanity.sizes(self.student, families), kept)
 
 

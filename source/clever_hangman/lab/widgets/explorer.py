@@ -10,15 +10,22 @@ from hangman_lab.widgets.chart import bar_chart
 from hangman_lab.widgets.frame import counted
 
 from . import dictionaries, sanity
-from .walk import Step, Walk
+from .position import Position
+from .walk import Walk
 
 OWN = "your own words"
+
+
+def split_caption(guess: str, families: dict[str, list[str]]) -> str:
+    words = counted(sum(map(len, families.values())), "word")
+    return f"“{guess}” split {words} into {counted(len(families), 'family', 'families')}"
 
 
 class FamilyExplorer(Walk):
     def __init__(self, names: Mapping[str, Any], own_words: Any = None) -> None:
         super().__init__("Word families", names)
         self.own_words = own_words
+        self.charts: dict[tuple[str, ...], str] = {}  # By the guesses that led to each.
         choices = dictionaries.shipped()
         if own_words is not None or not choices:
             choices.insert(0, OWN)
@@ -30,20 +37,24 @@ class FamilyExplorer(Walk):
             return dictionaries.tidied(self.own_words)
         return dictionaries.read(self.choice.value)
 
-    def step(self, guess: str, here: Step) -> Step:
+    def rehearse(self) -> None:
+        for choice in self.choice.options:
+            self.choice.value = choice
+            super().rehearse()
+
+    def step(self, guess: str, here: Position) -> Position:
         families = sanity.families(self.student, guess, here.words, here.board)
         sizes = sanity.sizes(self.student, families)
         key = sanity.chosen_key(self.student, families)
-        caption = (
-            f"“{guess}” split {counted(len(here.words), 'word')} "
-            f"into {counted(len(families), 'family', 'families')}"
-        )
+        there = here.after(guess, sanity.board_of(key), families[key])
         members = {key: chips(words) for key, words in families.items()}
-        chart = bar_chart(caption, sizes, key, most=len(sizes), extras=members)
-        return Step(families[key], sanity.board_of(key), guess, chart)
+        self.charts[there.guessed] = bar_chart(
+            split_caption(guess, families), sizes, key, most=len(sizes), extras=members
+        )
+        return there
 
-    def draw_panel(self, here: Step) -> None:
-        self.panel.value = here.chart
+    def draw_panel(self, here: Position) -> None:
+        self.panel.value = self.charts.get(here.guessed, "")
 
 
 def family_explorer(own_words: Any = None) -> None:

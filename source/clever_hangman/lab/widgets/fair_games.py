@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from hangman_lab.outline import under_nbgrader
-from hangman_lab.widgets.board import BLANK
-from hangman_lab.widgets.frame import counted
 
 from . import sanity
-from .game import Game, Position
+from .game import Game
+from .position import Position
+from .sanity import BLANK
 
 
 class TileGame(Game):
@@ -25,11 +25,7 @@ class TileGame(Game):
         named, tiles = result.value, range(len(secret))
         result.require(sanity.is_list_of(int, named), "It should return a list of whole numbers.")
         result.require(set(named) <= set(tiles), f"The tiles are numbered from 0 to {tiles[-1]}.")
-        faces = "".join(secret[tile] for tile in sorted(set(named)))
-        result.require(
-            faces == guess * secret.count(guess),
-            f'That turns over {counted(len(faces), "tile")}, showing "{faces}". Look at the word.',
-        )
+        sanity.turns_over(result, guess, sorted(set(named)), secret)
         self.named[guess] = named
         face_up = {tile for letter in (*position.guessed, guess) for tile in self.named[letter]}
         return position.after(guess, [secret[tile] if tile in face_up else BLANK for tile in tiles])

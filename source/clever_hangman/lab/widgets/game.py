@@ -4,50 +4,33 @@ import random
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from html import escape
+from string import ascii_lowercase
 from typing import Any
 
 from hangman_lab.checks.plain import show
 from hangman_lab.home import DATA
 from hangman_lab.outline import own_outline
-from hangman_lab.widgets.board import BLANK, chips, spoken, tiles
+from hangman_lab.widgets.board import chips, spoken, tiles
 from hangman_lab.widgets.frame import Frame, counted, html
 from hangman_lab.widgets.keyboard import Keyboard
-from hangman_lab.widgets.student import Returned
 
 from . import sanity
 from .pictures import MOST_MISSES, PICTURES, picture
+from .position import Position
+from .sanity import BLANK
 
+WORDS = DATA / "words.txt"
+FIRST_LENGTH = 5
 LENGTHS = range(3, 13)
 MISSES = range(4, MOST_MISSES + 1)
 
 
-@dataclass(frozen=True)
-class Position:
-    words: list[str]  # Those that the host may still have in mind.
-    secret: str
-    board: list[str]
-    allowed: int
-    guessed: tuple[str, ...] = ()
-    status: str = "playing"
-    formatted: str = ""
-
-    @property
-    def missed(self) -> list[str]:
-        return [letter for letter in self.guessed if letter not in self.board]
-
-    @property
-    def misses_left(self) -> int:
-        return self.allowed - len(self.missed)
-
-    def after(self, guess: str, board: list[str]) -> "Position":
-        return replace(self, board=board, guessed=(*self.guessed, guess))
-
-    def require_misses(self, result: Returned, claimed: Any) -> None:
-        result.require(type(claimed) is int, "The misses left should be a whole number.")
-        missed = f"{counted(len(self.missed), 'letter')} missed, out of {self.allowed} allowed"
-        result.require(claimed == self.misses_left, f"With {missed}, {claimed} can't be left.")
+def lengths_on_offer() -> list[int]:
+    """The lengths that the course's word list has. The notebooks count on the first one."""
+    text = WORDS.read_text(encoding="utf-8-sig", errors="replace") if WORDS.exists() else ""
+    return sorted({FIRST_LENGTH, *set(map(len, text.split())).intersection(LENGTHS)})
 
 
 class Game(Frame, ABC):
@@ -59,7 +42,7 @@ class Game(Frame, ABC):
         self.position: Position | None = None
         self.stage, self.panel = html("hm-stage"), html("hm-panel")
         self.keyboard = Keyboard(lambda text: self.turn(self._guess, text))
-        self.length = self.menu("Letters", LENGTHS, 5, self.start)
+        self.length = self.menu("Letters", lengths_on_offer(), FIRST_LENGTH, self.start)
         misses = (outline and outline.misses) or misses
         self.misses = self.menu("Misses", sorted({*MISSES, misses}), misses, self.start)
         default = outline.picture if outline else "gallows"
@@ -83,11 +66,26 @@ class Game(Frame, ABC):
         self.keyboard.clear_typing()
         self._deal()
 
+    def rehearse(self) -> None:
+        """Deal at every length. Then play once to win and once to lose, with a slip in each."""
+        for length in self.length.options:
+            self.length.value = length
+        self.length.value = FIRST_LENGTH
+        for to_win in (True, False):
+            self.new_game.click()
+            self.keyboard.press("7")
+            while (now := self.position) and now.status == "playing" and self.keyboard.unused:
+                wanted = set(now.secret) if to_win else set(ascii_lowercase) - set(now.secret)
+                if not self.keyboard.press(
+                    min(self.keyboard.unused & wanted or self.keyboard.unused)
+                ):
+                    return
+
     def _deal(self) -> Position:
         self.position = None
         self._draw()
         length = self.length.value
-        result = self.student.call("load_words", str(DATA / "words.txt"), length)
+        result = self.student.call("load_words", str(WORDS), length)
         result.require(sanity.is_list_of(str, result.value), "It should return a list of strings.")
         result.require(result.value, f"It found no words of {length} letters.")
         shape = re.compile(f"[a-z]{{{length}}}")
@@ -96,7 +94,8 @@ class Game(Frame, ABC):
                 result.require(False, f"{show(word)} isn't a word of {length} small letters.")
         words = list(dict.fromkeys(result.value))
         board = sanity.first_board(self.student, length)
-        dealt = self._move_to(Position(words, random.choice(words), board, self.misses.value))
+        first = Position(words, board, secret=random.choice(words), allowed=self.misses.value)
+        dealt = self._move_to(first)
         self.say(f"I'm thinking of a word of {length} letters. Click a letter, or type one.")
         self.moved(None)
         return dealt
@@ -109,7 +108,7 @@ class Game(Frame, ABC):
         result = self.student.call("clean_guess", text, list(before.guessed))
         guess, unused = result.value, self.keyboard.unused
         if guess is None and text not in unused:
-            self.say(f"clean_guess turned down {show(text)}. That costs nothing: try a new letter.")
+            self.say(self.keyboard.refusal(text))
             return
         sound = isinstance(guess, str) and guess in unused and guess == text.casefold()
         result.require(sound, "Only a new letter counts as a guess, and every new letter does.")
@@ -119,13 +118,15 @@ class Game(Frame, ABC):
     def _move_to(self, position: Position) -> Position:
         formatted = self.student.call("format_knowledge", position.board)
         formatted.require(isinstance(formatted.value, str), "It should return a string.")
-        hidden, left = position.board.count(BLANK), position.misses_left
-        status = self.student.call("game_status", position.board, left)
+        status = self.student.call("game_status", position.board, position.misses_left)
         known = status.value in ("won", "lost", "playing")
         status.require(known, 'It should return "won", "lost" or "playing".')
-        against = {"won": hidden, "lost": left, "playing": not hidden * left}[status.value]
-        facts = f"{counted(hidden, 'blank')} and {counted(left, 'miss', 'misses')} left"
-        status.require(not against, f"That doesn't fit a game with {facts}.")
+        if status.value == "playing":
+            status.require(position.misses_left, "The game can't go on with 0 misses left.")
+        else:
+            status.require(position.guessed, "The game can't be over before the first guess.")
+            doubt = "That would end the game, but game_status doesn't pass its checks yet."
+            status.require(not self.student.fails_checks("game_status"), doubt)
         self.position = replace(position, status=status.value, formatted=formatted.value)
         self._draw()
         return self.position
@@ -134,7 +135,7 @@ class Game(Frame, ABC):
         guess = position.guessed[-1]
         copies = position.board.count(guess)
         left = f"{counted(position.misses_left, 'miss', 'misses')} left."
-        unseen = f"Board: {spoken(position.board)}. {left}"
+        unseen = f"Board: {spoken(position.board, BLANK)}. {left}"
         if position.status == "won":
             self.say(f"★ You won! The word is “{position.secret}”.", "good", left)
         elif position.status == "lost":
@@ -153,10 +154,11 @@ class Game(Frame, ABC):
             self.panel.value = ""
             return
         self.keyboard.mark(now.guessed, now.board)
+        answer = now.secret if now.status == "lost" else ""
         pips = "●" * now.misses_left + "○" * len(now.missed)
         self.stage.value = (
             f"{picture(self.picture.value, len(now.missed), now.allowed)}<div>"
-            f"{tiles(now.board, now.guessed[-1:], now.secret * (now.status == 'lost'))}"
+            f"{tiles(now.board, now.guessed[-1:], answer, BLANK)}"
             f'<dl class="hm-facts"><dt>Knowledge</dt><dd><code>{escape(now.formatted[:100])}</code>'
             f"</dd><dt>Missed</dt><dd>{chips(now.missed, 'hm-missed') or 'none yet'}</dd>"
             f"<dt>Misses left</dt><dd><b>{now.misses_left}</b> "

@@ -9,8 +9,10 @@ from itertools import chain
 from typing import Any
 
 from hangman_lab.checks.plain import show
-from hangman_lab.widgets.board import BLANK
+from hangman_lab.widgets.frame import counted
 from hangman_lab.widgets.student import Returned, Student
+
+BLANK = "_"  # As the notebooks write it.
 
 
 def is_list_of(kind: type, value: Any, containers: tuple[type, ...] = (list,)) -> bool:
@@ -34,23 +36,28 @@ def board(result: Returned, value: Any, length: int) -> list[str]:
 def first_board(student: Student, length: int) -> list[str]:
     result = student.call("start_knowledge", length)
     blanks = board(result, result.value, length)
-    result.require(set(blanks) == {BLANK}, 'Nothing is known yet, and a blank is "_".')
+    result.require(set(blanks) == {BLANK}, f'Nothing is known yet, and a blank is "{BLANK}".')
     return blanks
+
+
+def turns_over(result: Returned, guess: str, tiles: Sequence[int], word: str) -> None:
+    """Turning over these tiles of `word` must show the guess as often as the word has it."""
+    faces = "".join([word[tile] for tile in tiles])
+    if faces != guess * word.count(guess):
+        turned = counted(len(faces), "tile") + (f', showing "{faces}"' if faces else "")
+        result.require(False, f'In the word "{word}", the guess "{guess}" turns over {turned}.')
 
 
 def agrees(
     result: Returned, guess: str, before: Sequence[str], after: Sequence[str], words: Sequence[str]
 ) -> None:
-    """The board may only have gained the guess, and must be true of each of the `words`."""
-    shown = show("".join(after))
-    changed = {(old, new) for old, new in zip(before, after, strict=True) if old != new}
-    complaint = f'The board went from {show("".join(before))} to {shown} on the guess "{guess}".'
-    result.require(changed <= {(BLANK, guess)}, complaint)
-    letters = re.compile("".join(after).replace(BLANK, "."))
-    copies = after.count(guess)
+    """The board may only have gained the guess, on tiles that suit each of the `words`."""
+    tiles = [tile for tile in range(len(after)) if after[tile] != before[tile]]
+    changes = {(before[tile], after[tile]) for tile in tiles}
+    went = f"The board went from {show(''.join(before))} to {show(''.join(after))}"
+    result.require(changes <= {(BLANK, guess)}, f'{went} on the guess "{guess}".')
     for word in words:
-        if word.count(guess) != copies or not letters.match(word):
-            result.require(False, f'After "{guess}", the word "{word}" can\'t look like {shown}.')
+        turns_over(result, guess, tiles, word)
 
 
 def family(result: Returned, value: Any, among: set[str]) -> list[str]:
@@ -72,7 +79,8 @@ def families(
 ) -> dict[str, list[str]]:
     result = student.call("build_families", guess, words, knowledge)
     result.require(isinstance(result.value, dict), "It should return a dictionary.")
-    shape = re.compile(f"[a-z_]( [a-z_]){{{len(knowledge) - 1}}}")
+    tile = f"[a-z{re.escape(BLANK)}]"
+    shape = re.compile(f"{tile}( {tile}){{{len(knowledge) - 1}}}")
     found, given = {}, set(words)
     for key, value in result.value.items():
         sound = isinstance(key, str) and shape.fullmatch(key)

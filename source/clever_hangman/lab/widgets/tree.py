@@ -3,132 +3,141 @@
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from html import escape
 from typing import Any
 
 from hangman_lab.outline import under_nbgrader
-from hangman_lab.widgets.board import BLANK, chips
+from hangman_lab.widgets.board import chips
 from hangman_lab.widgets.frame import counted
+from hangman_lab.widgets.rehearsal import note_fault
 from hangman_lab.widgets.student import Fault, TurnTooSlow, Unwritten
 
 from . import dictionaries, sanity
-from .walk import Step, Walk
+from .position import Position
+from .walk import Walk
 
 GREEDY, PERFECT = "greedy host", "perfect host"
 
 
 @dataclass
 class Branch:
-    """One guess: its families, and what the student's functions make of them."""
+    """One guess: where each answer leads, and what the student's functions make of them."""
 
     guess: str
-    families: dict[str, list[str]]
+    answers: dict[str, Position]  # By key.
     greedy: str
-    worth: dict[str, int] = field(default_factory=dict)  # Each family's misses, once rated.
+    scores: dict[str, int] = field(default_factory=dict)  # Each game's final misses, once known.
 
     @property
     def perfect(self) -> str:
-        ranked = sorted(self.worth, key=lambda key: (self.worth[key], key == self.greedy))
-        return ranked[-1]
+        """The key with the best score. The greedy one stands unless another beats it."""
+        return max([self.greedy, *self.scores], key=lambda key: self.scores.get(key, 0))
 
     @property
     def greed_slips(self) -> bool:
-        return bool(self.worth) and self.perfect != self.greedy
+        return self.perfect != self.greedy
 
-    def cell(self, key: str) -> str:
-        words = self.families[key]
-        worth = f"<b>{counted(self.worth[key], 'miss', 'misses')}</b>" if self.worth else ""
-        members = f"<div>{chips(words, most=8)}</div>" * self.greed_slips
-        return (
-            f'<td><div class="hm-choice"><code>{key}</code>'
-            f"<span>{counted(len(words), 'word')}</span>{worth}{members}</div></td>"
-        )
+    def row(self) -> str:
+        style, mark = ("hm-chosen", "◀ better") if self.greed_slips else ("", "")
+        cells = self._cell(self.greedy)
+        if self.scores:
+            cells += f'{self._cell(self.perfect)}<td class="hm-mark">{mark}</td>'
+        return f'<tr class="{style}"><th scope="row">{self.guess}</th>{cells}</tr>'
+
+    def _cell(self, key: str) -> str:
+        words = self.answers[key].words
+        parts = f"<code>{key}</code><span>{counted(len(words), 'word')}</span>"
+        if self.scores:
+            parts += f"<b>{counted(self.scores[key], 'miss', 'misses')}</b>"
+        if self.greed_slips:
+            parts += f"<div>{chips(words, most=8)}</div>"
+        return f'<td><div class="hm-choice">{parts}</div></td>'
 
 
 class GameTree(Walk):
     def __init__(self, names: Mapping[str, Any], words: Any) -> None:
         super().__init__("Game tree", names)
         self.words = words
-        self.rated: dict[tuple[str, ...], int] = {}
+        self.asked: dict[str, int] = {}  # What forced_misses said in this turn, by its arguments.
         self.host = self.menu("Follow the", [GREEDY, PERFECT], GREEDY, self._follow)
         self.open([self.host], back="Back up")
 
     def dictionary(self) -> list[str]:
         return dictionaries.tidied(self.words)
 
-    def step(self, guess: str, here: Step) -> Step:
-        branch = self._branch(guess, here)
-        key = branch.greedy
-        if self.host.value == PERFECT:
-            self.rated = {}
-            branch.worth = self._worth(branch)
-            key = branch.perfect
-        return Step(branch.families[key], sanity.board_of(key), guess)
+    def rehearse(self) -> None:
+        for host in self.host.options:
+            self.host.value = host
+            super().rehearse()
 
-    def draw_panel(self, here: Step) -> None:
-        self.panel.value, self.rated = "", {}
+    def step(self, guess: str, here: Position) -> Position:
+        branch = self._branch(guess, here)
+        if self.host.value == GREEDY:
+            return branch.answers[branch.greedy]
+        self.asked = {}
+        self._score(branch)
+        return branch.answers[branch.perfect]
+
+    def draw_panel(self, here: Position) -> None:
+        self.panel.value, self.asked = "", {}
         letters = sorted(self.keyboard.unused.intersection("".join(here.words)))
-        if BLANK not in here.board:
+        if not letters:
             self.panel.value = "<p>The word is found, so this branch of the tree ends here.</p>"
             return
         branches = [self._branch(guess, here) for guess in letters]
-        self.panel.value = _table(branches, "The family that the greedy host keeps for each guess.")
+        greedy_side = _table(branches)
+        self.panel.value = greedy_side
         try:
-            worths = [self._worth(branch) for branch in branches]
+            for branch in branches:
+                self._score(branch)
         except Unwritten as fault:
+            note_fault(fault)
             note = f"{fault.headline} Until it is, only the greedy side shows."
-            self.panel.value = _table(branches, note)
+            self.panel.value = f'<p class="hm-quiet">{escape(note)}</p>{greedy_side}'
             return
         except TurnTooSlow as fault:
             advice = "If it has no endless loop, step down to fewer words."
             raise Fault(fault.headline, f"{fault.details}\n{advice}".strip()) from None
-        for branch, worth in zip(branches, worths, strict=True):
-            branch.worth = worth
-        branches.sort(key=lambda branch: not branch.greed_slips)
-        slips = sum(branch.greed_slips for branch in branches)
-        self.panel.value = _table(
-            branches,
-            f"Greed falls short on {slips} of {counted(len(branches), 'guess', 'guesses')}. "
-            "The misses count from this guess on, with perfect play after it.",
-        )
+        self.panel.value = _table(sorted(branches, key=lambda branch: not branch.greed_slips))
 
     def _follow(self) -> None:
         self.say(f"The next guess follows the {self.host.value}.")
         if self.steps:
             self.draw_panel(self.steps[-1])
 
-    def _branch(self, guess: str, here: Step) -> Branch:
+    def _branch(self, guess: str, here: Position) -> Branch:
         families = sanity.families(self.student, guess, here.words, here.board)
-        return Branch(guess, families, sanity.chosen_key(self.student, families))
+        answers = {key: here.after(guess, sanity.board_of(key), families[key]) for key in families}
+        return Branch(guess, answers, sanity.chosen_key(self.student, families))
 
-    def _worth(self, branch: Branch) -> dict[str, int]:
-        """Ask the student's `forced_misses` about each family. The widget does no searching."""
-        worth = {}
-        for key, words in branch.families.items():
-            if (key, *words) not in self.rated:
-                result = self.student.call("forced_misses", words, sanity.board_of(key))
-                sound = type(result.value) is int and 0 <= result.value < len(words)
-                most = f"With {counted(len(words), 'word')}, it is at most {len(words) - 1}."
-                result.require(sound, f"It should return a whole number of misses. {most}")
-                self.rated[(key, *words)] = result.value
-            worth[key] = self.rated[(key, *words)] + (branch.guess not in key)
-        return worth
+    def _score(self, branch: Branch) -> None:
+        branch.scores = {key: self._final_misses(there) for key, there in branch.answers.items()}
+
+    def _final_misses(self, there: Position) -> int:
+        """How this game ends, by the student's `forced_misses`. The widget does no searching."""
+        question = repr((there.words, there.board))
+        if question not in self.asked:
+            result = self.student.call("forced_misses", there.words, there.board)
+            sound = type(result.value) is int and 0 <= result.value < len(there.words)
+            result.require(sound, "It should be a whole number of misses, fewer than the words.")
+            self.asked[question] = result.value
+        return len(there.missed) + self.asked[question]
 
 
-def _table(branches: list[Branch], caption: str) -> str:
-    rows = []
-    for branch in branches:
-        cells, slips = branch.cell(branch.greedy), branch.greed_slips
-        if branch.worth:
-            cells += branch.cell(branch.perfect) + f'<td class="hm-mark">{"◀ better" * slips}</td>'
-        rows.append(
-            f'<tr class="{"hm-chosen" * slips}"><th scope="row">{branch.guess}</th>{cells}</tr>'
-        )
+def _table(branches: list[Branch]) -> str:
+    caption = "The family that the greedy host keeps for each guess."
     heads = '<th scope="col">Guess</th><th scope="col">The greedy host keeps</th>'
-    if any(branch.worth for branch in branches):
+    if branches[0].scores:
+        slips = sum(branch.greed_slips for branch in branches)
+        caption = (
+            f"Greed falls short on {slips} of {counted(len(branches), 'guess', 'guesses')}. "
+            "The misses are those of the whole game, with perfect play after this guess."
+        )
         heads += '<th scope="col" colspan="2">The perfect host keeps</th>'
+    rows = "".join(branch.row() for branch in branches)
     return (
         f'<table class="hm-chart hm-tree"><caption>{caption}</caption>'
-        f"<thead><tr>{heads}</tr></thead><tbody>{''.join(rows)}</tbody></table>"
+        f"<thead><tr>{heads}</tr></thead><tbody>{rows}</tbody></table>"
     )
 
 

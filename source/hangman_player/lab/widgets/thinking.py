@@ -5,20 +5,19 @@ import sys
 from collections.abc import Mapping
 from html import escape
 from pathlib import Path
+from string import ascii_lowercase
 from typing import Any
 
 import ipywidgets
 
-from hangman_lab.checks.plain import show
 from hangman_lab.outline import under_nbgrader
-from hangman_lab.widgets.board import chips, spoken, tiles
+from hangman_lab.widgets.board import chips, guess_chip, spoken, tiles
 from hangman_lab.widgets.chart import bar_chart
 from hangman_lab.widgets.frame import Frame, counted, html, row
 from hangman_lab.widgets.keyboard import Keyboard
-from hangman_lab.widgets.student import Fault
 
 from .. import sanity
-from ..words import MISSES_ALLOWED, Refusal, lookup, practice_phrases, tidy_phrase
+from ..words import MISSES_ALLOWED, lookup, practice_phrases, tidy_phrase
 
 
 def _misses_left(phrase: str, guessed: list[str]) -> int:
@@ -65,32 +64,19 @@ class PhraseFrame(Frame):
             tiles(pattern, guessed[-1:], word if verdict else "")
             for pattern, word in zip(board.split(), phrase.split(), strict=False)
         ]
-        trail = [
-            chips([f"{guess} ✓"]) if guess in phrase else chips([f"{guess} ✗"], "hm-missed")
-            for guess in guessed
-        ]
+        trail = [guess_chip(guess, hit=guess in phrase) for guess in guessed]
         self.stage.value = (
             f'<div><div class="hm-phrase">{"".join(words)}</div><dl class="hm-facts">'
             f"<dt>Guesses</dt><dd>{''.join(trail) or 'none yet'}</dd>"
             f"<dt>Misses left</dt><dd>{left}</dd></dl></div>"
         )
         tone = "plain"
-        if not news:
-            mark, kind, tone = (
-                ("✓", "hit", "good") if guessed[-1] in phrase else ("✗", "miss", "bad")
-            )
-            news = f"{mark} “{guessed[-1]}” is a {kind}."
+        if not news and guessed[-1] in phrase:
+            news, tone = f"✓ “{guessed[-1]}” is a hit.", "good"
+        elif not news:
+            news, tone = f"✗ “{guessed[-1]}” is a miss.", "bad"
         unseen = f"Board: {spoken(board)}. {counted(left, 'miss', 'misses')} left."
         self.say(f"{news} {verdict or thought}".strip(), tone, unseen)
-
-    def turn(self, action: Any, *arguments: Any) -> bool:
-        def refusing_plainly() -> None:
-            try:
-                action(*arguments)
-            except Refusal as refusal:
-                raise Fault(str(refusal)) from None
-
-        return super().turn(refusing_plainly)
 
 
 class CandidateGame(PhraseFrame):
@@ -101,6 +87,12 @@ class CandidateGame(PhraseFrame):
         parts = self.stage, self.news, self.keyboard.widget, self.report, self.panel
         self.lay_out([self.again], self.style, *parts)
         self.turn(self._start)
+
+    def rehearse(self) -> None:
+        """Miss once, and then win."""
+        misses = sorted(self.keyboard.unused.difference(self.phrase))
+        for letter in [*misses[:1], *self.phrase]:
+            self.keyboard.press(letter)
 
     def _start(self) -> None:
         phrase = random.choice(list(practice_phrases()))
@@ -114,7 +106,7 @@ class CandidateGame(PhraseFrame):
         elif verdict := self.verdict(self.phrase, self.guessed):
             self.say(f"{verdict} Press “New phrase” to play again.")
         elif text.casefold() not in self.keyboard.unused:
-            self.say(f"{show(text)} isn't a new letter. Try another.")
+            self.say(self.keyboard.refusal(text))
         else:
             self.go_to(self.phrase, [*self.guessed, text.casefold()])
             self.keyboard.mark(self.guessed, self.phrase)
@@ -139,16 +131,16 @@ class ThinkingPlayer(PhraseFrame):
         candidates, _ = super().think(board, guessed)
         scores = sanity.scores(self.student, board, guessed, lookup(board))
         choice = sanity.guess(self.student, "next_guess", board, guessed, lookup(board))
-        score, best = scores.get(choice, 0.0), max(scores.values(), default=0.0)
-        if len(guessed) < 2 and choice in "te":
-            why = "as a warm-up"
-        elif best <= 0:
-            why = "though no letter scores above 0"
-        else:
-            why = f"which scores {score:,.2f}" + ", but isn't the highest" * (score < best)
+        self.choice, score = choice, scores.get(choice, 0.0)
+        if max(scores.values(), default=0.0) <= 0:
+            return candidates, f"No letter scores above 0. Next it will try “{choice}”."
         chart = bar_chart("Letter scores", scores | {choice: score}, choice, mark="next")
-        self.choice = choice
-        return candidates + chart * (best > 0), f"Next it will try “{choice}”, {why}."
+        return candidates + chart, f"Next it will try “{choice}”, which scores {score:,.2f}."
+
+    def rehearse(self) -> None:
+        for _ in ascii_lowercase:  # No game is longer.
+            self.next.click()
+        self.back.click()
 
     def _start(self) -> None:
         self.go_to(tidy_phrase(self.box.value), [], "A new game.")
