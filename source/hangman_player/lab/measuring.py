@@ -1,4 +1,4 @@
-"""`win_rate`: a player's practice games, beside those of Word Vote, the method that it builds on."""
+"""`win_rate`: a player's practice games, beside those of Word Vote."""
 
 import sys
 from collections.abc import Callable
@@ -70,9 +70,10 @@ def _report(name: str, endings: dict[str, Ending], word_vote: dict[str, bool]) -
     yours = {phrase for phrase in endings if endings[phrase].won}
     theirs = {phrase for phrase in word_vote if word_vote[phrase]}
     wins = {name: len(yours), "Word Vote": len(theirs)}
+    games = len(word_vote)
     lines = [
-        f"{who:{max(map(len, wins))}}  won {won:3} of {len(word_vote)}  {won / len(word_vote):6.1%}  "
-        + "█" * round(BAR_WIDTH * won / len(word_vote))
+        f"{who:{max(map(len, wins))}}  won {won:3} of {games}  {won / games:6.1%}  "
+        + "█" * round(BAR_WIDTH * won / games)
         for who, won in wins.items()
     ]
     lines.append(
