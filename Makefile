@@ -5,6 +5,7 @@ READY := .venv/.installed
 .PHONY: lab demo quick test lint
 
 lab: $(READY)  ## Open the student notebooks. The copy in my-work/ is yours, and is never overwritten.
+	$(BIN)/hangman build
 	@mkdir -p my-work
 	@for folder in assignments/*; do [ -e my-work/$${folder##*/} ] || cp -R $$folder my-work/; done
 	PATH="$(CURDIR)/$(BIN):$$PATH" jupyter lab my-work $$([ $$(id -u) = 0 ] && echo --allow-root) $(ARGS)

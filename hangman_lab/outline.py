@@ -2,7 +2,7 @@
 
 import json
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -21,11 +21,14 @@ class NotebookOutline:
 @dataclass(frozen=True)
 class Outline:
     assignment: str
-    picture: str
-    misses: int | None  # How many the games allow at first. None leaves that to each game.
     notebooks: list[NotebookOutline]
     checks: dict[str, list[str]]  # Each task's visible checks, each able to run by itself.
     headings: dict[str, str]  # The heading above each task and question, such as "Question 3.6".
+    parameters: dict[str, list[str]]  # Each task's, in order.
+    given: dict[str, str]  # Each name that a read-only cell binds, and that cell's notebook.
+    files: list[str] = field(default_factory=list)  # Handed out, outside hangman_lab/.
+    picture: str = "gallows"
+    misses: int | None = None  # How many the games allow at first. None leaves that to each game.
     one_file: bool = False  # All the notebooks are in one file, as for Colab.
 
     @property

@@ -1,20 +1,24 @@
 """The files of an assignment as students get it, and as worked solutions."""
 
 import json
-from dataclasses import asdict
+import re
+from dataclasses import asdict, replace
 from typing import Any
 
 import nbformat
 from nbgrader import preprocessors
 from nbgrader.nbgraderformat import ValidationError
 
-from autograder.building.proof import prove
+from autograder.building import predictions
 from autograder.course.errors import CourseError
 from autograder.course.folder import Course
-from autograder.course.master import SOLUTION_MARKERS, Master, MasterNotebook
-from hangman_lab.outline import OUTLINE_FILE, Outline
+from autograder.course.markers import SOLUTION_MARKERS
+from autograder.course.master import Master, MasterNotebook
+from hangman_lab.lab import IN_HANDOUT, STAFF
+from hangman_lab.outline import OUTLINE_FILE
 
 Files = dict[str, bytes]
+GOES_ON = "raises-exception"  # Jupyter's tag for a cell whose error doesn't stop Run All.
 # nbgrader's own steps. The gradebook keeps the cells as they are after the first group.
 _WITH_HIDDEN = ["LockCells", "ClearSolutions", "ClearOutput", "CheckCellMetadata"]
 _WITHOUT_HIDDEN = ["ClearHiddenTests", "ClearMarkScheme"]
@@ -59,7 +63,6 @@ def solution_notebooks(master: Master) -> Files:
 
 def _written(master: Master, documents: list[Any]) -> Files:
     files = {}
-    tests = {test.id for test in master.tests}
     for notebook, document in zip(master.notebooks, documents, strict=True):
         stamp = {
             "assignment": master.assignment,
@@ -67,33 +70,42 @@ def _written(master: Master, documents: list[Any]) -> Files:
             "edition": master.edition,
         }
         document.metadata.hangman = stamp
+        document.metadata.pop("widgets", None)  # Saved from a game on the solutions.
         for cell in document.cells:
-            if cell.metadata.get("nbgrader", {}).get("grade_id") in tests:
-                cell.metadata.tags = ["raises-exception"]  # Run All goes on past a failed check.
+            if _may_fail(cell, master):
+                cell.metadata.tags = list(dict.fromkeys([*cell.metadata.get("tags", []), GOES_ON]))
         files[f"{notebook.name}.ipynb"] = (nbformat.writes(document) + "\n").encode()
     return files
 
 
+def _may_fail(cell: Any, master: Master) -> bool:
+    """Whether this is a test, or an example that needs a task. Run All must go on past those."""
+    marks = cell.metadata.get("nbgrader", {})
+    if cell.cell_type != "code" or marks.get("solution"):
+        return False
+    return marks.get("grade") or not set(re.findall(r"\w+", cell.source)).isdisjoint(master.tasks)
+
+
 def support_files(course: Course, master: Master) -> Files:
-    """All that lies beside the notebooks, with the outline that hangman_lab reads."""
-    checks = {task: [t.visible_source for t in master.tests_of(task)] for task in master.tasks}
-    notebooks = [notebook.outline for notebook in master.notebooks]
-    settings = course.settings
-    outline = Outline(
-        master.assignment, settings.picture, settings.misses, notebooks, checks, master.headings
+    """All that students get beside the notebooks, with the outline that hangman_lab reads."""
+    files = {
+        name: content
+        for name, content in course.support_files(master.assignment).items()
+        if not re.match(rf"{IN_HANDOUT}/[^/]+/{STAFF}(/|\.py$)", name)
+    }
+    if predictions.FILE in files:
+        files[predictions.FILE] = predictions.for_students(predictions.read_predictions(files))
+    outline = replace(
+        master.outline,
+        files=sorted(name for name in files if not name.startswith("hangman_lab/")),
+        picture=course.settings.picture,
+        misses=course.settings.misses,
     )
     text = json.dumps(asdict(outline), indent=1, ensure_ascii=False) + "\n"
-    return course.support_files(master.assignment) | {f"hangman_lab/{OUTLINE_FILE}": text.encode()}
-
-
-def proved_folders(course: Course, master: Master) -> tuple[Files, Files]:
-    """The handout's folder and the solutions', made afresh and proved by the grader."""
-    support = support_files(course, master)
-    handout, solutions = handout_notebooks(master), solution_notebooks(master)
-    prove(master, solutions, handout, support)
-    return support | handout, support | solutions
+    return files | {f"hangman_lab/{OUTLINE_FILE}": text.encode()}
 
 
 def proved_handout(course: Course, master: Master) -> Files:
-    """All that students get. It fails wherever `hangman build` would."""
-    return proved_folders(course, master)[0]
+    from autograder.building import proof
+
+    return proof.proved_handout(course, master)

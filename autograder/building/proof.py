@@ -1,41 +1,93 @@
-"""Prove an assignment with the grader: the solutions earn everything, the handout nothing."""
+"""Make an assignment's folders, and prove them before anyone gets them.
 
-from collections.abc import Mapping
+Running everything takes a while, so the build leaves a record of what it proved.
+"""
 
+import hashlib
+import json
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.building.grader_proof import grader_faults
+from autograder.building.handout import Files, handout_notebooks, solution_notebooks, support_files
+from autograder.building.leaks import leaks
+from autograder.building.loose_ends import loose_ends
+from autograder.building.notebook_proof import Findings, notebook_findings
+from autograder.building.predictions import read_predictions
 from autograder.course.errors import CourseError
+from autograder.course.folder import Course
 from autograder.course.master import Master
-from autograder.intake.contents import Contents, File
-from autograder.intake.notebooks import find_notebooks
-from autograder.intake.repair import Work, repair
-from autograder.judging.bench import judging_bench
-from autograder.judging.cells import run_cell
-from autograder.judging.judge import judge
-from hangman_lab.checks.attempt import SECONDS
-from hangman_lab.notebooks.program import select
+
+MAX_MESSAGE = 900
 
 
-def _work(notebooks: Mapping[str, bytes], master: Master) -> Work:
-    files = [File(name, content, 0) for name, content in notebooks.items()]
-    return repair(find_notebooks(Contents(files), master), master)
+@dataclass(frozen=True)
+class Proved:
+    handout: Files
+    solutions: Files
+    record: bytes  # To keep at `record_path`.
 
 
-def prove(
-    master: Master,
-    solutions: Mapping[str, bytes],
-    handout: Mapping[str, bytes],
-    support: Mapping[str, bytes],
-) -> None:
-    blank = _work(handout, master)
-    missing = dict.fromkeys(master.tasks, "")
-    faults = []
-    with judging_bench(support, []) as remote:
-        verdicts = judge(_work(solutions, master), master, remote, master.tasks).verdicts
-        remote.start_afresh()
-        remote.load(select(blank.program, master.tasks), missing)
-        for test in master.tests:
-            if not verdicts[test.id].passed:
-                faults.append(f"The solution fails {test.id}:\n{verdicts[test.id].detail}")
-            if test.points and run_cell(test, test.source, remote, SECONDS).score:
-                faults.append(f"The blank handout passes {test.id}. Make it call {test.task}.")
+def record_path(course: Course, master: Master) -> Path:
+    return course.root / ".proved" / f"{master.assignment}.json"
+
+
+def prove(course: Course, master: Master) -> Proved:
+    """Print each warning, and raise a CourseError that lists every fault."""
+    master = course.master(master.assignment)  # A checkpoint has the whole assignment's handout.
+    private, support = course.support_files(master.assignment), support_files(course, master)
+    handout, solutions = support | handout_notebooks(master), support | solution_notebooks(master)
+    source = course.folder("source") / master.assignment
+    _warn(master, [*master.warnings, *loose_ends(master, source, private)])
+    _refuse(master, leaks(master, handout))
+    digest = _digest(master, solutions | private)
+    findings = _remembered(record_path(course, master), digest)
+    findings = findings or _run_everything(master, solutions, handout, private)
+    _warn(master, [f"{place}: {warning}" for place, warning in findings.warnings.items()])
+    _refuse(master, findings.faults)
+    return Proved(handout, solutions, json.dumps({digest: findings.warnings}).encode())
+
+
+def proved_handout(course: Course, master: Master) -> Files:
+    """All that students get. It fails wherever `hangman build` would."""
+    return prove(course, master).handout
+
+
+def _run_everything(master: Master, solutions: Files, handout: Files, private: Files) -> Findings:
+    findings = notebook_findings(master, solutions, handout, read_predictions(private))
+    places = {
+        cell.grade_id: notebook.place(index)
+        for notebook in master.notebooks
+        for index, cell in enumerate(notebook.cells)
+    }
+    for test, fault in grader_faults(master, solutions, handout, private).items():
+        findings.faults[places[test]] = fault
+    return findings
+
+
+def _digest(master: Master, files: Files) -> str:
+    """Of all that can change what the runs find."""
+    documents = json.dumps([sys.version, *(notebook.document for notebook in master.notebooks)])
+    kit = [path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py"))]
+    named = [name.encode() + content for name, content in sorted(files.items())]
+    return hashlib.sha256(b"\0".join([documents.encode(), *kit, *named])).hexdigest()
+
+
+def _remembered(record: Path, digest: str) -> Findings | None:
+    with suppress(OSError, ValueError, KeyError):
+        return Findings(warnings=json.loads(record.read_bytes())[digest])
+    return None
+
+
+def _warn(master: Master, warnings: list[str]) -> None:
+    for warning in warnings:
+        print(f"Warning, in {master.assignment}: {warning}", file=sys.stderr)
+
+
+def _refuse(master: Master, faults: dict[str, str]) -> None:
     if faults:
-        raise CourseError("\n".join([f"{master.name} wasn't built.", *faults]))
+        listed = [f"Mend {place}: {fault[:MAX_MESSAGE]}" for place, fault in faults.items()]
+        indented = [fault.replace("\n", "\n    ") for fault in listed]
+        raise CourseError("\n".join([f"{master.assignment} wasn't built.", *indented]))

@@ -10,29 +10,18 @@ from pathlib import Path
 from typing import Any
 
 from autograder.course.errors import CourseError
-from hangman_lab.notebooks.names import Statement, describe
-from hangman_lab.notebooks.program import select
+from autograder.course.markers import HIDDEN_TESTS as HIDDEN_TESTS
+from autograder.course.markers import SOLUTION_MARKERS as SOLUTION_MARKERS
+from autograder.course.markers import marker_fault, with_no_empty_block
+from autograder.course.test_cells import CodeAbove, UnusableTest, read_test
+from autograder.course.test_cells import Test as Test
+from hangman_lab.notebooks.check_calls import checks_in
+from hangman_lab.notebooks.names import Statement
 from hangman_lab.notebooks.saved import NotANotebook, parse_notebook
 from hangman_lab.notebooks.statements import Cell, parse_cell
-from hangman_lab.outline import NotebookOutline
+from hangman_lab.outline import NotebookOutline, Outline
 
-HIDDEN_TESTS = re.compile(r"^.*BEGIN HIDDEN TESTS(?s:.*?)END HIDDEN TESTS.*\n?", re.M)
 HEADING = re.compile(r"^#+ +(.+)", re.M)
-SOLUTION_MARKERS = re.compile(r"^.*(BEGIN|END) SOLUTION.*\n?", re.M)
-
-
-@dataclass(frozen=True)
-class Test:
-    """A test cell. Both sources start with the imports and constants that they need."""
-
-    id: str
-    notebook: str
-    task: str
-    points: float
-    behaviour: str
-    source: str
-    visible_source: str
-    calls: frozenset[str]  # Every task that it calls.
 
 
 @dataclass(frozen=True)
@@ -57,6 +46,16 @@ class MasterNotebook:
     def name(self) -> str:
         return self.outline.name
 
+    def marks(self, index: int) -> dict[str, Any]:
+        """What nbgrader's Create Assignment panel has set for a cell."""
+        return dict(self.document["cells"][index].get("metadata", {}).get("nbgrader", {}))
+
+    def place(self, index: int) -> str:
+        """How a message names a cell. JupyterLab's status bar counts cells in the same way."""
+        cell = self.cells[index]
+        label = cell.grade_id or cell.source.strip().partition("\n")[0][:40]
+        return f"{self.name}.ipynb, cell {index + 1} ({label})"
+
 
 @dataclass
 class Master:
@@ -66,11 +65,30 @@ class Master:
     tests: list[Test] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     headings: dict[str, str] = field(default_factory=dict)  # Above each task and question.
+    later: list[NotebookOutline] = field(default_factory=list)  # Those after a checkpoint.
     warnings: list[str] = field(default_factory=list)
 
     @property
     def tasks(self) -> list[str]:
         return [task for notebook in self.notebooks for task in notebook.outline.tasks]
+
+    @cached_property
+    def outline(self) -> Outline:
+        """What the students' engine may know of the assignment."""
+        cells = [cell for notebook in self.notebooks for cell in notebook.cells]
+        return Outline(
+            self.assignment,
+            [notebook.outline for notebook in self.notebooks],
+            checks={t: [test.visible_source for test in self.tests_of(t)] for t in self.tasks},
+            headings=self.headings,
+            parameters={c.grade_id: _parameters(c) for c in cells if c.grade_id in self.tasks},
+            given={
+                name: notebook.name
+                for notebook in self.notebooks
+                for statement in notebook.given
+                for name in sorted(statement.binds)
+            },
+        )
 
     @cached_property
     def cell_notebooks(self) -> dict[str, str]:
@@ -108,46 +126,44 @@ class Master:
         return [test for test in self.tests if test.task == task]
 
 
+def _parameters(answer: Cell) -> list[str]:
+    definitions = [
+        ast.parse(s.source).body[0] for s in parse_cell(answer.source) if s.kind == "definition"
+    ]
+    return [
+        parameter.arg
+        for node in definitions
+        if isinstance(node, ast.FunctionDef) and node.name == answer.grade_id
+        for parameter in node.args.posonlyargs + node.args.args
+    ]
+
+
 def read_master(folder: Path) -> Master:
     master = Master(folder.name, folder.name)
-    # What a test cell may draw on: all code above it but the answers, with and without the hidden.
-    above: list[Statement] = []
-    visible_above: list[Statement] = []
-    for path in sorted(folder.glob("*.ipynb")):
+    above = CodeAbove()
+    places: dict[str, str] = {}  # Where each ID was met.
+    for path in sorted(folder.glob("[!.]*.ipynb")):
         notebook = _read_notebook(path)
         master.notebooks.append(notebook)
         heading = ""
-        for cell, raw in zip(notebook.cells, notebook.document["cells"], strict=True):
-            marks = raw.get("metadata", {}).get("nbgrader", {})
-            points = float(marks.get("points", 0))
+        for index, cell in enumerate(notebook.cells):
+            place, marks = notebook.place(index), notebook.marks(index)
+            if fault := marker_fault(cell.source, cell.is_code):
+                raise CourseError(f"Mend {place}: {fault}")
+            counts = marks.get("grade") or marks.get("solution") or marks.get("task")
+            if counts and places.setdefault(cell.grade_id, place) != place:
+                raise CourseError(
+                    f"Two cells have one ID: {places[cell.grade_id]}, and {place}. "
+                    "Rename one or, if a notebook is only a copy, move it out of source/."
+                )
             if marks.get("solution") or marks.get("task"):
                 master.headings[cell.grade_id] = heading
             elif not cell.is_code:
                 heading = (HEADING.findall(cell.source) or [heading])[-1]
-            if marks.get("task") or (marks.get("grade") and marks.get("solution")):
-                notebook.outline.questions.append(cell.grade_id)
-                master.questions.append(Question(cell.grade_id, notebook.name, points, cell.source))
-            elif cell.is_code and marks.get("solution"):
-                _add_task(notebook, cell)
-            elif cell.is_code:
-                visible = HIDDEN_TESTS.sub("", cell.source)
-                if marks.get("grade"):
-                    master.tests.append(_test(master, cell, points, above, visible, visible_above))
-                elif marks.get("locked"):
-                    notebook.given += [replace(s, cell=-1) for s in parse_cell(cell.source)]
-                elif check := re.search(r"^(assert |with check\().*", cell.source, re.M):
-                    master.warnings.append(
-                        f"`{check[0]}` in {notebook.name} earns no points. To grade it, make "
-                        "its cell 'Autograder tests' in nbgrader's Create Assignment panel."
-                    )
-                above += parse_cell(cell.source)
-                visible_above += parse_cell(visible)
+            _add_cell(master, index, above)
         graded: list[Test | Question] = [*master.tests, *master.questions]
         optional = not any(cell.points for cell in graded if cell.notebook == notebook.name)
         notebook.outline = replace(notebook.outline, optional=optional)
-    ids = [*master.tasks, *(test.id for test in master.tests), *(q.id for q in master.questions)]
-    if repeated := {name for name in ids if ids.count(name) > 1}:
-        raise CourseError(f"Two cells of {folder.name} have the ID {min(repeated)}. Rename one.")
     return master
 
 
@@ -156,52 +172,43 @@ def _read_notebook(path: Path) -> MasterNotebook:
         cells = parse_notebook(path.read_bytes(), path.name).cells
     except NotANotebook as reason:
         raise CourseError(f"{path} {reason}. Restore it, or move it out of source/.") from None
+    cells = [replace(cell, source=with_no_empty_block(cell.source)) for cell in cells]
     title = next((cell.source.partition("\n")[0] for cell in cells if cell.source), path.stem)
     outline = NotebookOutline(path.stem, title, [], [], optional=False)
     return MasterNotebook(outline, json.loads(path.read_bytes()), cells)
 
 
-def _add_task(notebook: MasterNotebook, cell: Cell) -> None:
-    statements = parse_cell(SOLUTION_MARKERS.sub("", cell.source))
-    if not any(s.kind == "definition" and cell.grade_id in s.binds for s in statements):
-        raise CourseError(
-            f"The answer cell {cell.grade_id} in {notebook.name} doesn't define a function of that "
-            "name. Give the cell its function's name as its ID, and mend any syntax error."
-        )
-    notebook.outline.tasks.append(cell.grade_id)
-    notebook.solutions += statements
-
-
-def _test(
-    master: Master,
-    cell: Cell,
-    points: float,
-    above: list[Statement],
-    visible: str,
-    visible_above: list[Statement],
-) -> Test:
-    notebook = master.notebooks[-1].name
-    try:
-        source, uses = _standalone(cell.source, above)
-        visible_source, _ = _standalone(visible, visible_above)
-    except SyntaxError as error:
-        raise CourseError(
-            f"Mend line {error.lineno} of the test cell {cell.grade_id} in {notebook}: {error.msg}."
-        ) from None
-    name, _, aspect = cell.grade_id.removeprefix("test_").partition("__")
-    checked = re.search(r'check\(\s*"(\w+)",\s*"(.*?)"', visible)
-    called = [task for task in master.tasks if task in uses or (checked and task == checked[1])]
-    if not master.tasks:
-        raise CourseError(f"Move the test cell {cell.grade_id} in {notebook} below its answer.")
-    task = name if name in master.tasks else (called or master.tasks)[-1]
-    behaviour = checked[2] if checked else aspect.replace("_", " ") or "passes a further test"
-    calls = frozenset([task, *called])
-    return Test(cell.grade_id, notebook, task, points, behaviour, source, visible_source, calls)
-
-
-def _standalone(source: str, above: list[Statement]) -> tuple[str, set[str]]:
-    """A cell's source, after the statements that it needs; and all the names that they use."""
-    cell = describe(ast.parse(source), source)
-    needed = select({"": above}, cell.uses - cell.binds).get("", [])
-    prelude = dict.fromkeys(statement.source for statement in needed)
-    return "\n".join([*prelude, source]), set(cell.uses).union(*(s.uses for s in needed))
+def _add_cell(master: Master, index: int, above: CodeAbove) -> None:
+    """Take in a cell of the notebook that is being read."""
+    notebook = master.notebooks[-1]
+    cell, marks, place = notebook.cells[index], notebook.marks(index), notebook.place(index)
+    points = marks.get("points", 0)
+    if not re.fullmatch(r"\d+\.?\d*", str(points)):
+        raise CourseError(f"Mend {place}: its points must be a number, 0 or more.")
+    if marks.get("task") or (marks.get("grade") and marks.get("solution")):
+        notebook.outline.questions.append(cell.grade_id)
+        master.questions.append(Question(cell.grade_id, notebook.name, float(points), cell.source))
+    elif cell.is_code and marks.get("solution"):
+        statements = parse_cell(SOLUTION_MARKERS.sub("", cell.source))
+        if not any(s.kind == "definition" and cell.grade_id in s.binds for s in statements):
+            raise CourseError(
+                f"Mend {place}: it doesn't define a function of that name. Give an answer cell "
+                "its function's name as its ID, and mend any syntax error."
+            )
+        notebook.outline.tasks.append(cell.grade_id)
+        notebook.solutions += statements
+    elif cell.is_code:
+        if marks.get("grade"):
+            try:
+                test = read_test(cell, notebook.name, float(points), master.tasks, above)
+            except UnusableTest as fault:
+                raise CourseError(f"Mend {place}: {fault}") from None
+            master.tests.append(test)
+        elif marks.get("locked"):
+            notebook.given += [replace(s, cell=-1) for s in parse_cell(cell.source)]
+        elif checks_in(cell.source) or re.search("^assert ", cell.source, re.M):
+            master.warnings.append(
+                f"The test in {place} earns no points. To grade it, make its cell "
+                "'Autograded tests' in nbgrader's Create Assignment panel."
+            )
+        above.add(cell.source)

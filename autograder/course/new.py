@@ -6,6 +6,7 @@ from pathlib import Path
 from autograder.course.errors import CourseError
 from autograder.course.files import files_under
 from autograder.course.folder import CONFIG, open_course
+from autograder.course.support import COPIED_BY_THE_BUILD
 from hangman_lab.home import HOME
 
 
@@ -16,7 +17,7 @@ def write_course(folder: Path) -> None:
     masters = [
         path
         for path in files_under(HOME / "source")
-        if path.relative_to(HOME).parts[2] not in ("data", "hangman_lab")
+        if path.relative_to(HOME).parts[2] not in COPIED_BY_THE_BUILD
     ]
     handed_out = {name for names in kit.settings.data.values() for name in names}
     data = [path for name in handed_out for path in files_under(HOME / "data" / name)]

@@ -4,7 +4,7 @@ import io
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, is_zipfile
 
-from autograder.building.handout import proved_handout
+from autograder.building.proof import proved_handout
 from autograder.course.errors import CourseError
 from autograder.course.files import write_whole
 from autograder.course.folder import Course
@@ -13,13 +13,13 @@ from autograder.exports.destination import check_is_file
 
 
 def export(course: Course, master: Master, out: Path) -> str:
-    check_is_file(out, f"{master.name}.zip")
+    check_is_file(out, f"{master.assignment}.zip")
     if is_zipfile(out) and not _is_a_handout(out, master):
         raise CourseError(f"{out} is a zip of something else. Name another file with --out.")
     packed = io.BytesIO()
     with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
         for name, content in sorted(proved_handout(course, master).items()):
-            archive.writestr(f"{master.name}/{name}", content)
+            archive.writestr(f"{master.assignment}/{name}", content)
     write_whole(out, packed.getvalue())
     return f"{out} holds the handout: {len(master.notebooks)} notebooks and all that they need."
 
@@ -27,6 +27,6 @@ def export(course: Course, master: Master, out: Path) -> str:
 def _is_a_handout(path: Path, master: Master) -> bool:
     try:
         with ZipFile(path) as archive:
-            return f"{master.name}/hangman_lab/__init__.py" in archive.namelist()
+            return f"{master.assignment}/hangman_lab/__init__.py" in archive.namelist()
     except BadZipFile:
         return False

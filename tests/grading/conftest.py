@@ -4,6 +4,7 @@ from unittest.mock import patch
 import pytest
 
 from autograder.building.build import build
+from autograder.building.notebook_proof import Findings
 from autograder.course.folder import open_course
 from autograder.course.new import write_course
 from tests.grading.classroom import Classroom
@@ -14,7 +15,8 @@ def new_course(tmp_path_factory):
     """A function that returns a fresh, built course, as a `Classroom`."""
     home = tmp_path_factory.mktemp("built")
     write_course(home / "course")
-    with patch("autograder.building.handout.prove"):  # The build's own tests cover the proof.
+    # The build's own tests cover the proof. Here it is only recorded as done.
+    with patch("autograder.building.proof._run_everything", return_value=Findings()):
         build(open_course(home / "course"), check_only=False)
 
     def copy():

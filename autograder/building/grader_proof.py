@@ -1,0 +1,42 @@
+"""Prove an assignment with the grader: the solutions earn everything, the handout nothing."""
+
+from collections.abc import Mapping
+
+from autograder.course.master import Master
+from autograder.intake.contents import Contents, File
+from autograder.intake.notebooks import find_notebooks
+from autograder.intake.repair import Work, repair
+from autograder.judging.bench import judging_bench
+from autograder.judging.cells import run_cell
+from autograder.judging.judge import judge
+from hangman_lab.checks.attempt import SECONDS
+from hangman_lab.notebooks.program import select
+
+
+def _work(notebooks: Mapping[str, bytes], master: Master) -> Work:
+    files = [
+        File(name, content, 0) for name, content in notebooks.items() if name.endswith(".ipynb")
+    ]
+    return repair(find_notebooks(Contents(files), master), master)
+
+
+def grader_faults(
+    master: Master,
+    solutions: Mapping[str, bytes],
+    handout: Mapping[str, bytes],
+    support: Mapping[str, bytes],
+) -> dict[str, str]:
+    """What is wrong with each faulty test cell, by its ID."""
+    blank = _work(handout, master)
+    missing = dict.fromkeys(master.tasks, "")
+    faults = {}
+    with judging_bench(support, []) as remote:
+        verdicts = judge(_work(solutions, master), master, remote, master.tasks).verdicts
+        remote.start_afresh()
+        remote.load(select(blank.program, master.tasks), missing)
+        for test in master.tests:
+            if not verdicts[test.id].passed:
+                faults[test.id] = f"the solution fails it.\n{verdicts[test.id].detail}"
+            if test.points and run_cell(test, test.source, remote, SECONDS).score:
+                faults[test.id] = f"the blank handout passes it. Make it call {test.task}."
+    return faults
