@@ -7,7 +7,7 @@ from importlib.metadata import requires
 from importlib.util import find_spec
 from pathlib import Path
 
-from autograder.building.handout import proved_handout
+from autograder.building.proof import proved_handout
 from autograder.course.errors import CourseError
 from autograder.course.folder import Course
 from autograder.course.master import Master

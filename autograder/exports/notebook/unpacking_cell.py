@@ -1,0 +1,29 @@
+# @title Run this cell first. { display-mode: "form" }
+def _unpack_hangman_lab(packed: str) -> None:
+    """Put the checks in a temporary folder, and the files that cells open in this one."""
+    import atexit
+    import base64
+    import importlib.util
+    import io
+    import pathlib
+    import shutil
+    import sys
+    import tempfile
+    import zipfile
+
+    home = tempfile.mkdtemp(prefix="hangman-")
+    atexit.register(shutil.rmtree, home, ignore_errors=True)
+    sys.path.insert(0, home)
+    with zipfile.ZipFile(io.BytesIO(base64.b64decode(packed))) as archive:
+        archive.extractall(home)
+        for name in archive.namelist():
+            if name.startswith("hangman_lab/") or name == "predictions.json":
+                continue
+            if not pathlib.Path(name).exists():
+                archive.extract(name)
+            elif pathlib.Path(name).read_bytes() != archive.read(name):
+                print(f"{name} isn't our copy. To get ours, delete it and run this cell again.")
+    if importlib.util.find_spec("ipywidgets"):
+        print("Ready. Go on to the next cell.")
+    else:
+        print("The games need ipywidgets. Run this in a new cell:  %pip install ipywidgets")
