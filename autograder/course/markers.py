@@ -38,15 +38,11 @@ def marker_fault(source: str, is_code: bool) -> str | None:
 
 
 def _marker_meant(line: str, is_code: bool) -> str | None:
-    comment = line[line.find("#") :] if is_code and "#" in line else line
+    comment = line.partition("#")[2] if is_code else line
     words = [_SYNONYMS.get(word, word) for word in re.findall("[A-Z]+", comment.upper())]
-    # In prose, "Hidden tests" is an ordinary heading.
-    starts_like_one = get_close_matches("".join(words[:1]), ["BEGIN", "END"])
-    if not ("#" in line if is_code else starts_like_one):
-        return None
-    for attempt in (words, words[-1:] + words[:-1]):  # As in "SOLUTION BEGIN".
-        for spelling in get_close_matches(" ".join(attempt), _SPELLINGS, 1, _CLOSE_ENOUGH):
-            if len(words) <= len(spelling.split()) + 1:
+    for order in (words, words[-1:] + words[:-1]):  # The second is for "SOLUTION BEGIN".
+        if order and get_close_matches(order[0][:5], ["BEGIN", "END"], cutoff=0.7):
+            for spelling in get_close_matches(" ".join(order), _SPELLINGS, 1, _CLOSE_ENOUGH):
                 return f"`### {spelling}`"
     if is_code and _PART_OF_A_MARKER.search(line):
         region = "SOLUTION" if "SOLUTION" in line else "HIDDEN TESTS"

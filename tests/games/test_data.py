@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from data.rebuild.phrases import classroom_phrases
+from data.rebuild.phrases import WORDNET, classroom_phrases
 from data.rebuild.screening import is_suitable
-from data.rebuild.words import ordinary_words
+from data.rebuild.words import SCOWL, ordinary_words
 from hangman_games import reference
 from hangman_lab.home import DATA
 
@@ -27,6 +27,9 @@ def test_the_phrases_are_many_and_plain():
     assert all(re.fullmatch("[A-Z']+( [A-Z']+)+", phrase) for phrase in phrases)
 
 
+@pytest.mark.skipif(
+    not (SCOWL.exists() and WORDNET.exists()), reason="install Debian's scowl and wordnet-base"
+)
 def test_the_scripts_rebuild_the_shipped_files():
     assert ordinary_words() == lines("words.txt")
     assert classroom_phrases() == lines("phrases.txt")

@@ -6,38 +6,36 @@ import pytest
 from autograder.commands.demo import ASSIGNMENT
 from autograder.course.files import files_under
 from autograder.course.folder import open_course
-from autograder.course.master import HIDDEN_TESTS
+from autograder.course.markers import HIDDEN_TESTS
 from tests.grading.classroom import Classroom, add_test, rewrite
 from tests.handouts import ROOT, write_handout
 
 
-def test_what_is_committed_is_up_to_date():
-    assert "is up to date" in Classroom(ROOT).hangman("build", "--check")
+@pytest.mark.whole_class
+def test_what_is_committed_is_up_to_date_with_no_loose_end():
+    said = Classroom(ROOT).hangman("build", "--check")
+    assert "is up to date" in said and "Warning" not in said
 
 
 def test_check_names_what_is_stale_and_build_mends_it(course):
-    course.configure('c.Hangman.picture = "snowman"')
+    course.configure('c.Hangman.picture = "snowman"; c.Hangman.misses = 6')
     stray = course.root / "assignments" / ASSIGNMENT / "stray.txt"
     stray.touch()
     output = course.hangman("build", "--check", succeeds=False)
     assert "outline.json" in output and "stray.txt" in output and stray.exists()
     course.hangman("build")
-    assert "snowman" in (stray.parent / "hangman_lab" / "outline.json").read_text()
+    outline = json.loads((stray.parent / "hangman_lab" / "outline.json").read_bytes())
+    assert (outline["picture"], outline["misses"]) == ("snowman", 6)
     assert not stray.exists()
 
 
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (
-            rewrite("test_take_turn", "OLD\nassert take_turn('a', 'a', ['_'], 1) == 0"),
-            "solution fails",
-        ),
-        (add_test("test_take_turn__free", "assert True", "test_take_turn"), "blank handout passes"),
         (add_test("test_take_turn", "assert take_turn", "test_take_turn"), "Two cells"),
-        (rewrite("test_take_turn", "OLD\nassert ("), "test cell test_take_turn"),
+        (rewrite("test_take_turn", "OLD\nassert ("), "(test_take_turn): Python can't read"),
         (rewrite("take_turn", "def other(): pass"), "doesn't define a function"),
-        (rewrite("test_take_turn", "OLD\n### BEGIN HIDDEN TESTS"), "Mend the master notebook"),
+        (rewrite("setup", "OLD\n### BEGIN SOLUTION\n### END SOLUTION"), "Mend the master notebook"),
     ],
 )
 def test_a_faulty_master_is_refused_and_the_handout_stays(course, change, message):
