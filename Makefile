@@ -17,7 +17,7 @@ quick: $(READY)  ## The tests that need no browser, no install and no whole clas
 	$(BIN)/pytest --numprocesses auto -m "not (browser or corpus or install or slow or whole_class)" $(ARGS)
 
 test: $(READY)
-	$(BIN)/pytest --numprocesses auto --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses auto --dist loadgroup $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check

@@ -92,8 +92,10 @@ def serious_faults():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A test that uses one of these slow fixtures gets its mark, so `make quick` leaves it out."""
+    """Mark what `make quick` leaves out, and keep each file on one worker, for its fixtures."""
     for item in items:
+        if not item.get_closest_marker("corpus"):
+            item.add_marker(pytest.mark.xdist_group(item.nodeid.partition(".py")[0]))
         for fixture, mark in SLOW_FIXTURES.items():
             if fixture in item.fixturenames:
                 item.add_marker(mark)

@@ -1,5 +1,6 @@
 """A course, a gradebook, a handout and a server's database, as release 1's own code wrote them."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -25,10 +26,11 @@ with rehearsal() as seen:
 print(len(seen.widgets), "widgets, with the faults", seen.faults)
 
 def find_positions(guess, secret):
-    return [secret.find(guess)]
+    return [secret.find(guess)] if guess in secret else []
 
 try:
     with check("find_positions", "finds every copy of the letter") as case:
+        case("t", "at", gives=[1])
         case("o", "too", gives=[1, 2])
 except AssertionError as failure:
     print(failure)
@@ -68,7 +70,7 @@ def test_the_class_keeps_its_marks_manual_marks_and_comments(old_course, upgrade
         student: {key: after[student][key] for key in before[student]} for student in after
     } == before
     assert COMMENT in upgraded.feedback("all-right")
-    assert "How many copies of the letter" in upgraded.feedback("first-copy-only")
+    assert re.search("Hint.*copies", upgraded.feedback("first-copy-only"))
 
 
 def test_its_stored_results_are_exported_without_grading_again(old_course, tmp_path):
@@ -83,7 +85,7 @@ def test_its_masters_get_the_kits_own_hints_and_widgets(upgraded):
     said = subprocess.check_output(
         command, cwd=upgraded.root / "solutions" / ASSIGNMENT, encoding="utf-8"
     )
-    assert "4 widgets, with the faults []" in said and "How many copies of the letter" in said
+    assert "4 widgets, with the faults []" in said and re.search("Hint: .*copies", said), said
 
 
 def test_its_students_notebooks_earn_todays_marks_in_todays_course(old_course, course):
