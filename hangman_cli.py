@@ -1,7 +1,10 @@
 """The `hangman` command."""
 
+import errno
+import io
 import sys
 from importlib.metadata import version
+from tempfile import gettempdir
 from typing import Annotated
 
 import typer
@@ -46,12 +49,24 @@ def hangman(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Redirected on Windows, it lacks most symbols.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except (CourseError, GameError) as error:
         sys.exit(str(error))
-    except OSError as error:  # A full disk, or a folder that may not be written.
-        sys.exit(f"{error}. Put that right, and run the command again.")
+    except OSError as error:
+        sys.exit(_explain(error))
+    except MemoryError:
+        sys.exit("This machine ran out of memory. Free some, and run the command again.")
+
+
+def _explain(error: OSError) -> str:
+    cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        disk = "that disk" if error.filename else f"the disk of the course or of {gettempdir()}"
+        return f"{cause}. Free some space on {disk}, and run the command again."
+    return f"{cause}. Put that right, and run the command again."
 
 
 if __name__ == "__main__":

@@ -18,6 +18,11 @@ c.Hangman.late_percent_per_day = 10
 c.Hangman.extensions = {}
 # Students who needed attention, and whose score should now stand: {"clever_hangman": ["id"]}.
 c.Hangman.settled = {}
+# Of a student's several attempts, which counts: "latest", or "best" after any late penalty.
+c.Hangman.attempts = "latest"
+# The first notebooks of an assignment, with a name, a due date and marks of their own, as in
+# {"week_1": {"of": "clever_hangman", "through": "02_change_knowledge"}}.
+c.Hangman.checkpoints = {}
 
 # When students see their marks on Gradescope: "visible", "after_due_date" or "after_published".
 c.Hangman.gradescope_visibility = "visible"

@@ -1,8 +1,9 @@
 """`hangman grade`."""
 
-import os
+import sys
 import tempfile
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -12,7 +13,7 @@ from autograder.course.errors import CourseError
 
 
 def grade(
-    assignment: Annotated[str, typer.Argument(help="Such as clever_hangman.")],
+    assignment: Annotated[str, typer.Argument(help="Such as clever_hangman, or a checkpoint.")],
     submissions: Annotated[
         Path | None,
         typer.Argument(help="A folder, or a zip from your LMS.", show_default="submitted/"),
@@ -20,6 +21,10 @@ def grade(
     roster: Annotated[
         Path | None,
         typer.Option(metavar="CSV", help="The class: your LMS's export, or a list with id,name."),
+    ] = None,
+    groups: Annotated[
+        Path | None,
+        typer.Option(metavar="CSV", help="Who works together: a roster with a group_name column."),
     ] = None,
     student: Annotated[str | None, typer.Option(metavar="ID", help="Grade only this one.")] = None,
     jobs: Annotated[
@@ -32,45 +37,71 @@ def grade(
 ) -> None:
     """Grade a class: fill the gradebook, and write the grades, a report and the feedback.
 
-    Run it again after marking, or after changing a test or a date. Unchanged work isn't run again.
+    Run it again after a resubmission, or a new test or date. Unchanged work isn't run again.
 
     \b
     Examples:
       hangman grade clever_hangman
       hangman grade clever_hangman download.zip --roster roster.csv
+      hangman grade week_1 download.zip --groups pairs.csv
       hangman grade clever_hangman --student s042 --reveal
     """
-    from rich.progress import Progress
-
     from autograder.course.folder import open_course
-    from autograder.grading.run import alone_in, grade_class
-    from autograder.intake.collect import collect
+    from autograder.grading.fingerprint import course_fingerprint
+    from autograder.grading.pool import Workers, usable_cores
+    from autograder.grading.worker import Grader
     from autograder.intake.roster import read_roster
-    from autograder.output.summary import summary
     from autograder.sandbox.confine import unprotected
 
     course = open_course(Path.cwd())
     master = course.master(assignment)
     listed = read_roster(roster, master.name) if roster else None
+    support = course.support_files(master.name)
+    grader = Grader(course, master, support, course_fingerprint(master, support))
     if gaps := unprotected():
         typer.echo(f"Warning: on this system, students' code can {'; '.join(gaps)}.", err=True)
+    handed_in = (submissions or course.folder("submitted")).resolve()
     with (
-        alone_in(course.grades_folder(master.name)),
-        tempfile.TemporaryDirectory(prefix="hangman-", ignore_cleanup_errors=True) as scratch,
+        _alone_in(course.grades_folder(master.name)),
+        tempfile.TemporaryDirectory(prefix="hangman-", ignore_cleanup_errors=True) as temporary,
+        Workers(
+            grader, jobs or usable_cores(), Path(temporary), [course.root, handed_in]
+        ) as workers,
     ):
-        batch = collect(course, master, submissions, listed, Path(scratch))
+        # These import nbgrader, which takes a second. The first worker starts meanwhile.
+        from autograder.grading.run import grade_class
+        from autograder.intake.collect import collect
+        from autograder.output.summary import summary
+
+        batch = collect(course, master, submissions, listed, Path(temporary), groups)
         if student:
-            batch = replace(
-                batch,
-                submissions=[s for s in batch.submissions if s.student == student],
-                people=[person for person in batch.people if person.id == student],
-            )
+            batch = batch.only(student)
             if not batch.submissions:
                 raise CourseError(f"There is no submission from {student!r}. Check the id.")
-        with Progress() as progress:
-            bar = progress.add_task("Grading", total=len(batch.submissions))
-            workers = jobs or os.cpu_count() or 1
-            results = grade_class(
-                course, master, batch, Path(scratch), workers, reveal, lambda: progress.advance(bar)
-            )
-    typer.echo(summary(results, course.folder("feedback")))
+        with _progress_bar() as on_progress:
+            results = grade_class(workers, batch, not student, reveal, on_progress)
+    text = summary(results, course.folder("feedback"))
+    typer.echo(text if "utf" in sys.stdout.encoding.lower() else text.replace("→", "->"))
+
+
+@contextmanager
+def _alone_in(folder: Path) -> Iterator[None]:
+    """Keep any other grading run out of this assignment."""
+    from filelock import FileLock, Timeout
+
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        with FileLock(folder / ".lock", timeout=0):
+            yield
+    except Timeout:
+        raise CourseError(f"{folder.name} is being graded already. Wait for that run.") from None
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], None]]:
+    from rich.progress import Progress
+
+    # With no thread to refresh it, Ctrl-C reaches only the main thread.
+    with Progress(auto_refresh=False, transient=True, disable=not sys.stdout.isatty()) as progress:
+        bar = progress.add_task("Grading", total=None)
+        yield lambda done, total: progress.update(bar, completed=done, total=total, refresh=True)

@@ -1,13 +1,77 @@
-"""Write files so that a killed run never leaves half of one."""
+"""Write files so that a killed run or a full disk never leaves half of one."""
 
+import errno
+import os
+from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 
 
+class Staging:
+    """Files that are written beside their places first, and then all moved into place.
+
+    Whatever isn't committed is removed on leaving, with any folder that was made for it.
+    Two processes that may write the same files at once need different suffixes.
+    """
+
+    def __init__(self, suffix: str = "partial") -> None:
+        self.suffix = suffix
+        self.written: dict[Path, Path] = {}  # For each place, the file that waits beside it.
+        self.unwanted: set[Path] = set()
+        self.new_folders: list[Path] = []
+
+    def __enter__(self) -> "Staging":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for waiting in self.written.values():
+            with suppress(OSError):
+                waiting.unlink()
+        for folder in reversed(self.new_folders):
+            with suppress(OSError):
+                folder.rmdir()
+
+    def write(self, path: Path, content: bytes) -> None:
+        try:
+            absent = takewhile(lambda folder: not folder.exists(), path.parents)
+            for folder in reversed(list(absent)):
+                folder.mkdir(exist_ok=True)
+                self.new_folders.append(folder)
+            _check_replaceable(path)
+            self.unwanted.discard(path)
+            self.written[path] = path.with_name(f".{path.name}.{self.suffix}")
+            self.written[path].write_bytes(content)
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, str(path)) from None
+
+    def remove(self, path: Path) -> None:
+        if waiting := self.written.pop(path, None):
+            waiting.unlink()
+        self.unwanted.add(path)
+
+    def commit(self) -> None:
+        for path, waiting in self.written.items():
+            waiting.replace(path)
+        for path in self.unwanted:
+            path.unlink(missing_ok=True)
+        self.written, self.unwanted, self.new_folders = {}, set(), []
+
+
+def _check_replaceable(path: Path) -> None:
+    if path.is_dir():
+        raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
+    if os.name == "nt" and path.exists():  # Windows can't replace a file that Excel has open.
+        path.open("ab").close()
+
+
 def write_whole(path: Path, content: str | bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(content.encode("utf-8", "replace") if isinstance(content, str) else content)
-    partial.replace(path)
+    with Staging() as staging:
+        staging.write(path, as_bytes(content))
+        staging.commit()
+
+
+def as_bytes(content: str | bytes) -> bytes:
+    return content.encode("utf-8", "replace") if isinstance(content, str) else content
 
 
 def files_under(path: Path) -> list[Path]:

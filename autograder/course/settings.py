@@ -1,13 +1,52 @@
-"""The `c.Hangman` settings of nbgrader_config.py."""
+"""The `c.Hangman` settings of nbgrader_config.py. What is partial or ambiguous is refused."""
 
 from collections.abc import Mapping
 from datetime import datetime, timezone
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+)
 
 from autograder.course.errors import CourseError
+from autograder.intake.times import EXAMPLE, read_time
+
+CONFIG = "nbgrader_config.py"
+
+
+def _read_date(value: object, info: ValidationInfo) -> datetime:
+    if not isinstance(value, (str, datetime)):  # Without quotes, 2027-3-1 is the number 2023.
+        raise ValueError("it must be a date and a time of day, in quotes")
+    moment = read_time(value) if isinstance(value, str) else value
+    zone = info.data.get("timezone", timezone.utc)
+    offsets = {moment.replace(tzinfo=zone, fold=fold).utcoffset() for fold in (0, 1)}
+    if not moment.tzinfo and len(offsets) > 1:
+        raise ValueError(f"the clocks change at that time in {zone}, so add its offset")
+    return moment
+
+
+def _refuse_truth(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("it must be a number")
+    return value
+
+
+Date = Annotated[datetime, BeforeValidator(_read_date)]
+
+
+class Checkpoint(BaseModel):
+    """The first notebooks of an assignment, graded by themselves."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    of: str
+    through: str  # The last of its notebooks.
 
 
 class Settings(BaseModel):
@@ -16,10 +55,12 @@ class Settings(BaseModel):
     picture: Literal["gallows", "snowman"] = "gallows"
     misses: int | None = Field(None, ge=1, le=12, strict=True)
     timezone: ZoneInfo = ZoneInfo("UTC")
-    due: dict[str, datetime] = {}
-    late_percent_per_day: float = Field(0, ge=0, le=100)
-    extensions: dict[str, dict[str, datetime]] = {}
+    due: dict[str, Date] = {}
+    late_percent_per_day: Annotated[float, BeforeValidator(_refuse_truth)] = Field(0, ge=0, le=100)
+    extensions: dict[str, dict[str, Date]] = {}
     settled: dict[str, list[str]] = {}
+    checkpoints: dict[str, Checkpoint] = {}
+    attempts: Literal["latest", "best"] = "latest"
     gradescope_visibility: Literal["visible", "after_due_date", "after_published"] = "visible"
     data: dict[str, list[str]] = {}
 
@@ -34,11 +75,12 @@ def read_settings(section: Mapping[str, Any]) -> Settings:
         return Settings(**section)
     except ValidationError as error:
         faults = [
-            f"c.Hangman.{' → '.join(map(str, fault['loc']))} = {fault['input']!r}: {fault['msg']}"
+            f"c.Hangman.{' → '.join(map(str, fault['loc']))} = {fault['input']!r}: "
+            + fault["msg"].removeprefix("Value error, ")
             for fault in error.errors()
         ]
         known = ", ".join(Settings.model_fields)
         raise CourseError(
-            "\n".join(["Mend nbgrader_config.py:", *faults])
-            + f'\nThe settings are {known}. Dates look like "2027-03-01 23:59".'
+            "\n".join([f"Mend {CONFIG}:", *faults])
+            + f'\nThe settings are {known}. Dates look like "{EXAMPLE}".'
         ) from None

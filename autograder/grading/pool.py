@@ -1,34 +1,128 @@
-"""Spread submissions over worker processes, which never outlive the grader."""
+"""Spread jobs over worker processes, which never outlive the grader."""
 
 import multiprocessing
 import os
+import pickle
 import shutil
 import signal
+import sys
 import tempfile
 import threading
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
-from autograder.grading.worker import Graded, Grader
-from autograder.intake.submissions import Submission
+from autograder.course.errors import CourseError
+from autograder.course.files import write_whole
+from autograder.grading.worker import Graded, Grader, Job
 from autograder.judging.bench import judging_bench
-from autograder.records.record import Record
 from autograder.sandbox.remote import Remote
 
-Job = tuple[Submission, Record]
-_worker: tuple[Grader, Remote, ExitStack]
+MOST_ON_WINDOWS = 61  # It can't wait for more processes at once.
+_SETUP_FILE = "grader.pickle"
+_kept_open = ExitStack()
 
 
-def _start_worker(grader: Grader, scratch: Path, secrets: list[Path]) -> None:
-    global _worker
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def usable_cores() -> int:
+    """A shared server may allow us fewer than it has."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+class Workers:
+    """The first starts at once, and tries the solution while the class is being collected.
+
+    `secrets` are folders that students' code must not read.
+    """
+
+    def __init__(self, grader: Grader, size: int, scratch: Path, secrets: list[Path]) -> None:
+        self.grader, self.scratch = grader, scratch
+        self.size = min(size, MOST_ON_WINDOWS) if sys.platform == "win32" else size
+        os.environ["PYTHONHASHSEED"] = "0"  # Every worker goes through sets in the same order.
+        # Sent through a pipe, this would keep us waiting until each worker had started.
+        write_whole(scratch / _SETUP_FILE, pickle.dumps((grader, [scratch, *secrets])))
+
+    def __enter__(self) -> "Workers":
+        self._start(self.size)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop()
+
+    def check_the_machine(self) -> None:
+        """Wait for the trial of the solution, and raise its fault if it had one."""
+        try:
+            self.trial.result()
+        except BrokenProcessPool:
+            raise CourseError(
+                "The grader's worker died while trying the solution, so nothing was graded. "
+                "Is this machine short of memory? Try again with --jobs 1."
+            ) from None
+
+    def grade(self, jobs: Sequence[Job]) -> Iterator[Graded]:
+        """Each job's result, as it comes. A job that kills its worker spoils no other."""
+        while left := (yield from self._run(jobs)):
+            # A worker died. The culprit is among the jobs that were under way: try each alone.
+            suspects, jobs = left[: self.size], left[self.size :]
+            for job in suspects:
+                self._restart(1)
+                if (yield from self._run([job])):
+                    yield self.grader.grade(replace(job, give_up="it crashed the worker"), None)
+            self._restart(self.size)
+
+    def _run(self, jobs: Sequence[Job]) -> Generator[Graded, None, list[Job]]:
+        """Give the results, and return the jobs that a worker's death left unfinished."""
+        left, numbers = dict(enumerate(jobs)), {}
+        with suppress(BrokenProcessPool), _ctrl_c_held_back():
+            for number, job in left.items():
+                numbers[self.pool.submit(_grade, self.scratch, job)] = number
+        self.check_the_machine()
+        for future in as_completed(numbers):
+            number = numbers.pop(future)  # So that the result isn't kept in memory.
+            if not isinstance(future.exception(), BrokenProcessPool):
+                del left[number]
+                yield future.result()
+        return list(left.values())
+
+    def _start(self, size: int) -> None:
+        context = multiprocessing.get_context("spawn")
+        self.pool = ProcessPoolExecutor(size, context, _start_worker, (self.scratch,))
+        with _ctrl_c_held_back():
+            self.trial: Future[None] = self.pool.submit(_try_the_solution, self.scratch)
+
+    def _stop(self) -> None:
+        for process in multiprocessing.active_children():
+            process.kill()
+        self.pool.shutdown(cancel_futures=True)
+
+    def _restart(self, size: int) -> None:
+        self._stop()
+        self._start(size)
+
+
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """A worker that starts meanwhile inherits this, so Ctrl-C can't hit it while it imports."""
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        if sys.platform != "win32":
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+
+
+# The rest runs in the workers.
+
+
+def _start_worker(scratch: Path) -> None:
+    with _ctrl_c_held_back():
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_die_with_grader, args=[scratch], daemon=True).start()
     tempfile.tempdir = str(scratch)
-    kept_open = ExitStack()
-    _worker = grader, kept_open.enter_context(judging_bench(grader.support, secrets)), kept_open
 
 
 def _die_with_grader(scratch: Path) -> None:
@@ -38,42 +132,17 @@ def _die_with_grader(scratch: Path) -> None:
         os._exit(1)  # The nursery sees us hang up, and kills its child.
 
 
-def _grade(job: Job) -> Graded:
-    grader, remote, _ = _worker
-    return grader.grade(*job, remote)
+@cache
+def _bench(scratch: Path) -> tuple[Grader, Remote]:
+    """Set up within the first job, so that a failure reaches the grader as that job's error."""
+    grader, secrets = pickle.loads((scratch / _SETUP_FILE).read_bytes())
+    return grader, _kept_open.enter_context(judging_bench(grader.support, secrets))
 
 
-def grade_all(
-    grader: Grader, jobs: Sequence[Job], workers: int, scratch: Path, secrets: list[Path]
-) -> Iterator[Graded]:
-    """Each job's result, as it comes. A job that kills its worker spoils no other."""
-    os.environ["PYTHONHASHSEED"] = "0"  # Every worker goes through sets in the same order.
+def _try_the_solution(scratch: Path) -> None:
+    _bench(scratch)
 
-    def run(batch: Sequence[Job], size: int, unfinished: list[Job]) -> Iterator[Graded]:
-        context = multiprocessing.get_context("spawn")
-        pool = ProcessPoolExecutor(size, context, _start_worker, (grader, scratch, secrets))
-        left = dict(enumerate(batch))
-        try:
-            futures = {pool.submit(_grade, job): index for index, job in left.items()}
-            for future in as_completed(futures):
-                if not isinstance(future.exception(), BrokenProcessPool):
-                    del left[futures[future]]
-                    yield future.result()
-        except BrokenProcessPool:
-            pass
-        finally:
-            for process in multiprocessing.active_children():
-                process.kill()
-            pool.shutdown(cancel_futures=True)
-        unfinished += left.values()
 
-    while jobs:
-        unfinished: list[Job] = []
-        yield from run(jobs, min(workers, len(jobs)), unfinished)
-        # A worker died. The culprit is among the jobs that were under way: try those one by one.
-        suspects, jobs = unfinished[:workers], unfinished[workers:]
-        for job in suspects:
-            again: list[Job] = []
-            yield from run([job], 1, again)
-            if again:
-                yield grader.give_up(*job, "it crashed the grader's worker")
+def _grade(scratch: Path, job: Job) -> Graded:
+    grader, remote = _bench(scratch)
+    return grader.grade(job, remote)

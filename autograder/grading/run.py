@@ -1,102 +1,136 @@
-"""`hangman grade`, from a batch of submissions to the gradebook and the class's files."""
+"""`hangman grade`, from a batch of submissions to the gradebook and the class's files.
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
+Nothing is saved until everyone is graded. So a run that fails or is stopped changes no result.
+"""
 
-from filelock import FileLock, Timeout
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 
-from autograder.course.errors import CourseError
 from autograder.course.folder import Course
 from autograder.course.master import Master
-from autograder.grading.pool import grade_all
-from autograder.grading.standing import changes, standing_of
-from autograder.grading.worker import Grader
-from autograder.intake.submissions import Batch, Person
+from autograder.grading.attempts import choose, counting
+from autograder.grading.lateness import days_late
+from autograder.grading.pool import Workers
+from autograder.grading.publish import Publication
+from autograder.grading.shared_marks import marked_elsewhere, with_marks_from
+from autograder.grading.standing import with_result
+from autograder.grading.worker import Grader, Job
+from autograder.intake.submissions import Batch, Person, Submission
 from autograder.output.class_results import ClassResults
-from autograder.output.grades_csv import write_grades_csv
-from autograder.output.report import write_report
+from autograder.output.summary import listed
 from autograder.records.assignments import save_assignment
 from autograder.records.connection import open_gradebook
+from autograder.records.record import Attempt, Record
 from autograder.records.students import ClassRecords
-
-FEWEST_TO_DOUBT_A_TEST = 3
-
-
-@contextmanager
-def alone_in(folder: Path) -> Iterator[None]:
-    """Keep any other run out of this assignment's grades."""
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        with FileLock(folder / ".lock", timeout=0):
-            yield
-    except Timeout:
-        raise CourseError(f"{folder.name} is being graded already. Wait for that run.") from None
 
 
 def grade_class(
-    course: Course,
-    master: Master,
+    workers: Workers,
     batch: Batch,
-    scratch: Path,
-    workers: int,
+    whole_class: bool,
     reveal: bool,
-    on_each: Callable[[], None],
+    on_progress: Callable[[int, int], None],
 ) -> ClassResults:
-    """Grade the batch. The results cover the whole class, with those graded before."""
-    folder = course.grades_folder(master.name)
-    grader = Grader(course, master, course.support_files(master.name), reveal)
-    secrets = [course.root, scratch, *{p.parent for s in batch.submissions for p in s.paths}]
-    results = ClassResults(master, folder, warnings=[*master.warnings, *batch.warnings])
-    with open_gradebook(course) as gradebook:
+    """Grade the batch. With `whole_class`, new tests also reach work that was kept from before."""
+    grader = workers.grader
+    course, master = grader.course, grader.master
+    in_batch = {submission.student for submission in batch.submissions}
+    with (
+        open_gradebook(course) as gradebook,
+        Publication(course, master, gradebook, "graded") as out,
+    ):
         save_assignment(gradebook, master)
         book = ClassRecords(gradebook, master)
-        book.enrol([*batch.people, *(Person(s.student) for s in batch.submissions)])
-        records = book.read()
-        jobs = [(submission, records[submission.student]) for submission in batch.submissions]
-        for graded in grade_all(grader, jobs, workers, scratch, secrets):
-            standing = graded.standing
-            before = records[standing.record.student]
-            if standing.record != before or standing.penalty != round(before.penalty, 2):
-                book.save(standing.record, standing.penalties)
-            results.standings[before.student] = standing
-            results.ran += graded.ran
-            on_each()
-        for student in records.keys() - results.standings.keys():
-            standing = standing_of(records[student], master, course.settings)
-            if standing.penalty != round(records[student].penalty, 2):  # The dates have changed.
-                book.save(standing.record, standing.penalties)
-            results.standings[student] = standing
-    results.standings = dict(sorted(results.standings.items()))
-    for student, standing in results.standings.items():
-        if change := changes(records[student], standing, master):
-            results.changes[student] = change
-    named = [
-        *course.settings.extensions.get(master.name, []),
-        *course.settings.settled.get(master.name, []),
-    ]
-    results.warnings += [
-        f"nbgrader_config.py names {student}, who isn't in the class. Check the id."
-        for student in named
-        if student not in records
-    ]
-    results.warnings += _surprises(results)
-    write_grades_csv(results)
-    write_report(results, course.folder("feedback"))
+        book.enrol([*batch.people, *map(Person, sorted(in_batch))])
+        records = out.with_ticks(book.read())
+        elsewhere = marked_elsewhere(gradebook, course, master)
+        attempts = {
+            student: tuple(a for a in record.attempts if batch.still_counts(student, a.group))
+            for student, record in records.items()
+        }
+
+        def revise(record: Record) -> Record:
+            record = replace(record, reveal=reveal) if record.student in in_batch else record
+            record = _with_attempts(record, attempts.get(record.student, ()), course, master)
+            return with_marks_from(elsewhere, record, master)
+
+        submissions = [*batch.earlier, *batch.submissions]
+        moved_on = [s for s in submissions if _is_past_checkpoint(s, records, course, master)]
+        submissions = [each for each in submissions if each not in moved_on]
+        jobs = _jobs(grader, submissions, attempts, whole_class)
+        ran, superseded = 0, set()
+        for done, graded in enumerate(workers.grade(jobs), 1):
+            attempts |= graded.attempts
+            ran += graded.ran
+            superseded |= graded.superseded
+            for path, content in graded.to_keep.items():
+                out.staging.write(path, content)
+            for student in graded.attempts:  # Now, while the workers are busy and no marker waits.
+                out.prepare(revise(records[student]))
+            on_progress(done, len(jobs))
+        remarks = _passed_over(superseded, {each.student for each in moved_on}, master)
+        results = out.finish(revise, [*batch.warnings, *remarks])
+    results.ran = ran
     return results
 
 
-def _surprises(results: ClassResults) -> Iterator[str]:
-    """Zeros that more likely come from a slip than from the students' work."""
-    found = {
-        student: standing.record.result
-        for student, standing in results.standings.items()
-        if standing.record.result and not standing.attention
-    }
-    for student, result in found.items():
-        if not any(result.answers.values()):
-            yield f"{student} handed in no answers at all. Was it the right copy?"
-    for test in results.master.tests:
-        tried = [r.verdicts[test.id] for r in found.values() if r.answers.get(test.task)]
-        if len(tried) >= FEWEST_TO_DOUBT_A_TEST and not any(v.score or v.passed for v in tried):
-            yield f"Nobody passes {test.id}. Run `hangman build`, which tries it on the solution."
+def _jobs(
+    grader: Grader,
+    submissions: list[Submission],
+    attempts: Mapping[str, tuple[Attempt, ...]],
+    whole_class: bool,
+) -> list[Job]:
+    """One for each student, or each group, so that a group's hand-in is run once."""
+    own: dict[str, list[Submission]] = defaultdict(list)
+    for submission in submissions:
+        own[submission.student].append(submission)
+    teams: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    for student, kept in attempts.items():
+        if student in own or (whole_class and grader.outdated(kept)):
+            group = own[student][-1].group if student in own else kept[-1].group
+            teams[group.members if group else (student,)].append(student)
+    return [
+        Job({member: attempts[member] for member in team}, [s for m in team for s in own[m]])
+        for team in teams.values()
+    ]
+
+
+def _with_attempts(
+    record: Record, attempts: tuple[Attempt, ...], course: Course, master: Master
+) -> Record:
+    if not attempts:
+        return Record(record.student, record.name, due=record.due)
+    record = replace(record, attempts=attempts)
+    index = choose(record, master, course.settings)
+    result = attempts[index].result
+    record = counting(record, index)
+    return with_result(record, result, master) if result.verdicts or result.answers else record
+
+
+def _is_past_checkpoint(
+    submission: Submission, records: Mapping[str, Record], course: Course, master: Master
+) -> bool:
+    """Whether a student who met a checkpoint has since handed in the whole assignment again."""
+    record = records[submission.student]
+    if master.name == master.assignment or not record.attempts or submission.origin:
+        return False
+    if any(attempt.timestamp == submission.timestamp for attempt in record.attempts):
+        return False
+    dated = replace(record, timestamp=submission.timestamp, flagged_late=False)
+    filed_as_whole = any(path.name == master.assignment for path in submission.paths)
+    return filed_as_whole and days_late(dated, master.name, course.settings) > 0
+
+
+def _passed_over(superseded: set[str], moved_on: set[str], master: Master) -> Iterator[str]:
+    if superseded:
+        yield (
+            f"Newer work was already graded for {listed(sorted(superseded))}, and this doesn't "
+            "replace it. To make this the latest, hand it in with a later timestamp.txt."
+        )
+    if moved_on:
+        yield (
+            f"{listed(sorted(moved_on))} handed in {master.assignment} again after {master.name} "
+            f"was due, so the earlier work still counts here. To count the new work, copy it to "
+            f"submitted/STUDENT/{master.name}/."
+        )

@@ -1,11 +1,14 @@
 """Put automatic marks, manual marks and lateness together into a student's standing."""
 
-import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from datetime import timedelta
 
 from autograder.course.master import Master
 from autograder.course.settings import Settings
+from autograder.grading.attempts import contenders
+from autograder.grading.lateness import days_late, share_lost
+from autograder.marking.questions import read_questions
+from autograder.marking.written import answer_digest, answer_text
 from autograder.records.record import Mark, Record
 from autograder.records.results import Result
 
@@ -17,8 +20,9 @@ class Standing:
     points: dict[str, float | None] = field(default_factory=dict)  # None while unmarked.
     days_late: int = 0
     penalties: dict[str, float] = field(default_factory=dict)  # By notebook.
-    unmarked: list[str] = field(default_factory=list)
+    unmarked: list[str] = field(default_factory=list)  # Cells that wait for a person.
     attention: list[str] = field(default_factory=list)
+    stale: dict[str, str] = field(default_factory=dict)  # Why a cell's mark needs another look.
 
     @property
     def penalty(self) -> float:
@@ -29,19 +33,34 @@ class Standing:
         return round(sum(points or 0 for points in self.points.values()) - self.penalty, 2)
 
 
+def written_answers(result: Result, master: Master) -> dict[str, str]:
+    """The digest of each written answer that isn't blank. Identical answers have the same."""
+    texts = {name: answer_text(result, asked) for name, asked in read_questions(master).items()}
+    return {name: answer_digest(text) for name, text in texts.items() if text}
+
+
 def with_result(record: Record, result: Result, master: Master) -> Record:
     """The record with new automatic marks. A manual mark stays, flagged if its answer changed."""
-    before = record.result.answers if record.result and record.result.verdicts else result.answers
-    automatic: dict[str, tuple[str, float | None]] = {
-        test.id: (test.task, result.verdicts[test.id].score) for test in master.tests
-    }
-    automatic |= {q.id: (q.id, None if result.answers.get(q.id) else 0) for q in master.questions}
-    marks, changed = {}, []
-    for cell, (answer, score) in automatic.items():
+    # With no answers stored, as when nbgrader graded it, nothing is known to have changed.
+    old = record.result if record.result and record.result.answers else result
+    written, written_before = written_answers(result, master), written_answers(old, master)
+    automatic: dict[str, float | None] = {}
+    differs: dict[str, bool] = {}
+    for test in master.tests:
+        if verdict := result.verdicts.get(test.id):
+            automatic[test.id] = float(verdict.score)
+            differs[test.id] = old.answers.get(test.task) != result.answers.get(test.task)
+    for question in master.questions:
+        automatic[question.id] = None if question.id in written else 0.0
+        differs[question.id] = written_before.get(question.id) != written.get(question.id)
+    marks, changed = dict(record.marks), []
+    for cell, score in automatic.items():
         mark = record.marks.get(cell, Mark())
-        still_flagged = cell in record.changed_answers and mark.awaits_marker
-        differs = before.get(answer) != result.answers.get(answer)
-        if mark.manual is not None and (still_flagged or differs):
+        # Extra credit is added to the test's own score, so it is in doubt when that score moves.
+        doubtful_credit = mark.extra_credit and (differs[cell] or score != mark.automatic)
+        doubtful_mark = mark.manual is not None and differs[cell]
+        by_hand = mark.manual is not None or mark.extra_credit
+        if doubtful_mark or doubtful_credit or (by_hand and record.is_flagged(cell)):
             changed.append(cell)
         awaits = cell in changed or (score is None and mark.manual is None)
         marks[cell] = replace(mark, automatic=score, awaits_marker=awaits)
@@ -53,63 +72,40 @@ def standing_of(record: Record, master: Master, settings: Settings) -> Standing:
         return Standing(record, "missing")
     marks = {cell: record.marks.get(cell, Mark()) for cell in master.cell_notebooks}
     blank = {cell for cell, mark in marks.items() if mark.automatic is None and mark.manual is None}
-    flagged = {
-        cell for cell in record.changed_answers if cell in marks and marks[cell].awaits_marker
-    }
     points = {
-        name: None if blank.issuperset(cells) else sum(marks[cell].score for cell in cells)
+        name: None if blank.issuperset(cells) else float(sum(marks[cell].score for cell in cells))
         for name, cells in master.points.items()
     }
-    days = _days_late(record, master.name, settings)
-    share = min(1, days * settings.late_percent_per_day / 100)
+    days = days_late(record, master.name, settings)
     penalties = dict.fromkeys(master.cell_notebooks.values(), 0.0)
     for cell, notebook in master.cell_notebooks.items():
-        penalties[notebook] += share * marks[cell].score
-    attention = (
-        [] if record.student in settings.settled.get(master.name, []) else record.result.attention
-    )
-    fingerprint = record.result.fingerprint
-    outdated = fingerprint and not fingerprint.startswith(master.tests_digest)
-    if outdated or any(test.id not in record.result.verdicts for test in master.tests):
-        attention = [*attention, "Today's tests haven't run on this work. Grade it again."]
-    unmarked = [cell for cell in marks if cell in blank | flagged]
+        penalties[notebook] += share_lost(days, settings) * marks[cell].score
+    attention = list(_attention(record, record.result, master, settings))
+    stale = dict(_stale_marks(record, master))
+    unmarked = [cell for cell in marks if cell in blank or cell in stale]
     status = "needs_attention" if attention else "needs_manual" if unmarked else "graded"
-    return Standing(record, status, points, days, penalties, unmarked, attention)
+    return Standing(record, status, points, days, penalties, unmarked, attention, stale)
 
 
-def _days_late(record: Record, assignment: str, settings: Settings) -> int:
-    """Part of a day counts as a day. An LMS's bare flag proves one day, and no more."""
-    own = settings.extensions.get(assignment, {}).get(record.student)
-    if not record.timestamp:
-        return int(record.flagged_late and not own and not record.extension)
-    due = settings.in_utc(settings.due[assignment]) if assignment in settings.due else record.due
-    if own:
-        due = settings.in_utc(own)
-    elif due:
-        due += record.extension or timedelta()
-    else:
-        return int(record.flagged_late)
-    return max(0, math.ceil((record.timestamp - due) / timedelta(days=1)))
+def _attention(record: Record, result: Result, master: Master, settings: Settings) -> Iterator[str]:
+    if record.student not in settings.settled.get(master.name, []):
+        yield from result.attention
+        for attempt in contenders(record.attempts, settings):
+            if attempt.fault and result.answers:
+                yield f"Grading stopped ({attempt.fault}), so an earlier result stands."
+    outdated = result.fingerprint and not result.fingerprint.startswith(master.tests_digest)
+    if outdated or any(test.id not in result.verdicts for test in master.tests):
+        yield "Today's tests haven't run on this work. Grade it again."
 
 
-def changes(before: Record, after: Standing, master: Master) -> str:
-    """How this run changed a student's score, or nothing if it didn't."""
-    if not before.marks:
-        return ""
-    old = {
-        name: sum(before.marks[cell].score for cell in cells if cell in before.marks)
-        for name, cells in master.points.items()
-    }
-    parts = [
-        f"{name} {old[name]:g} → {points or 0:g}"
-        for name, points in after.points.items()
-        if not math.isclose(old[name], points or 0)
-    ]
-    earlier = before.result.verdicts if before.result else {}
-    removed = sum(earlier[cell].score for cell in earlier.keys() - after.record.marks.keys())
-    if removed and after.record.result is not before.result:
-        parts.append(f"{removed:g} from removed tests")
-    if round(before.penalty, 2) != after.penalty:
-        parts.append(f"late penalty {round(before.penalty, 2):g} → {after.penalty:g}")
-    total = round(sum(old.values()) + removed - before.penalty, 2)
-    return f"{total:g} → {after.score:g} ({', '.join(parts)})" if parts else ""
+def _stale_marks(record: Record, master: Master) -> Iterator[tuple[str, str]]:
+    cells = [(test.id, test.task, test.points) for test in master.tests]
+    cells += [(question.id, question.id, question.points) for question in master.questions]
+    for cell, name, most in cells:
+        mark = record.marks.get(cell, Mark())
+        if mark.manual is not None and mark.manual > most:
+            yield cell, f"{name} has a mark of {mark.manual:g}, and the most is now {most:g}"
+        elif record.is_flagged(cell) and mark.extra_credit:
+            yield cell, f"{name} changed after it got {mark.extra_credit:g} of extra credit"
+        elif record.is_flagged(cell):
+            yield cell, f"{name} changed after it was marked"

@@ -3,18 +3,17 @@
 import json
 from collections.abc import Mapping
 from html import escape
-from pathlib import Path
 from typing import Any
 
-from autograder.course.files import write_whole
 from autograder.course.master import Master
 from autograder.output.wording import explanation
 from autograder.records.results import Result, Verdict
 
 
-def write_autograded(
-    folder: Path, master: Master, result: Result, support: Mapping[str, bytes]
-) -> None:
+def autograded_files(
+    master: Master, result: Result, support: Mapping[str, bytes]
+) -> dict[str, bytes]:
+    files = {name: content for name, content in support.items() if name.startswith("pictures/")}
     rubrics = {question.id: question.rubric for question in master.questions}
     for notebook in master.notebooks:
         cells: list[dict[str, Any]] = []
@@ -28,10 +27,8 @@ def write_autograded(
             else:
                 cells.append({**cell, "outputs": []} if read.is_code else cell)
         document = {**notebook.document, "cells": cells, "nbformat_minor": 5}
-        write_whole(folder / f"{notebook.name}.ipynb", json.dumps(document))
-    for name, content in support.items():
-        if name.startswith("pictures/"):
-            write_whole(folder / name, content)
+        files[f"{notebook.name}.ipynb"] = json.dumps(document).encode()
+    return files
 
 
 def _answer(cell: dict[str, Any], answer: str) -> dict[str, Any]:

@@ -3,12 +3,11 @@
 import csv
 import io
 
-from autograder.course.files import write_whole
 from autograder.output.class_results import ClassResults
 from autograder.output.pages import number
 
 
-def write_grades_csv(results: ClassResults) -> None:
+def grades_csv(results: ClassResults) -> str:
     text = io.StringIO()
     table = csv.writer(text)
     tasks = list(results.master.points)
@@ -17,7 +16,7 @@ def write_grades_csv(results: ClassResults) -> None:
         score = None if standing.status == "missing" else standing.score
         figures = [score, results.master.max_score, *map(standing.points.get, tasks)]
         table.writerow([_as_text(student), standing.status, *map(number, figures)])
-    write_whole(results.folder / "grades.csv", text.getvalue())
+    return text.getvalue()
 
 
 def _as_text(cell: str) -> str:

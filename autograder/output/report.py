@@ -6,15 +6,16 @@ from collections import Counter
 from pathlib import Path
 from urllib.parse import quote
 
-from autograder.course.files import write_whole
+from autograder.course.folder import Course
 from autograder.output.class_results import ClassResults
+from autograder.output.feedback_files import page_path
 from autograder.output.pages import PAGES
 
 BANDS = 10
 COMMONEST = 10
 
 
-def write_report(results: ClassResults, feedback: Path) -> None:
+def report_page(results: ClassResults, course: Course) -> str:
     master = results.master
     handed_in = [s for s in results.standings.values() if s.status != "missing"]
     scores = [standing.score for standing in handed_in]
@@ -40,10 +41,11 @@ def write_report(results: ClassResults, feedback: Path) -> None:
         )
 
     def link(student: str) -> str:
-        pages = sorted((feedback / student / master.name).glob("*.html"))
-        return quote(Path(os.path.relpath(pages[0], results.folder)).as_posix()) if pages else ""
+        record = results.standings[student].record
+        page = os.path.relpath(page_path(course, master, record), results.folder)
+        return quote(Path(page).as_posix()) if record.result else ""
 
-    page = PAGES.get_template("report.html").render(
+    return PAGES.get_template("report.html").render(
         results=results,
         master=master,
         handed_in=len(handed_in),
@@ -54,4 +56,3 @@ def write_report(results: ClassResults, feedback: Path) -> None:
         mistakes=mistakes.most_common(),
         links={student: link(student) for student in results.standings},
     )
-    write_whole(results.folder / "report.html", page)

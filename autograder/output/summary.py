@@ -10,14 +10,17 @@ MOST_NAMES = 20
 
 
 def summary(results: ClassResults, feedback: Path) -> str:
-    handed_in = len(results.standings) - len(results.with_status("missing"))
-    lines = [f"{results.master.name}: {handed_in} handed in, and {results.ran} had to be run."]
+    name, handed_in = results.master.name, len(results.handed_in)
+    lines = [f"{name}: {handed_in} handed in, and {results.ran} had to be run."]
     if results.changes:
         lines += ["", "Scores that changed:"]
         lines += [f"  {student}: {change}" for student, change in results.changes.items()]
-    lines += _names("Written answers to mark in Formgrader", results.with_status("needs_manual"))
-    changed = [s for s in results.standings.values() if s.record.changed_answers and s.unmarked]
+    lines += _names(f"To mark with `hangman mark {name}`", results.to_mark)
+    stale = [standing for standing in results.to_mark if standing.stale]
+    changed = [s for s in stale if any(map(s.record.is_flagged, s.stale))]
     lines += _names("Changed an answer after it was marked", changed)
+    lines += ["", "Marks to look at again:"] if stale else []
+    lines += [f"  {s.record.student}: {'; '.join(dict.fromkeys(s.stale.values()))}." for s in stale]
     lines += _names("Late", results.late)
     lines += _names("Missing", results.with_status("missing"))
     if attention := results.with_status("needs_attention"):
@@ -39,7 +42,11 @@ def printable(lines: list[str]) -> str:
     return "\n".join("".join(c if c.isprintable() else "?" for c in line) for line in lines)
 
 
+def listed(names: list[str]) -> str:
+    more = f" and {len(names) - MOST_NAMES} others" if len(names) > MOST_NAMES else ""
+    return ", ".join(names[:MOST_NAMES]) + more
+
+
 def _names(heading: str, standings: list[Standing]) -> list[str]:
     names = [standing.record.student for standing in standings]
-    more = ", and others in the report" if len(names) > MOST_NAMES else ""
-    return ["", f"{heading} ({len(names)}): {', '.join(names[:MOST_NAMES])}{more}"] if names else []
+    return ["", f"{heading} ({len(names)}): {listed(names)}"] if names else []

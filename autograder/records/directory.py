@@ -8,7 +8,7 @@ from sqlalchemy import Column, MetaData, String, Table, Text, select
 
 from autograder.intake.identity import EMAIL, ID, LMS, STUDENT, Identity, Key
 from autograder.records.connection import retry_while_locked
-from autograder.records.students import STUDENTS, SUBMISSIONS
+from autograder.records.tables import STUDENTS, SUBMISSIONS
 
 KEYS = Table(
     "hangman_student_key_1",  # The number is the format's.

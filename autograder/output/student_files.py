@@ -1,0 +1,106 @@
+"""Write a student's feedback, and their notebooks for Formgrader, when those are out of date."""
+
+import hashlib
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import is_dataclass, replace
+from datetime import datetime, timezone
+from pathlib import Path
+
+from autograder.course.files import Staging
+from autograder.course.folder import Course
+from autograder.course.master import Master
+from autograder.grading.fingerprint import course_fingerprint
+from autograder.grading.lateness import due_date
+from autograder.grading.standing import Standing
+from autograder.output.autograded import autograded_files
+from autograder.output.feedback_files import feedback_files
+from autograder.output.published import Written
+
+Files = dict[str, bytes]
+
+
+class StudentFiles:
+    def __init__(self, course: Course, master: Master, staging: Staging) -> None:
+        self.course, self.master, self.staging = course, master, staging
+        self.support = course.support_files(master.name)
+        self.fingerprint = course_fingerprint(master, self.support)
+        self.folders: dict[str, Written] = {}  # As they will be after the commit.
+        self.staged: set[str] = set()
+        self.now = datetime.now(timezone.utc).replace(tzinfo=None)
+
+    def stage(self, standing: Standing, published: Mapping[str, Written]) -> None:
+        record, result = standing.record, standing.record.result
+        if not result:
+            for step in ("feedback", "autograded"):
+                if f"{step}/{record.student}" in published:
+                    self._update(step, record.student, None, lambda _: {}, published)
+            return
+        if not result.verdicts and not result.answers:  # nbgrader graded it, or its row is damaged.
+            return
+        judged = result.fingerprint or result
+        still_open = self._still_open(standing)
+        latest = [(each.secret, each.notebooks) for each in record.attempts[-1:]]
+        shown = replace(standing, record=replace(record, result=None, attempts=(), penalty=0))
+        self._update(
+            "autograded",
+            record.student,
+            judged,
+            lambda _: autograded_files(self.master, result, self.support),
+            published,
+        )
+        self._update(
+            "feedback",
+            record.student,
+            [judged, shown, latest, record.group, record.attempt_note, still_open],
+            lambda folder: feedback_files(folder, standing, self.master, still_open),
+            published,
+        )
+
+    def _still_open(self, standing: Standing) -> bool:
+        """Whether someone may yet hand in answers to these questions on time."""
+        settings = self.course.settings
+        dates = [due_date(standing.record, self.master.name, settings)]
+        for name in {self.master.name, self.master.assignment}:
+            own = [*settings.extensions.get(name, {}).values(), settings.due.get(name)]
+            dates += [settings.in_utc(date) for date in own if date]
+        return any(date and date > self.now for date in dates)
+
+    def _update(
+        self,
+        step: str,
+        student: str,
+        evidence: object,
+        make: Callable[[Path], Files],
+        published: Mapping[str, Written],
+    ) -> None:
+        name, folder = f"{step}/{student}", self.course.folder(step) / student / self.master.name
+        digest = _digest([self.fingerprint, evidence])
+        known = self.folders[name] if name in self.staged else published.get(name)
+        if known and known.digest == digest and (name in self.staged or _is_intact(folder, known)):
+            self.folders[name] = known
+            return
+        files = make(folder)
+        old = {*(known.sizes if known else ()), *(page.name for page in folder.glob("*.html"))}
+        for path in old - files.keys():
+            self.staging.remove(folder / path)
+        for path, content in files.items():
+            self.staging.write(folder / path, content)
+        self.folders[name] = Written(digest, {path: len(data) for path, data in files.items()})
+        self.staged.add(name)
+
+
+def _digest(evidence: object) -> str:
+    text = json.dumps(
+        evidence, sort_keys=True, default=lambda x: vars(x) if is_dataclass(x) else str(x)
+    )
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def _is_intact(folder: Path, written: Written) -> bool:
+    """nbgrader's own Autograde and Generate Feedback write in these folders too."""
+    try:
+        same = all((folder / path).stat().st_size == size for path, size in written.sizes.items())
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+    return same and all(page.name in written.sizes for page in folder.glob("*.html"))
