@@ -12,7 +12,8 @@ from traitlets.config.loader import Config, LazyConfigValue, PyFileConfigLoader
 from autograder.course.checkpoints import check_checkpoints, checkpoint_of
 from autograder.course.errors import CourseError
 from autograder.course.master import Master, read_master
-from autograder.course.settings import CONFIG, Settings, read_settings
+from autograder.course.settings import CONFIG as CONFIG
+from autograder.course.settings import Settings, read_settings
 from autograder.course.support import read_support
 
 _STEPS = ("source", "release", "solution", "submitted", "autograded", "feedback")

@@ -76,7 +76,9 @@ def _attempt_to_json(attempt: Attempt, counts: bool) -> dict[str, Any]:
 
 
 def _attempt_from_json(stored: dict[str, Any], counted: Result) -> Attempt:
-    fields = {name: tuple(v) if isinstance(v, list) else v for name, v in stored.items()}
+    fields: dict[str, Any] = {
+        name: tuple(v) if isinstance(v, list) else v for name, v in stored.items()
+    }
     fields["result"] = Result.from_json(stored["result"]) if stored["result"] else counted
     if stored["timestamp"]:
         fields["timestamp"] = datetime.fromisoformat(stored["timestamp"])
