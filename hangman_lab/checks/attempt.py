@@ -3,17 +3,20 @@
 import builtins
 import io
 import linecache
+import random
 import threading
 import time
 import traceback
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import redirect_stderr, redirect_stdout
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field
 from typing import Any
 
-from hangman_lab.checks.deadline import Clock, Deadline, Stop, TooSlow, is_students, wall_clock
+from hangman_lab.checks.deadline import Clock, Deadline, Stop, TooSlow, wall_clock
+from hangman_lab.checks.own_code import is_own
 from hangman_lab.checks.plain import plain
+from hangman_lab.checks.tracer import Tracer
 
 SECONDS = 2.0
 MAX_PRINTED = 50_000
@@ -58,6 +61,7 @@ class Outcome:
     keywords: dict[str, Any] = field(default_factory=dict)
     printed: str = ""  # Since the last `input`.
     problem: Problem | None = None
+    random: bool = False  # Whether it drew from `random`, so that another call may differ.
 
 
 class RemoteFunction(ABC):
@@ -69,9 +73,15 @@ class RemoteFunction(ABC):
     ) -> Outcome: ...
 
 
-class _Screen(io.StringIO):
+class Screen(io.StringIO):
+    """Keeps the start of what is printed."""
+
+    tracer: Tracer | None = None
+
     def write(self, text: str) -> int:
         super().write(text[: max(0, MAX_PRINTED - self.tell())])
+        if self.tracer:
+            self.tracer.saw_printed(text)
         return len(text)
 
     def clear(self) -> str:
@@ -81,26 +91,21 @@ class _Screen(io.StringIO):
         return text
 
 
-def attempt(
-    function: Callable[..., Any],
-    arguments: Sequence[Any] = (),
-    keywords: Mapping[str, Any] | None = None,
-    keyboard: Keyboard | None = None,
-    seconds: float = SECONDS,
-    clock: Clock = wall_clock,
-) -> Outcome:
-    """Call `function` on copies of the arguments, catching its output, errors and endless loops."""
-    if isinstance(function, RemoteFunction):
-        return function.attempt(arguments, keywords or {}, keyboard)
-    given = [_copy(argument) for argument in arguments]
-    named = {name: _copy(argument) for name, argument in (keywords or {}).items()}
-    outcome, screen, deadline = Outcome(), _Screen(), Deadline(seconds, clock)
+@contextmanager
+def pretend_console(
+    deadline: Deadline, keyboard: Keyboard | None = None, tracer: Tracer | None = None
+) -> Iterator[Screen]:
+    """Catch what is printed, answer `input` from `keyboard`, and skip `time.sleep`."""
+    screen = Screen()
+    screen.tracer = tracer
 
     def ask(prompt: object = "") -> str:
         screen.write(str(prompt))
         typed = keyboard(screen.clear()) if keyboard else None
         if typed is None:
             raise NoMoreInput
+        if tracer:
+            tracer.saw_typed(typed)
         deadline.renew()
         return typed
 
@@ -108,20 +113,48 @@ def attempt(
         if threading.get_ident() != deadline.thread or time.sleep is not sleep:
             real_sleep(length)
 
-    def call() -> None:
-        outcome.value = plain(function(*given, **named))
-        outcome.arguments, outcome.keywords = plain(given), plain(named)
-
     real_input, real_sleep = builtins.input, time.sleep
     builtins.input, time.sleep = ask, sleep  # type: ignore[assignment]
     try:
-        with redirect_stdout(screen), redirect_stderr(_Screen()):
-            deadline.run(call)
-    except (Exception, Stop, SystemExit) as error:
-        outcome.problem = problem_from(error)
+        with redirect_stdout(screen), redirect_stderr(Screen()):
+            yield screen
     finally:
         builtins.input, time.sleep = real_input, real_sleep
-    outcome.printed = screen.clear()
+
+
+def attempt(
+    function: Callable[..., Any],
+    arguments: Sequence[Any] = (),
+    keywords: Mapping[str, Any] | None = None,
+    keyboard: Keyboard | None = None,
+    seconds: float = SECONDS,
+    clock: Clock = wall_clock,
+    tracer: Tracer | None = None,
+) -> Outcome:
+    """Call `function` on copies of the arguments, catching its output, errors and endless loops.
+
+    A `tracer` records the steps of this same call, so that nothing has to run twice.
+    """
+    if isinstance(function, RemoteFunction):
+        return function.attempt(arguments, keywords or {}, keyboard)
+    given = [_copy(argument) for argument in arguments]
+    named = {name: _copy(argument) for name, argument in (keywords or {}).items()}
+    outcome, deadline, dice = Outcome(), Deadline(seconds, clock), random.getstate()
+
+    def call() -> None:
+        with tracer or nullcontext():
+            value = function(*given, **named)
+        outcome.value = plain(value)
+        outcome.arguments, outcome.keywords = plain(given), plain(named)
+
+    with pretend_console(deadline, keyboard, tracer) as screen:
+        try:
+            deadline.run(call)
+        except (Exception, Stop, SystemExit) as error:
+            outcome.problem = problem_from(error)
+    outcome.printed, outcome.random = screen.clear(), random.getstate() != dice
+    if tracer:
+        tracer.finish(outcome.value, outcome.problem.kind if outcome.problem else "")
     return outcome
 
 
@@ -135,11 +168,19 @@ def problem_from(error: BaseException) -> Problem:
     if isinstance(error, SyntaxError):
         line = (error.text or "").strip()[:300]
         return Problem(kind, error.msg, "", error.lineno or 0, line, error.filename or "")
-    message = str(error)[:300]
-    own = [step for step in traceback.walk_tb(error.__traceback__) if is_students(step[0])]
+    message = _message_of(error)
+    passed = traceback.walk_tb(error.__traceback__)
+    own = [(frame, number) for frame, number in passed if is_own(frame.f_code, frame.f_globals)]
     if not own:
         return Problem(kind, message)
     frame, number = own[-1]
     number, code = number or frame.f_code.co_firstlineno, frame.f_code
     line = linecache.getline(code.co_filename, number).strip()[:300]
     return Problem(kind, message, code.co_name, number, line, code.co_filename)
+
+
+def _message_of(error: BaseException) -> str:
+    try:
+        return str(error)[:300]
+    except Exception:  # As for a KeyError whose key has a broken `repr`.
+        return ""

@@ -6,13 +6,20 @@ import weakref
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from hangman_lab.checks.attempt import NoMoreInput, Outcome, attempt
-from hangman_lab.checks.plain import matches, plain, show, show_call
+from hangman_lab.checks.plain import matches, plain, same_type, show, show_call
+from hangman_lab.checks.setting import current
+from hangman_lab.checks.steps import Step
+from hangman_lab.checks.tracer import Tracer
 
 ANYTHING: Any = object()
 LINE_WIDTH = 80
+RANDOM_RUNS = 6
+
+# Whether a case fails if its arguments change. With "only", its result need not be right.
+Unchanged = bool | Literal["only"]
 
 
 class NoPointGoingOn(Exception):
@@ -44,6 +51,16 @@ class Case:
     faulty_screens: list[str] | None = None  # Those that the complaint is about, if not all.
     complaint: list[str] = field(default_factory=list)  # Empty while the case passes.
     mistake: Mistake | None = None  # Set when `require` knows it; else it is diagnosed.
+    named: dict[str, Any] = field(default_factory=dict)  # The arguments, by the task's own names.
+    loose: bool = False  # As for `matches`.
+    suspected: Mistake | None = None  # The mistake that this case is there to catch.
+    steps: list[Step] = field(default_factory=list)
+
+    def __getattr__(self, name: str) -> Any:
+        """An argument by its name, as in `case.secret`."""
+        if name in vars(self).get("named", ()):
+            return self.named[name]
+        raise AttributeError(f"This case has no argument called {name}.")
 
     @property
     def got(self) -> Any:
@@ -52,7 +69,7 @@ class Case:
     @property
     def wrong_result(self) -> bool:
         compared = not self.outcome.problem and self.expected is not ANYTHING
-        return compared and not matches(self.got, self.expected)
+        return compared and not matches(self.got, self.expected, self.loose)
 
     @property
     def untyped(self) -> list[str]:
@@ -64,6 +81,16 @@ class Case:
         before = plain([list(self.arguments), self.keywords])
         after = [self.outcome.arguments, self.outcome.keywords]
         return not self.outcome.problem and not self.unfinished and before != after
+
+    @property
+    def wrong_value_only(self) -> bool:
+        """Whether it failed only by returning a wrong value, of a type that the task may return."""
+        return (
+            self.wrong_result
+            and self.got is not None
+            and not self.untyped
+            and (self.expected is None or same_type(self.got, self.expected))
+        )
 
     @property
     def size(self) -> int:
@@ -102,25 +129,49 @@ class Case:
             raise NoPointGoingOn
         return listed
 
-    def run(self, function: Callable[..., Any], unchanged: bool) -> None:
-        left = list(self.typing or ())
+    def run(self, function: Callable[..., Any], unchanged: Unchanged, traced: bool = False) -> None:
+        """Make the call. One that draws at random is made several times, lest it pass by luck."""
+        repeatable = self.expected is not ANYTHING and not any(map(callable, self.arguments))
+        for _ in range(RANDOM_RUNS if repeatable else 1):
+            self._call(function, Tracer() if traced else None)
+            self._judge(unchanged)
+            if self.complaint or not self.outcome.random:
+                break
+
+    def _call(self, function: Callable[..., Any], tracer: Tracer | None) -> None:
+        left, setting, self.screens = list(self.typing or ()), current(), []
 
         def type_next(screen: str) -> str | None:
             self.screens.append(screen)
             return left.pop(0) if left else None
 
-        self.outcome = attempt(function, self.arguments, self.keywords, type_next)
+        self.outcome = attempt(
+            function,
+            self.arguments,
+            self.keywords,
+            type_next,
+            setting.seconds,
+            setting.clock,
+            tracer,
+        )
         self.screens.append(self.outcome.printed)
+        self.steps = tracer.steps if tracer else []
         problem = self.outcome.problem
         if self.unfinished and problem and problem.kind == NoMoreInput.__name__:
             self.outcome.problem = None
+
+    def _judge(self, unchanged: Unchanged) -> None:
         self.require(not self.outcome.problem, str(self.outcome.problem))
-        self.require(not left, f"It ended early, and never asked for {show(left)}.")
-        if self.wrong_result:
+        self.require(not self.untyped, f"It ended early, and never asked for {show(self.untyped)}.")
+        # Where only the arguments count, the function must still do something, to earn the mark.
+        excused = unchanged == "only" and (self.wrong_value_only or self.changed_arguments)
+        if self.wrong_result and not excused:
             self.require(False, _difference(self.expected, self.got))
         if unchanged and self.changed_arguments:
-            after = ", ".join(map(show, self.outcome.arguments))
-            self.require(False, f"The result is right, but the arguments changed to\n{after}")
+            after = show_call("", self.outcome.arguments, self.outcome.keywords)[1:-1]
+            right = self.expected is not ANYTHING and not self.wrong_result
+            lead = "The result is right, but the arguments" if right else "The arguments"
+            self.require(False, f"{lead} changed to\n{after}")
 
 
 def _difference(expected: Any, got: Any) -> str:

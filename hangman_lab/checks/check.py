@@ -1,36 +1,30 @@
 """`check`: test one behaviour of a task, and explain the smallest case that fails."""
 
 import inspect
-import io
 import sys
 from collections.abc import Sequence
-from contextlib import redirect_stdout
-from types import CodeType, EllipsisType, TracebackType
+from contextlib import ExitStack
+from types import EllipsisType, TracebackType
 from typing import Any
 
-from hangman_lab.checks.attempt import NoMoreInput, RemoteFunction
-from hangman_lab.checks.cases import ANYTHING, Case, Mistake, NoPointGoingOn
-from hangman_lab.checks.deadline import TooSlow
-from hangman_lab.checks.drawing import as_text
-from hangman_lab.checks.plain import show
+from hangman_lab.checks.attempt import RemoteFunction, pretend_console, problem_from
+from hangman_lab.checks.cases import ANYTHING, Case, Mistake, NoPointGoingOn, Unchanged
+from hangman_lab.checks.deadline import Deadline, Stop, TooSlow
+from hangman_lab.checks.explaining import case_to_show, describe, mistake_in
+from hangman_lab.checks.failure import CheckFailed
+from hangman_lab.checks.folding import folded
+from hangman_lab.checks.own_code import is_own_function, names_in
+from hangman_lab.checks.plain import is_plain, plain, show
+from hangman_lab.checks.quiet import first_failure
+from hangman_lab.checks.readiness import Readiness, syntax_error_in_last_try
 from hangman_lab.checks.report import Report
-from hangman_lab.hints import diagnose
-from hangman_lab.notebooks.statements import parse_cell
-from hangman_lab.outline import Outline, own_outline
+from hangman_lab.checks.setting import current
+from hangman_lab.outline import under_nbgrader
 
-PRINTED_LINES = 6
-
-
-class CheckFailed(AssertionError):
-    """A failed check. Notebooks show its message, with no traceback."""
-
-    def __init__(self, report: Report, behaviour: str = "", mistake: Mistake | None = None) -> None:
-        super().__init__(as_text(report))
-        self.report, self.state = report, report.state
-        self.behaviour, self.mistake = behaviour, mistake
-
-    def _render_traceback_(self) -> list[str]:
-        return str(self).splitlines()
+__all__ = ["CheckFailed", "check", "first_failure"]
+SYNTAX_ERROR = Mistake(
+    "syntax error", "Mend that line, or the one above it, and run its cell again."
+)
 
 
 class check:
@@ -39,24 +33,44 @@ class check:
         with check("find_positions", "finds every copy") as case:
             case("o", "noon", gives=[1, 2])
 
-    `hint` is shown when the mistake isn't one that we recognise. With `unchanged`, a case also
-    fails if the function changes its arguments.
+    `hint` is shown for a wrong result. With `unchanged`, a case also fails if the function changes
+    its arguments; `unchanged="only"` lets a wrong value pass, as other checks charge for that.
+    `loose` lets the right content pass in a near type, such as a tuple for a list.
     """
 
-    def __init__(self, task: str, behaviour: str, hint: str = "", unchanged: bool = False) -> None:
-        self.task, self.behaviour, self.hint, self.unchanged = task, behaviour, hint, unchanged
+    def __init__(
+        self,
+        task: str,
+        behaviour: str,
+        hint: str = "",
+        unchanged: Unchanged = False,
+        loose: bool = False,
+    ) -> None:
+        self.task, self.behaviour, self.hint = task, behaviour, hint
+        self.unchanged, self.loose = unchanged, loose
         self.names = sys._getframe(1).f_globals
         self.cases: list[Case] = []
+        self._setting = current()
+        # nbgrader runs the hidden cases too, and a trace must never show one.
+        local = not isinstance(self.names.get(task), RemoteFunction)
+        self._explains = self._setting.explains and local and not under_nbgrader()
 
     def __enter__(self) -> "check":
-        if not callable(self.names.get(self.task)):
-            raise CheckFailed(
-                Report(
-                    "not started",
-                    f"○ {self.task}: Python doesn't know a function of this name yet.\n"
-                    f"  Run the cell with `def {self.task}`, and mend any error that it shows.",
-                )
-            )
+        caller, outline = sys._getframe(1), self._setting.outline
+        mentioned = names_in(caller.f_code)
+        self._calls_task = self.task in mentioned
+        tasks = outline.tasks if outline else sorted(mentioned)
+        called = [
+            name for name in tasks if name in mentioned and is_own_function(self.names.get(name))
+        ]
+        helpers = [name for name in called if name != self.task]
+        self._readiness = Readiness(self.task, self.names, helpers)
+        self._guard = ExitStack()
+        if called:  # The check calls the student's code by itself, and not only through cases.
+            deadline = Deadline(self._setting.seconds, self._setting.clock, patient=True)
+            self._guard.enter_context(pretend_console(deadline))
+            deadline.start(caller)
+            self._guard.callback(deadline.stop)
         return self
 
     def __call__(
@@ -69,11 +83,21 @@ class check:
         """Call the task. It should return `gives`, and ask for exactly the inputs in `typing`.
 
         If `typing` ends with `...`, the game is stopped there, so how it ends doesn't count.
+        `mistake=Mistake(kind, hint)` names what a wrong value here means, if the other cases pass.
         """
+        failed = [case for case in self.cases if case.complaint]
+        if self._readiness.undefined() or (failed and self._setting.verdict_only):
+            raise NoPointGoingOn
+        suspected = keywords.pop("mistake") if type(keywords.get("mistake")) is Mistake else None
         inputs = None if typing is None else [text for text in typing if text is not ...]
-        case = Case(self.task, arguments, keywords, gives, inputs, ... in (typing or ()))
+        case = Case(self.task, arguments, keywords, _expected(gives), inputs, ... in (typing or ()))
+        case.named = dict(zip(self._parameters(), arguments, strict=False)) | keywords
+        case.loose, case.suspected = self.loose, suspected
         self.cases.append(case)
-        case.run(self.names[self.task], self.unchanged)
+        may_be_shown = self._explains and not any(
+            other.size <= case.size and not other.suspected for other in failed
+        )
+        case.run(self.names[self.task], self.unchanged, traced=may_be_shown)
         problem = case.outcome.problem
         if problem and problem.kind in (TooSlow.__name__, NotImplementedError.__name__):
             raise NoPointGoingOn
@@ -81,91 +105,76 @@ class check:
 
     def __exit__(
         self, kind: object, error: BaseException | None, traceback: TracebackType | None
-    ) -> None:
+    ) -> bool:
+        self._guard.close()
+        if error and not isinstance(error, (Exception, Stop, SystemExit)):
+            return False
+        if not (failure := self._failure(error)):
+            if not error:
+                print(self._success())
+            return False
+        if failure.state != "wrong" and self._is_read_by_student():
+            print(failure)  # Only a wrong answer is red.
+            return True
+        raise failure from None
+
+    def _parameters(self) -> Sequence[str]:
+        """The task's own names for its parameters. A student may have changed theirs."""
+        if named := getattr(self._setting.outline, "parameters", {}).get(self.task):
+            return list(named)
+        function = self.names[self.task]
+        return inspect.getargs(function.__code__).args if inspect.isfunction(function) else []
+
+    def _is_read_by_student(self) -> bool:
+        """Anywhere else, only an exception tells the reader that the check hasn't passed."""
+        in_notebook = self.names.get("__name__") == "__main__" and "get_ipython" in self.names
+        return in_notebook and not under_nbgrader()
+
+    def _success(self) -> str:
+        count = len(self.cases)
+        if not count and not self._calls_task:
+            return f"○ {self.task}: {self.behaviour} (checked only when your work is graded)"
+        passing = " (1 check passes)" if count == 1 else f" ({count} of {count} checks pass)"
+        return f"✓ {self.task}: {self.behaviour}{passing if count else ''}"
+
+    def _failure(self, error: BaseException | None) -> CheckFailed | None:
         failed = [case for case in self.cases if case.complaint]
-        if failed and (error is None or isinstance(error, Exception)):
-            raise self._not_ready(failed[-1]) or self._wrong(failed, error is None) from None
-        if isinstance(error, NotImplementedError):
-            message = f"◔ {self.task}: waiting on an earlier task that this check uses."
-            raise CheckFailed(Report("waiting", message), self.behaviour) from None
-        if error is None:
-            count = len(self.cases)
-            passing = "1 check passes" if count == 1 else f"{count} of {count} checks pass"
-            print(f"✓ {self.task}: {self.behaviour} ({passing})")
-
-    def _not_ready(self, case: Case) -> CheckFailed | None:
-        problem = case.outcome.problem
-        if problem and problem.kind == NotImplementedError.__name__:
-            if problem.function == self.task and _is_begun(self.names[self.task]):
-                return None
-            if problem.function == self.task or problem.message.startswith(f"{self.task} "):
-                advice = problem.message or "Replace `raise NotImplementedError()` with your code."
-                return CheckFailed(
-                    Report("not started", f"○ {self.task}: not started.\n  {advice}")
-                )
-            advice = problem.message or f"Write {problem.function} first, and run its cell."
-        elif culprit := _failing_helper(self.task, self.names, own_outline()):
-            advice = f"It uses {culprit}, which doesn't pass its own checks yet. Mend that first."
-        else:
+        report = self._readiness.undefined()
+        if not (failed or error or report):
             return None
-        message = f"◔ {self.task}: waiting on an earlier task.\n  {advice}"
-        return CheckFailed(Report("waiting", message), self.behaviour)
-
-    def _wrong(self, failed: list[Case], ran_all: bool) -> CheckFailed:
-        case = min(failed, key=lambda case: case.size)
-        mistake = case.mistake or diagnose(case, self.cases) or Mistake("", self.hint)
-        passed = len(self.cases) - len(failed)
-        score = f" ({passed} of {len(self.cases)} checks pass)" if ran_all else ""
-        lines = [case.call]
-        if case.typing is not None:
-            lines.append(f"typing    {', '.join(map(show, case.typing))}")
-        lines += case.complaint + _printed_lines(case)
-        message = "\n  ".join([f"✗ {self.task}: {self.behaviour}{score}", *lines])
-        return CheckFailed(Report("wrong", message, mistake.hint), self.behaviour, mistake)
-
-
-def _is_begun(function: Any) -> bool:
-    """Whether the function holds more than the handout's `raise NotImplementedError()`."""
-    if isinstance(function, RemoteFunction):  # The grader never loads an untouched one.
-        return True
-    try:
-        return bool(parse_cell(inspect.getsource(function)))
-    except (OSError, TypeError):
-        return False
-
-
-def _printed_lines(case: Case) -> list[str]:
-    problem = case.outcome.problem
-    if problem and problem.kind == NoMoreInput.__name__ and case.typing is None:
-        return []
-    screens = case.faulty_screens or case.screens
-    lines = [line[:100] for screen in screens for line in screen.splitlines() if line.strip()]
-    if len(lines) > PRINTED_LINES:
-        lines = ["…", *lines[-PRINTED_LINES:]]
-    return [f"{'' if index else 'printed':10}{line}" for index, line in enumerate(lines)]
-
-
-def first_failure(task: str, names: dict[str, Any], outline: Outline) -> Exception | None:
-    """Quietly run all of a task's visible checks on the functions in `names`."""
-    try:
-        with redirect_stdout(io.StringIO()):
-            for source in outline.checks.get(task, []):
-                exec(source, {**names, "__name__": "checks"})
-    except Exception as error:
-        return error
-    return None
-
-
-def _failing_helper(task: str, names: dict[str, Any], outline: Outline | None) -> str | None:
-    """The first earlier task that `task` calls and that fails its own checks."""
-    code = getattr(names[task], "__code__", None)
-    if not outline or not code or task not in outline.tasks:
+        if self._setting.verdict_only:
+            return CheckFailed(Report("wrong", ""))
+        if problem := syntax_error_in_last_try(self.task, self.names):
+            headline = f"✗ {self.task}: Python couldn't read your cell, so it hasn't run."
+            return self._wrong([headline, *str(problem).splitlines()], SYNTAX_ERROR)
+        if failed:
+            report = self._readiness.of_case(failed[-1].outcome.problem)
+        elif error and not report:
+            in_own_line = not (error.__traceback__ and error.__traceback__.tb_next)
+            report = self._readiness.of_check(problem_from(error), in_own_line)
+        if report:
+            return CheckFailed(report, self.behaviour)
+        headline = f"✗ {self.task}: {self.behaviour}"
+        if failed:
+            passed = f" ({len(self.cases) - len(failed)} of {len(self.cases)} checks pass)"
+            case = case_to_show(self.cases)
+            lines = [headline + ("" if error else passed), *describe(case)]
+            return self._wrong(lines, mistake_in(case, self.cases, self.hint), case)
+        if isinstance(error, (Stop, SystemExit)):
+            lines = [headline, *str(problem_from(error)).splitlines()]
+            return self._wrong(lines, Mistake("", self.hint))
         return None
-    called = _names_in(code)
-    earlier = [name for name in outline.tasks[: outline.tasks.index(task)] if name in called]
-    return next((name for name in earlier if first_failure(name, names, outline)), None)
+
+    def _wrong(self, lines: list[str], mistake: Mistake, case: Case | None = None) -> CheckFailed:
+        trace = folded(case.steps) if case else []
+        report = Report("wrong", "\n  ".join(lines), mistake.hint, None, trace)
+        return CheckFailed(report, self.behaviour, mistake)
 
 
-def _names_in(code: CodeType) -> set[str]:
-    inner = [constant for constant in code.co_consts if isinstance(constant, CodeType)]
-    return set(code.co_names).union(*map(_names_in, inner))
+def _expected(gives: Any) -> Any:
+    if gives is ANYTHING or is_plain(copy := plain(gives)):
+        return gives if gives is ANYTHING else copy
+    raise TypeError(
+        f"No result can match gives={show(gives)}. "
+        "Use None, numbers, strings, and lists, tuples, sets or dictionaries of them."
+    )

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Any, TypeVar
 
+from hangman_lab.checks.own_code import is_own
+
 T = TypeVar("T")
 Clock = Callable[[], float]
 POLL_SECONDS = 0.05
@@ -17,8 +19,8 @@ _TOOL = 4  # An id that Python reserves for nobody.
 
 
 def is_students(frame: FrameType) -> bool:
-    """Whether this frame runs code from a notebook's cell."""
-    return frame.f_globals.get("__name__") == "__main__"
+    """Whether this frame runs code from a notebook's cell, or from the student's own file."""
+    return frame.f_globals.get("__name__") == "__main__" or is_own(frame.f_code, frame.f_globals)
 
 
 class Stop(BaseException):
@@ -32,7 +34,7 @@ class Stop(BaseException):
             return insist
 
         frame: FrameType | None = sys._getframe()
-        while frame and frame.f_code is not Deadline.run.__code__:
+        while frame and all(frame is not deadline.caller for deadline in Deadline._running):
             if is_students(frame):
                 frame.f_trace = insist
                 sys.settrace(lambda *_: None)
@@ -59,15 +61,20 @@ wall_clock: Clock = _BrowserClock().read if IN_BROWSER else time.monotonic
 
 
 class Deadline:
-    """A time limit on one call. A watching thread enforces it, so the call runs at full speed."""
+    """A time limit on one call. A watching thread enforces it, so the call runs at full speed.
+
+    A `patient` one starts again whenever a deadline inside it ends. That suits a check's own code,
+    which makes any number of calls that have their own deadlines.
+    """
 
     _running: "list[Deadline]" = []  # noqa: RUF012
     _lock = threading.Lock()
     _watched = False
 
-    def __init__(self, seconds: float, clock: Clock = wall_clock) -> None:
-        self.seconds, self.clock = seconds, clock
+    def __init__(self, seconds: float, clock: Clock = wall_clock, patient: bool = False) -> None:
+        self.seconds, self.clock, self.patient = seconds, clock, patient
         self.thread = threading.get_ident()
+        self.caller: FrameType | None = None
         self.renew()
 
     def renew(self) -> None:
@@ -75,18 +82,15 @@ class Deadline:
 
     def run(self, function: Callable[[], T]) -> T:
         """Call `function`, and raise `TooSlow` inside it when the time is up."""
-        tracer = sys.gettrace()
         try:
-            self._start_watching()
+            self.start(sys._getframe())
             return function()
         finally:
-            sys.settrace(tracer)
-            with Deadline._lock:
-                Deadline._running[:] = [other for other in Deadline._running if other is not self]
-                if IN_BROWSER and not Deadline._running:
-                    _monitor(None)
+            self.stop()
 
-    def _start_watching(self) -> None:
+    def start(self, caller: FrameType) -> None:
+        """Time whatever the frame `caller` does from now until `stop`."""
+        self.caller, self._tracer = caller, sys.gettrace()
         with Deadline._lock:
             Deadline._running.append(self)
             if IN_BROWSER:
@@ -95,13 +99,27 @@ class Deadline:
                 threading.Thread(target=Deadline._watch, daemon=True).start()
                 Deadline._watched = True
 
+    def stop(self) -> None:
+        sys.settrace(self._tracer)
+        with Deadline._lock:
+            Deadline._running[:] = [other for other in Deadline._running if other is not self]
+            self.caller = None
+            for other in Deadline._running:
+                if other.patient:
+                    other.renew()
+            if IN_BROWSER and not Deadline._running:
+                _monitor(None)
+
+    def _is_late(self) -> bool:
+        waits = self.patient and self is not Deadline._running[-1]
+        return not waits and self.clock() > self.ends
+
     @staticmethod
     def _check(*_: object) -> Any:
         if not is_students(sys._getframe(1)):
             return _MONITORING.DISABLE
-        for deadline in Deadline._running:
-            if deadline.clock() > deadline.ends:
-                raise TooSlow
+        if any(deadline._is_late() for deadline in Deadline._running):
+            raise TooSlow
 
     @staticmethod
     def _watch() -> None:
@@ -113,7 +131,7 @@ class Deadline:
                 if not Deadline._running:
                     Deadline._watched = False
                     return
-                for late in [one for one in Deadline._running if one.clock() > one.ends]:
+                for late in filter(Deadline._is_late, Deadline._running):
                     late.ends = late.clock() + 2 * POLL_SECONDS
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(
                         ctypes.c_ulong(late.thread), ctypes.py_object(TooSlow)

@@ -33,10 +33,8 @@ def as_html(report: Report) -> str:
 
 def _look_at(line: Line) -> list[str]:
     where = f"{line.number} {line.place}".strip()
-    return [
-        f"Look at line {where}: a small change there makes these checks pass.",
-        f"    {line.code}",
-    ]
+    change = f"there, and one on {line.second}, make" if line.second else "there makes"
+    return [f"Look at line {where}: a small change {change} these checks pass.", f"    {line.code}"]
 
 
 def trace_as_text(steps: list[Step]) -> str:

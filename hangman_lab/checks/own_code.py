@@ -1,32 +1,74 @@
-"""Tell the student's own code from ours, from libraries, and from solutions that the grader lends."""
+"""Tell the student's own code from ours, from libraries, and from what the grader lends."""
 
+import ast
 import linecache
+import warnings
+from functools import lru_cache
 from pathlib import Path
-from types import CodeType
+from types import CodeType, FunctionType
 from typing import Any
 
 from hangman_lab.home import HOME
 
 LENT = "<lent>"  # A lent solution is compiled under a file name that starts with this.
-NOT_OWN = ("hangman_lab", "site-packages")  # Folders that may lie inside the student's.
 
 
 def is_own(code: CodeType, names: dict[str, Any]) -> bool:
     """Whether `code`, whose globals are `names`, may be traced, shown and searched."""
     if code.co_filename.startswith(LENT):
         return False
-    return names.get("__name__") == "__main__" or _is_own_module(names)
-
-
-def _is_own_module(names: dict[str, Any]) -> bool:
-    """Whether these are the globals of a .py file that the student keeps beside the notebooks."""
-    file, depth = names.get("__file__"), str(names.get("__name__")).count(".") + 1
-    if not isinstance(file, str) or any(part in NOT_OWN for part in Path(file).parts):
+    module, file = names.get("__name__"), names.get("__file__")
+    if type(module) is not str or module.startswith("hangman_lab"):
         return False
-    path = Path(file)
-    imported_from = path.parents[depth - (path.stem != "__init__") :][:1]
-    return imported_from in ((HOME,), (Path.cwd(),))
+    return module == "__main__" or (type(file) is str and _lies_beside_notebooks(module, file))
 
 
-def source_line(code: CodeType, number: int) -> str:
-    return linecache.getline(code.co_filename, number).rstrip()
+@lru_cache(maxsize=1024)
+def _lies_beside_notebooks(module: str, file: str) -> bool:
+    """Whether this module was imported from the student's folder."""
+    path = Path(file).with_suffix("")
+    path = path.parent if path.name == "__init__" else path
+    return any(path == folder.joinpath(*module.split(".")) for folder in (HOME, Path.cwd()))
+
+
+def is_own_function(value: Any) -> bool:
+    return type(value) is FunctionType and is_own(value.__code__, value.__globals__)
+
+
+def names_in(code: CodeType) -> set[str]:
+    """The global names and attributes that `code` mentions."""
+    inner = [constant for constant in code.co_consts if isinstance(constant, CodeType)]
+    return set(code.co_names).union(*map(names_in, inner))
+
+
+def names_reached(function: Any) -> set[str]:
+    """The names that `function` mentions, by itself or through the student's other functions."""
+    reached: set[str] = set()
+    waiting = [function]
+    while waiting:
+        if is_own_function(function := waiting.pop()):
+            new = names_in(function.__code__) - reached
+            reached |= new
+            waiting += [function.__globals__.get(name) for name in new]
+    return reached
+
+
+def source_of(code: CodeType) -> str:
+    """The whole cell or file that `code` was compiled from."""
+    return "".join(linecache.getlines(code.co_filename))
+
+
+def definition_of(code: CodeType) -> ast.FunctionDef | None:
+    """A fresh syntax tree of the `def` that `code` was compiled from, if its source is at hand."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            tree = ast.parse(source_of(code))
+    except (SyntaxError, ValueError, RecursionError):
+        return None
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
+            first = min(part.lineno for part in [node, *node.decorator_list])
+            if first == code.co_firstlineno:
+                return node
+    return None

@@ -1,14 +1,17 @@
-"""Plain data: the only form in which a student's results are compared or shown."""
+"""Plain data: the only form in which a student's results are compared."""
 
-import json
-from collections.abc import Mapping, Sequence, Set
+import math
+from collections.abc import Collection, Mapping, Set
 from dataclasses import dataclass
 from numbers import Integral, Real
 from pathlib import PurePath
 from typing import Any
 
+from hangman_lab.checks.showing import show, show_call
+
+__all__ = ["Opaque", "is_plain", "matches", "plain", "same_type", "show", "show_call"]
 MAX_DEPTH = 20
-MAX_SHOWN = 300
+COLLECTIONS = (list, tuple, set, frozenset)
 
 
 @dataclass(frozen=True)
@@ -21,8 +24,11 @@ class Opaque:
         return f"<{self.type_name}>"
 
 
-def plain(value: Any, depth: int = 0) -> Any:
-    """Copy `value` into built-in types, so that no method of the student's takes part later."""
+def plain(value: Any, inside: tuple[int, ...] = ()) -> Any:
+    """Copy `value` into built-in types, so that no method of the student's takes part later.
+
+    `inside` holds the ids of the collections around it.
+    """
     if value is None or type(value) in (str, int, bool, float, Opaque):
         return value
     if isinstance(value, str):
@@ -31,70 +37,78 @@ def plain(value: Any, depth: int = 0) -> Any:
         return str(value)
     if isinstance(value, Real):
         return int(value) if isinstance(value, Integral) else float(value)
-    if depth < MAX_DEPTH:
+    if len(inside) < MAX_DEPTH and id(value) not in inside:
+        inside = (*inside, id(value))
+        if type(value).__module__ == "numpy" and hasattr(value, "tolist"):
+            return plain(value.tolist(), inside)
         if isinstance(value, Mapping):
-            return {plain(key, depth + 1): plain(value[key], depth + 1) for key in value}
-        for kind, build in ((list, list), (tuple, tuple), (Set, set)):
-            if isinstance(value, kind):
-                items = [item if type(item) is str else plain(item, depth + 1) for item in value]
-                return frozenset(items) if isinstance(value, frozenset) else build(items)
+            return {plain(key, inside): plain(value[key], inside) for key in value}
+        if isinstance(value, Set):
+            keys = {plain(item, inside) for item in value}
+            return frozenset(keys) if isinstance(value, frozenset) else keys
+        if isinstance(value, (list, tuple)):
+            items = [item if type(item) is str else plain(item, inside) for item in value]
+            return items if isinstance(value, list) else tuple(items)
     return Opaque("function" if callable(value) else type(value).__name__)
 
 
-def matches(got: Any, expected: Any) -> bool:
+def is_plain(copy: Any) -> bool:
+    """Whether `plain` kept all of a value, so that a result could match it."""
+    if isinstance(copy, dict):
+        return is_plain(list(copy.items()))
+    return all(map(is_plain, copy)) if isinstance(copy, COLLECTIONS) else type(copy) is not Opaque
+
+
+def matches(got: Any, expected: Any, loose: bool = False) -> bool:
     """Whether plain data is what a check expects.
 
     An expected set stands for a family: any order, as a list or a set, with nothing twice.
     An expected tuple may come as a list, and an expected float may be off by rounding.
+    `loose` also takes a tuple for a list, 1 for True, and 2.0 for 2.
     """
     if isinstance(expected, (set, frozenset)):
-        return (
-            isinstance(got, (list, tuple, set, frozenset))
-            and len(got) == len(expected)
-            and not any(isinstance(item, (list, dict, set, tuple)) for item in got)
-            and set(got) == expected
-        )
+        return isinstance(got, COLLECTIONS) and _match_in_any_order(got, expected, loose)
     if isinstance(expected, (list, tuple)):
         return (
-            isinstance(got, (list, type(expected)))
+            isinstance(got, (list, tuple if loose else type(expected)))
             and len(got) == len(expected)
-            and all(map(matches, got, expected))
+            and all(matches(item, due, loose) for item, due in zip(got, expected, strict=True))
         )
     if isinstance(expected, dict):
-        return (
-            isinstance(got, dict)
-            and got.keys() == expected.keys()
-            and all(matches(got[key], expected[key]) for key in expected)
-        )
+        if not isinstance(got, dict) or got.keys() != expected.keys():
+            return False
+        return all(matches(got[key], expected[key], loose) for key in expected)
     if isinstance(expected, float):
-        return type(got) in (int, float) and abs(got - expected) <= 1e-6 * max(1, abs(expected))
+        return type(got) in (int, float) and _is_close(got, expected)
+    if loose and isinstance(expected, int) and type(got) in (int, float):
+        return bool(got == expected)
     return type(got) is type(expected) and bool(got == expected)
 
 
-def show(value: Any) -> str:
-    """Write a value as the notebooks do, in double quotes, and cut it short if it is long."""
-    if type(value) is str:
-        text = json.dumps(value[:MAX_SHOWN], ensure_ascii=False)
-    elif isinstance(value, dict):
-        pairs = list(value.items())[:MAX_SHOWN]
-        text = "{" + ", ".join(f"{show(key)}: {show(item)}" for key, item in pairs) + "}"
-    elif isinstance(value, (list, tuple, set, frozenset)) and value:
-        items = [show(item) for item in list(value)[:MAX_SHOWN]]
-        if isinstance(value, list):
-            text = f"[{', '.join(items)}]"
-        elif isinstance(value, tuple):
-            text = f"({', '.join(items)}{',' if len(items) == 1 else ''})"
-        else:
-            text = "{" + ", ".join(sorted(items)) + "}"
-    elif callable(value):
-        text = getattr(value, "__name__", "function")
-    elif isinstance(value, int) and value.bit_length() > 3 * MAX_SHOWN:
-        text = "<a huge number>"
-    else:
-        text = repr(value)
-    return text if len(text) <= MAX_SHOWN else text[:MAX_SHOWN] + " …"
+def _match_in_any_order(got: Collection[Any], expected: Set[Any], loose: bool) -> bool:
+    if len(got) != len(expected):
+        return False
+    if all(type(item) in (str, int) for item in got):
+        return set(got) == expected
+    left = list(expected)
+    for item in got:
+        place = next((i for i, due in enumerate(left) if matches(item, due, loose)), None)
+        if place is None:
+            return False
+        del left[place]
+    return True
 
 
-def show_call(task: str, arguments: Sequence[Any], keywords: Mapping[str, Any]) -> str:
-    shown = [*map(show, arguments), *(f"{name}={show(keywords[name])}" for name in keywords)]
-    return f"{task}({', '.join(shown)})"
+def _is_close(got: float, expected: float) -> bool:
+    try:
+        both_nan = math.isnan(got) and math.isnan(expected)
+        return both_nan or math.isclose(got, expected, rel_tol=1e-6, abs_tol=1e-6)
+    except OverflowError:  # A whole number that is too large for a float.
+        return False
+
+
+def same_type(got: Any, expected: Any) -> bool:
+    """Whether `got` is the kind of thing expected, whatever it holds."""
+    if isinstance(expected, COLLECTIONS):
+        return isinstance(got, COLLECTIONS)
+    return type(got) is type(expected) or (type(got), type(expected)) == (int, float)

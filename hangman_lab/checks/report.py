@@ -21,6 +21,7 @@ class Line:
     number: int
     code: str
     place: str = ""  # Such as "of my_helper", when the line isn't in the task's own function.
+    second: str = ""  # Such as "line 7", when it takes another small change there.
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,9 @@ class Report:
 
 
 def _line(data: Any) -> Line:
-    return Line(_number(data["number"]), _text(data["code"]), _text(data["place"]))
+    return Line(
+        _number(data["number"]), _text(data["code"]), _text(data["place"]), _text(data["second"])
+    )
 
 
 def _step(data: Any) -> Step:

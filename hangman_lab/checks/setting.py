@@ -17,6 +17,7 @@ class Setting:
     seconds: float = SECONDS  # For each call of the student's code.
     clock: Clock = wall_clock
     explains: bool = True  # Whether a failure gets a trace and a search for its line.
+    verdict_only: bool = False  # A check ends at its first failure, and gives no reasons.
 
 
 _setting: ContextVar[Setting | None] = ContextVar("how checks run", default=None)

@@ -3,8 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-# "call": a function starts. "line": one line has run. "gap": stands for steps that are left out.
-StepKind = Literal["call", "line", "gap"]
+StepKind = Literal[
+    "call",  # A function starts.
+    "line",  # One line runs.
+    "back",  # That line goes on, now that the helper it called has returned.
+    "gap",  # Stands for steps that are left out.
+]
 
 
 @dataclass(frozen=True)

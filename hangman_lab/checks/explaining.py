@@ -1,0 +1,47 @@
+"""Put a wrong answer into words: the smallest failing call, and one hint."""
+
+from collections.abc import Sequence
+
+from hangman_lab.checks.attempt import NoMoreInput
+from hangman_lab.checks.cases import Case, Mistake
+from hangman_lab.checks.showing import show
+from hangman_lab.hints import diagnose
+
+PRINTED_LINES = 6
+
+
+def case_to_show(cases: Sequence[Case]) -> Case:
+    """The smallest that fails. One that is there for a particular mistake comes last."""
+    failed = [case for case in cases if case.complaint]
+    return min(failed, key=lambda case: (bool(case.suspected), case.size))
+
+
+def mistake_in(case: Case, cases: Sequence[Case], hint: str) -> Mistake:
+    """What the check's author says comes before any guess of ours about a wrong result."""
+    if case.mistake:
+        return case.mistake
+    if case.suspected and case.wrong_value_only:
+        return case.suspected
+    guess = diagnose(case, cases)
+    about_the_result = not case.outcome.problem and (
+        case.wrong_result or not case.changed_arguments
+    )
+    return guess if guess and not (hint and about_the_result) else Mistake("", hint)
+
+
+def describe(case: Case) -> list[str]:
+    lines = [case.call]
+    if case.typing is not None:
+        lines.append(f"typing    {', '.join(map(show, case.typing))}")
+    return lines + case.complaint + _printed_lines(case)
+
+
+def _printed_lines(case: Case) -> list[str]:
+    problem = case.outcome.problem
+    if problem and problem.kind == NoMoreInput.__name__ and case.typing is None:
+        return []
+    screens = case.faulty_screens or case.screens
+    lines = [line[:100] for screen in screens for line in screen.splitlines() if line.strip()]
+    if len(lines) > PRINTED_LINES:
+        lines = ["…", *lines[-PRINTED_LINES:]]
+    return [f"{'' if index else 'printed':10}{line}" for index, line in enumerate(lines)]

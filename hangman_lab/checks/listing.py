@@ -1,0 +1,69 @@
+"""A student's function as a trace shows it: one statement, or one block's heading, at a time."""
+
+import ast
+from dataclasses import dataclass
+from functools import lru_cache
+from types import CodeType
+
+from hangman_lab.checks.own_code import definition_of, source_of
+
+MAX_CODE = 200
+
+
+@dataclass(frozen=True)
+class Statement:
+    line: int
+    code: str  # On one line, and indented from its `def`.
+    returns: bool = False
+    # For `if`, `while` and `for`: the lines that run when the test is true, or the loop goes on.
+    body: range = range(0)
+
+
+@dataclass(frozen=True)
+class Listing:
+    heading: Statement
+    statements: dict[int, Statement]  # By line. A statement may take up several.
+    names: frozenset[str]  # Every variable that is mentioned.
+
+
+def listing_of(code: CodeType) -> Listing | None:
+    return _listing(code, source_of(code))
+
+
+@lru_cache(maxsize=256)
+def _listing(code: CodeType, source: str) -> Listing | None:
+    if not (definition := definition_of(code)):
+        return None
+    lines = source.split("\n")
+    statements: dict[int, Statement] = {}
+    for node in ast.walk(definition):  # Outer ones come first, and keep any line that is shared.
+        if isinstance(node, (ast.stmt, ast.ExceptHandler)):
+            body = getattr(node, "body", None) or [c.pattern for c in getattr(node, "cases", [])]
+            last = _last_line_of_heading(node, body, lines) if body else node.end_lineno or 0
+            first, *rest = lines[node.lineno - 1 : last]
+            text = " ".join([first[definition.col_offset :].rstrip(), *map(str.strip, rest)])
+            branches = isinstance(node, (ast.If, ast.While, ast.For)) and body[0].lineno > last
+            statement = Statement(
+                node.lineno,
+                text.expandtabs(4)[:MAX_CODE],
+                any(isinstance(part, ast.Return) for part in ast.walk(node) if _on(part, last)),
+                range(last + 1, body[-1].end_lineno + 1) if branches else range(0),
+            )
+            for number in range(node.lineno, last + 1):
+                statements.setdefault(number, statement)
+    names = frozenset(node.id for node in ast.walk(definition) if isinstance(node, ast.Name))
+    return Listing(statements[definition.lineno], statements, names)
+
+
+def _on(node: ast.AST, last_line: int) -> bool:
+    return getattr(node, "lineno", last_line + 1) <= last_line
+
+
+def _last_line_of_heading(
+    node: ast.stmt | ast.ExceptHandler, body: list[ast.stmt], lines: list[str]
+) -> int:
+    """The line before the block's body, not counting comments and empty lines."""
+    last = max(node.lineno, body[0].lineno - 1)
+    while last > node.lineno and lines[last - 1].strip()[:1] in ("", "#"):
+        last -= 1
+    return last

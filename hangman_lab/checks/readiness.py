@@ -1,0 +1,139 @@
+"""Failures that aren't wrong answers: a task that isn't started, or that waits on something."""
+
+import ast
+import re
+import warnings
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+from hangman_lab.checks.attempt import Problem, RemoteFunction, problem_from
+from hangman_lab.checks.own_code import definition_of, is_own_function, names_reached
+from hangman_lab.checks.quiet import first_failure
+from hangman_lab.checks.report import Report
+from hangman_lab.checks.setting import checking, current
+
+UNWRITTEN = NotImplementedError.__name__
+
+
+@dataclass(frozen=True)
+class Readiness:
+    task: str
+    names: dict[str, Any]
+    helpers: Collection[str]  # The other tasks that the check itself calls.
+
+    def undefined(self) -> Report | None:
+        if callable(self.names.get(self.task)):
+            return None
+        return Report(
+            "not started",
+            f"○ {self.task}: Python doesn't know a function of this name yet.\n"
+            f"  Run the cell with `def {self.task}`, and mend any error that it shows.",
+        )
+
+    def of_case(self, problem: Problem | None) -> Report | None:
+        """Why a failed case, which ended with `problem`, says nothing about the task's own code."""
+        if problem and problem.kind == UNWRITTEN:
+            return self._unwritten(problem)
+        return self._skipped_cell(problem) or self._failing_helper()
+
+    def of_check(self, problem: Problem, in_own_line: bool) -> Report | None:
+        """Why the check's own code stopped. `in_own_line` is false inside a function it called."""
+        if problem.kind == UNWRITTEN and not problem.message and not problem.function:
+            return self._waiting("This check uses one that isn't written yet.")
+        if report := self.of_case(problem):
+            return report
+        if in_own_line and (name := _unknown_name(problem)):
+            return self._run_above(name)
+        if self.helpers and problem.function != self.task and problem.kind != "AssertionError":
+            used = " and ".join(self.helpers)
+            details = str(problem).replace("\n", "\n  ")
+            return self._waiting(f"This check uses your {used}, and couldn't finish:\n  {details}")
+        return None
+
+    def _unwritten(self, problem: Problem) -> Report | None:
+        if problem.function == self.task and _is_begun(self.names[self.task]):
+            return None
+        if problem.function == self.task or problem.message.startswith(f"{self.task} "):
+            advice = problem.message or "Replace `raise NotImplementedError()` with your code."
+            return Report("not started", f"○ {self.task}: not started.\n  {advice}")
+        return self._waiting(
+            problem.message or f"Write {problem.function} first, and run its cell."
+        )
+
+    def _skipped_cell(self, problem: Problem | None) -> Report | None:
+        outline, name = current().outline, _unknown_name(problem)
+        if not outline or not problem or "#" in problem.file:  # That code came from a saved file.
+            return None
+        provided = name in getattr(outline, "given", ()) or name in self._earlier_tasks()
+        return self._run_above(name) if provided else None
+
+    def _run_above(self, name: str) -> Report:
+        return Report(
+            "waiting",
+            f"◔ {self.task}: Python hasn't met {name} yet.\n"
+            "  Run the cell above that provides it, or choose Run ▸ Run All Above Selected Cell.",
+        )
+
+    def _failing_helper(self) -> Report | None:
+        """Blame the first earlier task that is used here, and that fails its own checks."""
+        outline = current().outline
+        if not outline or isinstance(self.names[self.task], RemoteFunction):
+            return None
+        called = names_reached(self.names[self.task])
+        called = called.union(
+            self.helpers, *(names_reached(self.names.get(h)) for h in self.helpers)
+        )
+        with checking(verdict_only=True):
+            for name in self._earlier_tasks():
+                if (
+                    name in called
+                    and name in self.names
+                    and first_failure(name, self.names, outline)
+                ):
+                    user = "It" if name in names_reached(self.names[self.task]) else "This check"
+                    advice = "which doesn't pass its own checks yet. Mend that first."
+                    return self._waiting(f"{user} uses {name}, {advice}")
+        return None
+
+    def _earlier_tasks(self) -> list[str]:
+        tasks = outline.tasks if (outline := current().outline) else []
+        return tasks[: tasks.index(self.task)] if self.task in tasks else []
+
+    def _waiting(self, advice: str) -> Report:
+        return Report("waiting", f"◔ {self.task}: waiting on an earlier task.\n  {advice}")
+
+
+def syntax_error_in_last_try(task: str, names: dict[str, Any]) -> Problem | None:
+    """What stopped the last cell that tried to define `task`. Python then keeps any older one."""
+    defines = re.compile(rf"^\s*def\s+{re.escape(task)}\b", re.M)
+    history = names.get("_ih")  # IPython's list of the cells that have run.
+    tries = [cell for cell in history if defines.search(cell)] if type(history) is list else []
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            for source in tries[-1:]:
+                compile(source, "cell", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+    except SyntaxError as error:
+        lines = tries[-1].split("\n")
+        error.text = lines[min(error.lineno or 1, len(lines)) - 1]
+        return problem_from(error)
+    return None
+
+
+def _unknown_name(problem: Problem | None) -> str:
+    found = problem and problem.kind == "NameError" and re.match(r"name '(\w+)'", problem.message)
+    return found[1] if found else ""
+
+
+def _is_begun(function: Any) -> bool:
+    """Whether the function holds more than the handout's `raise NotImplementedError()`."""
+    if isinstance(function, RemoteFunction):  # The grader never loads an untouched one.
+        return True
+    definition = definition_of(function.__code__) if is_own_function(function) else None
+    return any(not _is_filler(statement) for statement in (definition.body if definition else []))
+
+
+def _is_filler(statement: ast.stmt) -> bool:
+    constant = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+    return constant or isinstance(statement, (ast.Raise, ast.Pass))
