@@ -120,8 +120,8 @@ class check:
 
     def _parameters(self) -> Sequence[str]:
         """The task's own names for its parameters. A student may have changed theirs."""
-        if named := getattr(self._setting.outline, "parameters", {}).get(self.task):
-            return list(named)
+        if (outline := self._setting.outline) and self.task in outline.parameters:
+            return outline.parameters[self.task]
         function = self.names[self.task]
         return inspect.getargs(function.__code__).args if inspect.isfunction(function) else []
 

@@ -18,7 +18,7 @@ def first_failure(task: str, names: dict[str, Any], outline: Outline) -> Excepti
 
 
 def failure_of(source: str, names: dict[str, Any]) -> Exception | None:
-    """Run one test cell. Even a plain `assert` there, which calls the task itself, has a deadline."""
+    """Run one test cell. Even a plain `assert` that calls the task has a deadline."""
     deadline = Deadline(current().seconds, current().clock, patient=True)
     try:
         with pretend_console(deadline):

@@ -65,7 +65,7 @@ class Readiness:
         outline, name = current().outline, _unknown_name(problem)
         if not outline or not problem or "#" in problem.file:  # That code came from a saved file.
             return None
-        provided = name in getattr(outline, "given", ()) or name in self._earlier_tasks()
+        provided = name in outline.given or name in self._earlier_tasks()
         return self._run_above(name) if provided else None
 
     def _run_above(self, name: str) -> Report:
