@@ -17,6 +17,7 @@ _ENGINE = {
     "load_earlier": "notebooks.earlier",
     "predict": "notebooks.predictions",
     "ready": "notebooks.ready",
+    "watch": "checks.watch",
 }
 _SUBMODULES = {module.name for module in iter_modules(__path__)}
 __path__ += map(str, lab.own_folders())

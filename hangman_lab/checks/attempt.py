@@ -3,6 +3,7 @@
 import builtins
 import io
 import linecache
+import math
 import random
 import threading
 import time
@@ -101,12 +102,15 @@ def pretend_console(
 
     def ask(prompt: object = "") -> str:
         screen.write(str(prompt))
-        typed = keyboard(screen.clear()) if keyboard else None
+        deadline.ends = math.inf  # A person may be thinking.
+        try:
+            typed = keyboard(screen.clear()) if keyboard else None
+        finally:
+            deadline.renew()
         if typed is None:
             raise NoMoreInput
         if tracer:
             tracer.saw_typed(typed)
-        deadline.renew()
         return typed
 
     def sleep(length: float) -> None:  # A dramatic pause in a game isn't slowness.

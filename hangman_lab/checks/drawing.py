@@ -41,7 +41,7 @@ def trace_as_text(steps: list[Step]) -> str:
     rows = [f"▸ {WATCH}", f"    line  {'code':{CODE_WIDTH}}  what happened"]
     for step in steps:
         happened = [f"{name} = {value}" for name, value in step.changed.items()] + step.notes
-        code = "│ " * step.depth + step.code
+        code = "│ " * step.depth + _code(step)
         rows.append(f"    {_number(step):4}  {code:{CODE_WIDTH}}  {'; '.join(happened)}".rstrip())
     return "\n".join(rows)
 
@@ -64,13 +64,20 @@ def trace_as_html(steps: list[Step], unfolded: bool = False) -> str:
 def _row(step: Step) -> str:
     happened = [code_html(f"{name} = {value}") for name, value in step.changed.items()]
     happened += [f"<b>{escape(note)}</b>" for note in step.notes]
-    code = f"<i>{escape(step.code)}</i>" if step.kind == "gap" else code_html(step.code)
+    code = code_html(_code(step))
+    if step.kind in ("gap", "back"):
+        code = f"<i>{code}</i>"
     cells = [_number(step), "│&nbsp;" * step.depth + code, "<br>".join(happened)]
     return "<tr>" + "".join(f'<td style="{CELL};{WRAPPED}">{cell}</td>' for cell in cells) + "</tr>"
 
 
 def code_html(text: str) -> str:
     return f'<code style="{WRAPPED};background:transparent;padding:0">{escape(text)}</code>'
+
+
+def _code(step: Step) -> str:
+    indent = step.code.removesuffix(step.code.lstrip())
+    return f"{indent}↩ back in this line" if step.kind == "back" else step.code
 
 
 def _number(step: Step) -> str:

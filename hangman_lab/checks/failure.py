@@ -25,9 +25,11 @@ def _display_after_the_error(trace: list[Step]) -> None:
     from IPython.core.getipython import get_ipython
     from IPython.display import display
 
+    if not (shell := get_ipython()):
+        return
+
     def once(_result: object) -> None:
         shell.events.unregister("post_run_cell", once)
         display({"text/html": trace_as_html(trace), "text/plain": trace_as_text(trace)}, raw=True)
 
-    if shell := get_ipython():
-        shell.events.register("post_run_cell", once)
+    shell.events.register("post_run_cell", once)

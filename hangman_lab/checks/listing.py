@@ -24,6 +24,7 @@ class Listing:
     heading: Statement
     statements: dict[int, Statement]  # By line. A statement may take up several.
     names: frozenset[str]  # Every variable that is mentioned.
+    lines: dict[int, str]  # The whole function but its docstring, by line number.
 
 
 def listing_of(code: CodeType) -> Listing | None:
@@ -52,7 +53,11 @@ def _listing(code: CodeType, source: str) -> Listing | None:
             for number in range(node.lineno, last + 1):
                 statements.setdefault(number, statement)
     names = frozenset(node.id for node in ast.walk(definition) if isinstance(node, ast.Name))
-    return Listing(statements[definition.lineno], statements, names)
+    numbers = set(range(definition.lineno, (definition.end_lineno or 0) + 1))
+    if ast.get_docstring(definition):
+        numbers -= set(range(definition.body[0].lineno, (definition.body[0].end_lineno or 0) + 1))
+    whole = {n: lines[n - 1][definition.col_offset :][:MAX_CODE] for n in sorted(numbers)}
+    return Listing(statements[definition.lineno], statements, names, whole)
 
 
 def _on(node: ast.AST, last_line: int) -> bool:

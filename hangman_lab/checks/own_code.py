@@ -68,7 +68,7 @@ def definition_of(code: CodeType) -> ast.FunctionDef | None:
         return None
     for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
-            first = min(part.lineno for part in [node, *node.decorator_list])
+            first = min([node.lineno, *(part.lineno for part in node.decorator_list)])
             if first == code.co_firstlineno:
                 return node
     return None

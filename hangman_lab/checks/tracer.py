@@ -4,6 +4,7 @@ The tracer only looks. It runs none of the student's methods, and once it has se
 switches itself off, so that the rest of the call runs at full speed.
 """
 
+import dis
 import inspect
 import sys
 from dataclasses import dataclass, replace
@@ -17,7 +18,7 @@ from hangman_lab.checks.steps import Step, StepKind
 from hangman_lab.checks.variables import Variables
 
 MAX_STEPS = 1000
-MAX_DEPTH = 20
+MAX_DEPTH = 12
 MAX_WORK = 150_000  # Characters of the values looked at, and EVENT_WORK for each event.
 EVENT_WORK = 10
 _STOPPED = {
@@ -43,6 +44,7 @@ class Tracer:
 
     def __init__(self) -> None:
         self.steps: list[Step] = []
+        self.listings: dict[str, Listing] = {}  # Of each function that ran.
         self._calls: list[_Call] = []
         self._printed = ""
         self._work = 0
@@ -67,6 +69,8 @@ class Tracer:
         """Say how the call ended, if the tracer didn't see that."""
         if self._calls:
             if self._gave_up:
+                if self.steps[-1].kind == "line" and self.steps[-1] is self._calls[-1].step:
+                    self.steps.pop()  # We didn't see what this line did.
                 del self._calls[1:]
                 call, self._printed = self._calls[0], ""
                 self.steps.append(Step("gap", 0, call.frame.f_code.co_name, 0, "more steps"))
@@ -94,10 +98,11 @@ class Tracer:
         if not self._calls or (call := self._calls[-1]).frame is not frame:
             return False
         if event == "line":
-            statement, call.error = call.listing.statements.get(frame.f_lineno), ""
+            statement = call.listing.statements.get(frame.f_lineno)
             if statement and statement is not call.statement:
-                self._end_line(_branch_taken(call.statement, statement.line))
+                self._end_line("" if call.error else _branch_taken(call.statement, statement.line))
                 self._begin_line(statement)
+                call.error = ""
         elif event == "exception" and not issubclass(argument[0], StopIteration):
             call.error = argument[0].__name__
             if call.error in _STOPPED:
@@ -105,8 +110,10 @@ class Tracer:
             else:
                 self._current_step().notes.append(f"raises {call.error}")
         elif event == "return":
-            branch = "" if call.error else _branch_taken(call.statement, 0)
-            self._end_line(branch, "" if call.error else self._returns(argument))
+            if call.error or _is_unwinding(frame):
+                self._end_line()
+            else:
+                self._end_line(_branch_taken(call.statement, 0), self._returns(argument))
             self._calls.pop()
         return True
 
@@ -118,6 +125,7 @@ class Tracer:
             return False
         if self._calls and (printed := self._take_printed()):
             self._current_step().notes.extend(printed)
+        self.listings[code.co_name] = listing
         self._calls.append(_Call(frame, listing, Variables(frame, listing.names), listing.heading))
         self._begin_line(listing.heading, "call")
         self._end_line()
@@ -158,6 +166,11 @@ class Tracer:
             return "" if value is None else f"yields {show(value)}"
         ran_out = value is None and not call.statement.returns
         return "returns None, as it has run out of lines" if ran_out else f"returns {show(value)}"
+
+
+def _is_unwinding(frame: FrameType) -> bool:
+    """Whether an exception ends this call, now that a `with` or a `finally` has tidied up."""
+    return dis.opname[frame.f_code.co_code[frame.f_lasti]] == "RERAISE"
 
 
 def _branch_taken(statement: Statement, next_line: int) -> str:

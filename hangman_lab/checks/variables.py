@@ -6,7 +6,7 @@ from typing import Any
 from hangman_lab.checks.showing import show
 
 FIXED = (str, int, float, bool, type(None))
-CHANGEABLE = {list: "list", dict: "dictionary", set: "set"}
+CHANGEABLE: dict[type, str] = {list: "list", dict: "dictionary", set: "set"}
 
 
 class Variables:
