@@ -6,20 +6,18 @@ from pathlib import Path
 from autograder.course.errors import CourseError
 from autograder.course.folder import Course
 from autograder.course.master import Master
-from autograder.intake import layout
-from autograder.intake.enrolment import enrol
-from autograder.intake.identity import FOLDER, STUDENT, Identity
-from autograder.intake.lms import by_student, faults_in
-from autograder.intake.lms_worksheet import with_worksheet
-from autograder.intake.roster import Roster
+from autograder.intake.download import find_work
+from autograder.intake.enrolment import Enrolment, enrol
+from autograder.intake.groups import members_of, read_groups
+from autograder.intake.identity import LMS, some_of
+from autograder.intake.lms_worksheet import HandInTimes, with_worksheet
+from autograder.intake.roster import Entry, Roster
 from autograder.intake.roster_columns import WORKSHEET
-from autograder.intake.roster_memory import remember, remembered
-from autograder.intake.submissions import Batch, Submission, in_folder
-from autograder.intake.unpack import Faults, unpack
+from autograder.intake.roster_memory import GROUPS, TIMES, remember, remembered, store, stored
+from autograder.intake.sharing import Attempts, lms_groups, share, take_named_for_groups
+from autograder.intake.submissions import Batch, Group
 from autograder.records.connection import open_gradebook
 from autograder.records.directory import read_directory, save_keys
-
-Work = dict[Identity, Submission]
 
 
 def collect(
@@ -30,81 +28,65 @@ def collect(
     scratch: Path,
     groups: Path | None = None,
 ) -> Batch:
-    """Who handed in what. The gradebook notes their ids, so that they stay the same."""
+    """Who handed in what. Their ids, the roster and the groups are kept for later runs."""
+    name = master.name
     source = source.resolve() if source else course.folder("submitted")
-    try:
-        work, warnings = _find_work(course, master, source, scratch)
-    except OSError as error:
-        raise CourseError(f"{error.filename} can't be read: {error.strerror}.") from None
-    if not work:
-        empty = f"There are no submissions for {master.name} in {source}."
-        if source != course.folder("submitted"):
-            mend = "Name your LMS's download, or a folder with a folder or a zip for each student."
-            raise CourseError("\n".join([f"{empty} {mend}", *warnings[:5]]))
-        warnings.append(empty)
-    worksheet = roster or remembered(course, master.name)
-    if worksheet and worksheet.system == WORKSHEET:
-        work, undated = with_worksheet(work, worksheet, course.settings)
-        warnings += undated
+    last_roster = roster or remembered(course, name)
+    grouped = read_groups(groups, name) if groups else remembered(course, name, GROUPS)
+    members = members_of(grouped) if grouped else {}
+    everyone_in_groups = [entry for entries in members.values() for entry in entries]
+    times = HandInTimes(stored(course, name, TIMES), worksheet_is_new=bool(roster))
     with open_gradebook(course) as gradebook:
-        enrolment = enrol(work, roster, read_directory(gradebook))
+        directory = read_directory(gradebook)
+        known = [*directory.values(), *(roster.entries if roster else []), *everyone_in_groups]
+        users = {who.value(LMS) for who in known}
+        try:
+            work, warnings = find_work(course, master, source, users, scratch)
+        except (PermissionError, FileNotFoundError) as error:
+            raise CourseError(f"{error.filename} can't be read: {error.strerror}.") from None
+        if last_roster and last_roster.system == WORKSHEET:
+            work, of_times = with_worksheet(work, last_roster, times, course.settings)
+            warnings += of_times
+        unsigned = take_named_for_groups(work, members)
+        enrolment = enrol(work, roster, directory, everyone_in_groups, bool(last_roster))
         save_keys(gradebook, enrolment.identities, enrolment.doubles)
     if roster:
-        remember(course, master.name, roster)
+        remember(course, name, roster)
         warnings += roster.warnings
-    return Batch(enrolment.submissions, enrolment.people, warnings + enrolment.warnings)
-
-
-def _find_work(
-    course: Course, master: Master, source: Path, scratch: Path
-) -> tuple[Work, list[str]]:
-    top, faults = source, Faults()
-    submitted = source == course.folder("submitted")
-    if source.is_file():
-        if source.suffix == ".ipynb":
-            raise layout.one_students_error(source, master)
-        top = scratch / "unpacked" / source.name
-        faults = unpack(source, top)
-    elif not source.is_dir():
-        raise CourseError(
-            f"There is no folder or file {source}. Collect the work into it, or name a folder "
-            f"or an LMS download: hangman grade {master.name} download.zip"
+    if roster and times.known:
+        store(course, name, TIMES, times.known)
+    if groups and grouped:
+        remember(course, name, grouped, GROUPS)
+        warnings += grouped.warnings
+    batch = _with_groups(enrolment, members, unsigned)
+    if enrolment.under_other_names and not grouped:
+        warnings.append(
+            f"Canvas has another name on the work of {some_of(enrolment.under_other_names)}. "
+            "If that is a group's, pass the group set's CSV with --groups to mark every member."
         )
-    if not submitted and layout.is_one_students(top, master):
-        raise layout.one_students_error(source, master)
-    folder, strays = (top, []) if submitted else layout.class_folder(top, master)
-    if items := layout.lms_items(folder, master.name):
-        used = {item.path for item in items} | {folder / "index.html"}  # Brightspace's contents.
-        strays += [path for path in layout.entries_of(folder) if path not in used]
-        work, warnings = by_student(items, faults, master, course.settings, scratch)
-    else:
-        work, warnings = _in_folders(course, master, folder, faults)
-        used = {path for submission in work.values() for path in submission.paths}
-    unowned = [place for place in faults if used.isdisjoint([place, *place.parents])]
-    warnings += [faults[place] for place in unowned]
-    warnings += [f"{path} wasn't graded: its name doesn't say whose it is." for path in strays]
-    return work, [warning.replace(str(top), source.name) for warning in warnings]
+    return replace(batch, warnings=[*warnings, *batch.warnings])
 
 
-def _in_folders(
-    course: Course, master: Master, folder: Path, faults: Faults
-) -> tuple[Work, list[str]]:
-    """Work that is filed under each student's id or name."""
-    by_assignment = (
-        folder.name == course.folder("submitted").name
-        or any(folder.glob(f"*/{master.name}/timestamp.txt"))
-        or any(any(folder.glob(f"*/{name}/")) for name in {*course.assignments()} - {master.name})
-    )
-    batch = in_folder(folder, master.name, by_assignment)
-    work, warnings = {}, list(batch.warnings)
-    for submission in batch.submissions:
-        name, first = submission.student, submission.paths[0]
-        if first.is_file() and layout.is_named_as_ours(first, master):
-            warnings.append(f"{first} wasn't graded. Put it in a folder named for its student.")
-        elif first.suffix == ".zip" and layout.is_a_download(first, master.name):
-            warnings.append(f"{first} is a whole download, and wasn't graded. Name it by itself.")
-        else:
-            attention = submission.attention + faults_in(list(submission.paths), faults)
-            author = Identity(name, {(FOLDER, name), (STUDENT, name)})
-            work[author] = replace(submission, attention=attention)
-    return work, warnings
+def _with_groups(
+    enrolment: Enrolment, members: dict[str, list[Entry]], unsigned: Attempts
+) -> Batch:
+    """The batch, in which each member has the group's attempts. The list overrules the LMS."""
+    ids = enrolment.member_ids
+    listed = [
+        Group(name, tuple(sorted(ids[entry] for entry in entries if entry in ids)))
+        for name, entries in members.items()
+    ]
+    placed = set(ids.values())
+    rest = {student: own for student, own in enrolment.attempts.items() if student not in placed}
+    attempts, warnings = dict(enrolment.attempts), list(enrolment.warnings)
+    groups: dict[str, Group] = {}
+    for group in [*listed, *lms_groups(rest)]:
+        shared, clashes = share(group, enrolment.attempts, unsigned.get(group.name, []))
+        attempts |= shared
+        warnings += clashes
+        groups |= dict.fromkeys(group.members, group)
+        if group.name in unsigned and not group.members:
+            warnings.append(f"{group.name}'s work wasn't graded: no member is in the class.")
+    latest = [own[-1] for own in attempts.values()]
+    earlier = [attempt for own in attempts.values() for attempt in own[:-1]]
+    return Batch(latest, enrolment.people, warnings, earlier, groups)

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 # The kinds of key. They are stored in the gradebook, so their spelling is fixed.
 ID, USERNAME, NUMBER, EMAIL = "id", "username", "number", "email"  # The school's own.
@@ -11,6 +13,8 @@ LMS = "lms"  # The user's number in the file names of Canvas and Brightspace.
 ANONYMOUS = "anonymous"  # Canvas's stand-in for that number.
 PARTICIPANT = "participant"  # Moodle's number, which differs in each assignment.
 STUDENT = "student"  # The id in the gradebook. It isn't stored as a key.
+
+MOST_NAMES = 10  # In one warning.
 
 Key = tuple[str, str]  # A kind and a value.
 MOODLE_PARTICIPANT = re.compile(r"(partic|partec|teilnehmer|deelnemer)\D*(?P<number>\d*)", re.I)
@@ -26,6 +30,10 @@ class Identity:
         found = (value for wanted in kinds for kind, value in sorted(self.keys) if kind == wanted)
         return next(found, "")
 
+    def value_starting(self, start: str) -> str:
+        """The value of the kind that starts so."""
+        return next((value for kind, value in sorted(self.keys) if kind.startswith(start)), "")
+
 
 def participant(assignment: str, number: str) -> Key:
     return f"{PARTICIPANT} in {assignment}", number
@@ -37,6 +45,7 @@ def words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
 
 
+@lru_cache(maxsize=10_000)
 def squeezed(text: str) -> str:
     return "".join(words(text))
 
@@ -53,6 +62,20 @@ def could_be_one_name(one: str, other: str) -> bool:
     pairs = [(ones, "".join(others)), (others, "".join(ones))]
     shared = any(word in whole for parts, whole in pairs for word in parts if len(word) > 1)
     return shared or not ones or not others or sorted(ones) == sorted(others)
+
+
+def group_called(name: str, groups: Collection[str]) -> str:
+    """The one group that a download may mean by this name, from which it drops punctuation."""
+    if name in groups:
+        return name
+    plain = squeezed(name)
+    fitting = [group for group in groups if plain and squeezed(group) == plain]
+    return fitting[0] if len(fitting) == 1 else ""
+
+
+def some_of(names: Sequence[str]) -> str:
+    more = f" and {len(names) - MOST_NAMES} more" if len(names) > MOST_NAMES else ""
+    return ", ".join(names[:MOST_NAMES]) + more
 
 
 def first_and_last(name: str) -> tuple[str, str]:

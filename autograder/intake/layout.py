@@ -7,7 +7,8 @@ from autograder.course.errors import CourseError
 from autograder.course.files import files_under
 from autograder.course.master import Master
 from autograder.intake.contents import IGNORED, MAX_FOLDER_DEPTH, read_contents
-from autograder.intake.lms_names import Item, read_names
+from autograder.intake.items import Item
+from autograder.intake.lms_names import read_names
 from autograder.intake.notebooks import find_notebooks
 
 WORK = (".zip", ".ipynb")
@@ -19,8 +20,12 @@ def entries_of(folder: Path) -> list[Path]:
     return sorted(p for p in folder.iterdir() if p.name[0] != "." and p.name not in CLUTTER)
 
 
+def is_work(path: Path) -> bool:
+    return path.suffix.lower() in WORK
+
+
 def _possible_work(folder: Path) -> list[Path]:
-    return [path for path in entries_of(folder) if path.is_dir() or path.suffix.lower() in WORK]
+    return [path for path in entries_of(folder) if path.is_dir() or is_work(path)]
 
 
 def lms_items(folder: Path, assignment: str) -> list[Item]:
@@ -39,7 +44,10 @@ def class_folder(folder: Path, master: Master) -> tuple[Path, list[Path]]:
             break
         wrapper, below = inside[0], _possible_work(inside[0])
         several = len(below) > 1 or any(path.is_dir() for path in below)
-        filed = any(wrapper.glob(f"{master.name}/*.ipynb"))  # STUDENT/ASSIGNMENT, as in nbgrader.
+        # STUDENT/ASSIGNMENT, as in nbgrader.
+        filed = any(
+            any(wrapper.glob(f"{name}/*.ipynb")) for name in (master.name, master.assignment)
+        )
         a_class = several and not filed and not is_one_students(wrapper, master)
         if wrapper.is_symlink() or not (a_class or lms_items(wrapper, master.name)):
             break
@@ -53,11 +61,9 @@ def is_one_students(folder: Path, master: Master) -> bool:
     if lms_items(folder, master.name):
         return False
     inside = _possible_work(folder)
-    notebooks = [path for path in inside if path.suffix == ".ipynb" and path.is_file()]
+    notebooks = [path for path in inside if path.suffix.lower() == ".ipynb" and path.is_file()]
     rest = [
-        path
-        for path in inside
-        if path not in notebooks and any(file.suffix in WORK for file in files_under(path))
+        path for path in inside if path not in notebooks and any(map(is_work, files_under(path)))
     ]
     named = sum(is_named_as_ours(path, master) for path in notebooks)
     if rest:  # One folder or zip beside a set of the notebooks is a copy of them.
@@ -70,7 +76,7 @@ def is_one_students(folder: Path, master: Master) -> bool:
 
 
 def _is_own_copy(path: Path, master: Master) -> bool:
-    if path.is_dir() and path.name in (master.name, f"{master.name}-hand-in"):
+    if path.is_dir() and path.name in (master.assignment, f"{master.assignment}-hand-in"):
         return not path.is_symlink() and is_one_students(path, master)
     return path.is_file() and is_named_as_ours(path, master)
 
@@ -78,7 +84,7 @@ def _is_own_copy(path: Path, master: Master) -> bool:
 def is_named_as_ours(path: Path, master: Master) -> bool:
     """A file with the name that it has in everyone's folder says nothing of whose it is."""
     stem = path.stem.partition(" (")[0]
-    return stem == f"{master.name}-hand-in" or stem in (n.name for n in master.notebooks)
+    return stem == f"{master.assignment}-hand-in" or stem in (n.name for n in master.notebooks)
 
 
 def is_a_download(path: Path, assignment: str) -> bool:

@@ -84,10 +84,13 @@ STEPS: list[tuple[Clues, Check]] = [
 ]
 
 
-def match(strangers: Sequence[Identity], known: Sequence[Identity]) -> Matches:
+def match(
+    strangers: Sequence[Identity], known: Sequence[Identity], learn: Sequence[str] = ()
+) -> Matches:
     """Pair people off, where each is the only one who fits the other.
 
-    A known person gains the keys of the stranger who is matched with them.
+    A known person gains the keys of the stranger who is matched with them: all of them, or
+    only the kinds in `learn`.
     """
     matches = Matches()
     for clues, check in STEPS:
@@ -111,7 +114,8 @@ def match(strangers: Sequence[Identity], known: Sequence[Identity]) -> Matches:
             if len(people) == 1 and claims[people[0]] == 1:
                 matches.sure[stranger] = people[0]
                 matches.doubtful.pop(stranger, None)
-                people[0].keys |= {key for key in stranger.keys if key[0] != kinds.STUDENT}
+                gained = {key for key in stranger.keys if not learn or key[0] in learn}
+                people[0].keys |= {key for key in gained if key[0] != kinds.STUDENT}
             else:
                 matches.doubtful.setdefault(stranger, people)
     return matches

@@ -8,12 +8,14 @@ from autograder.course.errors import CourseError
 FORMAT = 1
 # These are stored, so their spelling is fixed.
 CANVAS, MOODLE, BLACKBOARD, BRIGHTSPACE = "Canvas", "Moodle", "Blackboard", "Brightspace"
+# Canvas shows feedback under the name of the file that it answers. These kinds can hold it.
+FEEDBACK_SUFFIXES = (".zip", ".ipynb", ".py", ".txt", ".html")
 
 
 @dataclass(frozen=True)
 class Origin:
     system: str
-    user: str = ""  # Canvas's user id, or "anon_" and its code; Moodle's participant number.
+    user: str = ""  # Canvas's user id, or "anon_" and its code. Moodle's numbers are keys.
     attachment: int = 0  # Canvas's id of one of the attempt's files.
     file: str = ""  # What the student called that file.
 

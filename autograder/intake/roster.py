@@ -8,7 +8,15 @@ from pathlib import Path
 from autograder.course.errors import CourseError
 from autograder.intake import identity as kinds
 from autograder.intake.identity import Identity, Key, first_and_last, participant, squeezed
-from autograder.intake.roster_columns import FIRST, KEYS, LAST, NAME, header_merit, read_header
+from autograder.intake.roster_columns import (
+    FIRST,
+    KEYS,
+    LAST,
+    NAME,
+    TEAM,
+    header_merit,
+    read_header,
+)
 from autograder.intake.table import MAX_BYTES, Row, Table, read_table
 
 NOT_STUDENTS = {"pointspossible", "studenttest", "teststudent"}  # Rows that Canvas adds.
@@ -23,8 +31,12 @@ class Entry(Identity):
     last_name: str = ""
     rows: list[Row] = field(default_factory=list)  # Someone in two sections may have two.
 
+    @property
+    def label(self) -> str:
+        return self.name or self.value(*KEYS) or "the student"
+
     def __str__(self) -> str:
-        return f"{self.name or self.value(*KEYS) or 'the student'} (line {self.rows[0].line})"
+        return f"{self.label} (line {self.rows[0].line})"
 
 
 @dataclass(frozen=True)
@@ -35,6 +47,10 @@ class Roster:
     columns: dict[str, int]  # By role.
     entries: list[Entry]
     warnings: list[str]
+
+    def cell(self, entry: Entry, role: str) -> str:
+        """What the student's row holds in that role's column, if there is one."""
+        return entry.rows[0][self.columns.get(role)]
 
 
 def read_roster(path: Path, assignment: str) -> Roster:
@@ -48,7 +64,7 @@ def read_roster(path: Path, assignment: str) -> Roster:
 def parse_roster(content: bytes, path: Path, assignment: str) -> Roster:
     table = read_table(content, path.name, header_merit)
     system, columns = read_header(table)
-    if not columns:
+    if not columns.keys() - {TEAM}:
         raise CourseError(
             f"{path.name} has no header that says who the students are. Use your LMS's export of "
             "grades, or start the file with a line of titles, such as: id,name"
@@ -111,7 +127,7 @@ def _entry(row: Row, table: Table, columns: dict[str, int], assignment: str) -> 
         last = name
     if name and not (first and last):
         first, last = first_and_last(name)
-    if columns.keys() == {NAME} and name and " " not in name:  # A bare list of user names.
+    if columns.keys() - {TEAM} == {NAME} and name and " " not in name:  # A bare list of user names.
         keys.add((kinds.ID, name))
     return Entry(f"{first} {last}".strip(), keys, first, last, [row])
 
@@ -119,8 +135,9 @@ def _entry(row: Row, table: Table, columns: dict[str, int], assignment: str) -> 
 def _is_remark(entry: Entry, columns: dict[str, int]) -> bool:
     """A total or a note under the list fills only one of the columns that say who is who."""
     said = [value for _, value in entry.keys] + [entry.name] * bool(entry.name)
-    if re.match(r"(grand |sub)?total\b|average\b", next(filter(None, entry.rows[0].cells)), re.I):
+    cells = (cell for place, cell in enumerate(entry.rows[0].cells) if place != columns.get(TEAM))
+    if re.match(r"(grand |sub)?total\b|average\b", next(filter(None, cells)), re.I):
         return True
-    if len(said) > 1 or len(columns) == 1:
+    if len(said) > 1 or len(columns.keys() - {TEAM}) == 1:
         return False
     return " " in said[0] if entry.keys else bool(re.search(r"[\d:#]", said[0]))

@@ -8,6 +8,7 @@ from autograder.intake.table import Row, Table
 
 NAME, FIRST, LAST = "name", "first", "last"
 GRADE, MOST, HANDED_IN, STATUS, TEAM = "grade", "most", "handed in", "status", "team"
+CHANGEABLE = "changeable"  # Whether Moodle lets the grade be changed.
 KEYS = (kinds.LMS, kinds.PARTICIPANT, kinds.ID, kinds.USERNAME, kinds.NUMBER, kinds.EMAIL)
 WORKSHEET = "Moodle's worksheet"
 # Each role's titles, squeezed, and the likeliest first.
@@ -21,14 +22,15 @@ TITLES = {
     NAME: "fullname name studentname student",
     FIRST: "firstname givenname forename first vorname prenom nombre",
     LAST: "lastname surname familyname last nachname nom apellidos",
+    TEAM: "groupname group teamname team pair groups gruppe groupe grupo gruppo groep",
 }
 _ROLES = {title: role for role, titles in TITLES.items() for title in titles.split()}
 _WORKSHEET_TITLES = {
     GRADE: "grade",
     MOST: "maximumgrade",
     HANDED_IN: "lastmodifiedsubmission",
-    STATUS: "status",
-    TEAM: "group gruppe groupe grupo gruppo groep",
+    STATUS: "status statut estado estatus stato",
+    CHANGEABLE: "gradecanbechanged",
 }
 _SIGNS = {
     "Blackboard": r"\[Total Pts:|\|\d+$|^Last Access$|^Availability$",
@@ -44,7 +46,7 @@ def header_merit(cells: list[str]) -> int:
 
 def points_row(table: Table) -> Row | None:
     """Canvas's row under the header."""
-    rows = (row for row in table.rows if "points possible" in map(str.casefold, row.cells))
+    rows = (row for row in table.rows if "pointspossible" in map(squeezed, row.cells[:5]))
     return next(rows, None)
 
 
@@ -57,6 +59,11 @@ def read_header(table: Table) -> tuple[str, dict[str, int]]:
     if "id" in titles and (points_row(table) or {"sisloginid", "sisuserid"} & {*titles}):
         columns[kinds.LMS] = columns.pop(kinds.ID)
         return "Canvas", columns
+    if "canvasuserid" in titles and "userid" in titles:  # Canvas's list of groups: the SIS's id.
+        columns[kinds.NUMBER] = titles.index("userid")
+        columns = {
+            role: c for role, c in columns.items() if role != kinds.ID or titles[c] != "userid"
+        }
     for system, sign in _SIGNS.items():
         if any(re.search(sign, cell, re.I) for cell in table.header.cells):
             return system, columns
@@ -110,6 +117,8 @@ def _worksheet_columns(table: Table, titles: list[str], columns: dict[str, int])
     found = {kinds.PARTICIPANT: first}
     if places := _last_modified(table.header.cells):
         found |= {HANDED_IN: places[0], GRADE: places[1], MOST: places[1] + 1}
+        if places[0] - 1 > found[MOST]:
+            found[CHANGEABLE] = places[0] - 1
         if not titles[first + 1].startswith(("stat", "esta")):  # Blind marking shows no names.
             found[NAME] = first + 1
         for column in range(first + 2, places[1]):

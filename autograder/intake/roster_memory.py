@@ -1,25 +1,41 @@
-"""Keep a copy of the roster that an assignment was last graded with."""
+"""Keep what an assignment was last graded with: its roster, its groups and Moodle's times."""
 
 import base64
 import json
 from pathlib import Path
+from typing import Any
 
+from autograder.course.errors import CourseError
 from autograder.course.files import write_whole
 from autograder.course.folder import Course
 from autograder.intake.roster import Roster, parse_roster
 
-FILE = ".roster-1.json"  # The number is the format's.
+# The numbers are the formats'.
+ROSTER, GROUPS, TIMES = ".roster-1.json", ".groups-1.json", ".hand-in-times-1.json"
 
 
-def remember(course: Course, assignment: str, roster: Roster) -> None:
-    content = base64.b64encode(roster.table.with_cells(0, {})).decode()
-    stored = json.dumps({"path": str(roster.path.resolve()), "content": content})
-    write_whole(course.grades_folder(assignment) / FILE, stored)
+def store(course: Course, assignment: str, file: str, value: dict[str, Any]) -> None:
+    write_whole(course.grades_folder(assignment) / file, json.dumps(value))
 
 
-def remembered(course: Course, assignment: str) -> Roster | None:
+def stored(course: Course, assignment: str, file: str) -> dict[str, Any]:
+    path = course.grades_folder(assignment) / file
     try:
-        stored = json.loads((course.grades_folder(assignment) / FILE).read_bytes())
+        return dict(json.loads(path.read_bytes()))
     except FileNotFoundError:
+        return {}
+    except (ValueError, TypeError):
+        raise CourseError(
+            f"{path} is damaged. Delete it, and grade again with --roster and any --groups."
+        ) from None
+
+
+def remember(course: Course, assignment: str, roster: Roster, file: str = ROSTER) -> None:
+    content = base64.b64encode(roster.table.with_cells(0, {})).decode()
+    store(course, assignment, file, {"path": str(roster.path.resolve()), "content": content})
+
+
+def remembered(course: Course, assignment: str, file: str = ROSTER) -> Roster | None:
+    if not (copy := stored(course, assignment, file)):
         return None
-    return parse_roster(base64.b64decode(stored["content"]), Path(stored["path"]), assignment)
+    return parse_roster(base64.b64decode(copy["content"]), Path(copy["path"]), assignment)

@@ -1,19 +1,17 @@
-"""Find who handed in what."""
+"""Who handed in what."""
 
-import os
-import re
+import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timezone
+from datetime import datetime
 from pathlib import Path
-from warnings import catch_warnings, simplefilter
 
-from dateutil.parser import UnknownTimezoneWarning
-from dateutil.parser import parse as parse_time
-
+from autograder.intake.contents import read_contents
+from autograder.intake.identity import Identity
 from autograder.intake.origin import Origin
 
 TIMESTAMP_FILE = "timestamp.txt"
+EXCHANGE_FILES = (TIMESTAMP_FILE, "submission_secret.txt")  # nbgrader adds these to the work.
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,7 @@ class Group:
     """The students whom one hand-in stands for."""
 
     name: str
-    members: tuple[str, ...]  # Their ids, sorted.
+    members: tuple[str, ...] = ()  # Their ids, sorted.
     author: str = ""  # The member who handed it in. Empty if the LMS names only the team.
 
 
@@ -63,10 +61,9 @@ class Batch:
         """Whether an attempt that was kept for this student, with this group, is still theirs."""
         if not group or group.author == student:
             return True
-        now = self.groups.get(student)
         if group.author:
-            return now is not None and group.author in now.members
-        return now is None or now.name == group.name
+            return student in self.groups and group.author in self.groups[student].members
+        return all(student in now.members for now in self.groups.values() if now.name == group.name)
 
     def only(self, student: str) -> "Batch":
         """The part that concerns one student, and the rest of their group."""
@@ -79,49 +76,11 @@ class Batch:
         )
 
 
-def in_folder(folder: Path, assignment: str, by_assignment: bool) -> Batch:
-    """The submissions in a folder that holds a folder, a zip or a notebook for each student.
-
-    With `by_assignment`, as in nbgrader's submitted/, only STUDENT/ASSIGNMENT counts.
-    """
-    found: dict[str, list[Path]] = {}
-    warnings = []
-    for entry in sorted(folder.iterdir()):
-        name = os.fsencode(entry.name if entry.is_dir() else entry.stem).decode(errors="replace")
-        if entry.name.startswith((".", "__MACOSX")):
-            continue
-        if by_assignment and (entry / assignment).exists():
-            found.setdefault(name, []).append(entry / assignment)
-        elif not by_assignment and (entry.is_dir() or entry.suffix in (".zip", ".ipynb")):
-            found.setdefault(name, []).append(entry)
-        elif entry.is_file() or any(entry.glob("*.ipynb")) or any(entry.glob("*.zip")):
-            warnings.append(f"{entry} wasn't graded. Move its work to STUDENT/{assignment}/.")
-    submissions = [_dated(name, tuple(paths), assignment) for name, paths in found.items()]
-    warnings += [f"{s.student}: {note}" for s in submissions for note in s.notes]
-    return Batch(submissions, warnings=warnings)
+Work = dict[Identity, list[Submission]]  # Each author's attempts, the oldest first.
 
 
-def _dated(student: str, paths: tuple[Path, ...], assignment: str) -> Submission:
-    stamps = [paths[0] / TIMESTAMP_FILE, paths[0] / assignment / TIMESTAMP_FILE]
-    if not (stamp := next(filter(Path.is_file, stamps), None)):
-        return Submission(student, paths)
-    try:
-        with stamp.open(encoding="utf-8-sig") as file:
-            moment = _in_utc(file.read(100))
-    except (ValueError, OverflowError, OSError, UnknownTimezoneWarning):
-        note = (
-            f"{TIMESTAMP_FILE} couldn't be read as a time like 2027-03-01 23:59:00 UTC, "
-            "so the work counts as on time."
-        )
-        return Submission(student, paths, notes=(note,))
-    return Submission(student, paths, moment)
-
-
-def _in_utc(text: str) -> datetime:
-    """Refuse what the parser would only guess at: part of a date, 01/02/2027, a foreign zone."""
-    if not re.search(r"\d{4}", text) or re.match(r"\s*\d\d?[/.-]\d", text):
-        raise ValueError(text)
-    with catch_warnings():
-        simplefilter("error", UnknownTimezoneWarning)
-        moment = parse_time(text)
-    return moment.astimezone(timezone.utc).replace(tzinfo=None) if moment.tzinfo else moment
+def digest_of(submission: Submission) -> str:
+    """The same for the same work, whatever its files are called and whenever it came."""
+    files = [f for f in read_contents(submission.paths).files if f.name not in EXCHANGE_FILES]
+    hashes = sorted(hashlib.sha256(file.content).digest() for file in files)
+    return hashlib.sha256(b"".join(hashes)).hexdigest()

@@ -15,6 +15,8 @@ MAX_BYTES = 32 * 2**20
 MAX_ROWS = 20_000
 MAX_ROWS_ABOVE_HEADER = 50
 DELIMITERS = ",;\t|"
+# No-break spaces count as spaces, and those with no width as nothing.
+_ODD_SPACES = str.maketrans("\u00a0\u2007\u2009\u202f", "    ", "\u200b\u2060\ufeff")
 
 
 @dataclass(frozen=True)
@@ -88,5 +90,5 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
     start = 0
     for cells in reader:
         as_saved = "".join(lines[start : reader.line_num])
-        yield Row(start + 1, [cell.strip() for cell in cells], as_saved)
+        yield Row(start + 1, [cell.translate(_ODD_SPACES).strip() for cell in cells], as_saved)
         start = reader.line_num

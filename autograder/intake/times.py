@@ -1,7 +1,7 @@
 """Read a time strictly. What is partial or ambiguous is refused, and never guessed."""
 
 import re
-from datetime import datetime
+from datetime import datetime, timezone, tzinfo
 from warnings import catch_warnings, simplefilter
 
 from dateutil.parser import UnknownTimezoneWarning, parse
@@ -17,15 +17,22 @@ _ZONE_NAME = re.compile(r"(?<![A-Za-z])(?!(?:UTC|GMT|AM|PM)\b)[A-Z]{2,5}\b\s*([+
 _DEFAULTS = datetime(2001, 1, 1, 1), datetime(2002, 3, 2, 2)
 
 
-def read_time(text: str) -> datetime:
-    """The time, with a zone only if the text has one. A `ValueError` says what is wrong."""
+def read_time(text: str, zone: tzinfo = timezone.utc) -> datetime:
+    """The time, with a zone only if the text has one. A `ValueError` says what is wrong.
+
+    CST is both Chicago's and China's, so such a name counts only if it is that of `zone`.
+    """
     if len(text) > MAX_CHARACTERS:
         raise ValueError("it is too long to be a time")
     text = _NAME_BEFORE_OFFSET.sub(" ", " ".join(text.split()))
     if not (_YEAR_FIRST.match(text) or _ENGLISH_MONTH.search(text)):
         raise ValueError("it must start with year, month and day, or name its month in English")
-    if _ZONE_NAME.search(text):  # CST is both Chicago's and China's.
-        raise ValueError("its zone must be UTC, or an offset such as +08:00")
+    if named := _ZONE_NAME.search(text):
+        local = read_time(text[: named.start()]).replace(tzinfo=zone)
+        for moment in local, local.replace(fold=1):  # An hour comes twice when summer time ends.
+            if moment.tzname() == named[0]:
+                return moment
+        raise ValueError("its zone must be UTC, the course's own, or an offset such as +08:00")
     try:
         with catch_warnings():
             simplefilter("error", UnknownTimezoneWarning)
@@ -40,3 +47,20 @@ def read_time(text: str) -> datetime:
     if not 2000 < moment.year < 2200:
         raise ValueError(f"its year is {moment.year}")
     return moment
+
+
+def time_or_none(text: str) -> datetime | None:
+    try:
+        return read_time(text)
+    except ValueError:
+        return None
+
+
+def unread_times(texts: list[str]) -> list[str]:
+    """A warning, if an LMS wrote any times that can't be read."""
+    return [
+        f"{len(texts)} of the hand-in times can't be read, such as {text!r}, so no days late were "
+        "counted from them. Set your LMS's language to English, download again, and don't save "
+        "the file from a spreadsheet."
+        for text in texts[:1]
+    ]

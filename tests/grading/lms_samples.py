@@ -26,6 +26,12 @@ Student,ID,SIS User ID,SIS Login ID,Section,Quiz 1 (70),Clever Hangman (71),Curr
 "Absent, Gamma",103,00903,gamma,B,,,
 "Student, Test",199,,0a1b2c,A and B,,,
 """
+CANVAS_GROUPS = """\
+name,canvas_user_id,user_id,login_id,sections,group_name,canvas_group_id,group_id
+"Sample, Alpha",101,00901,alpha,A,Pair 1,31,
+"Exémple, Béta",102,00902,beta,A,Pair 1,31,
+"Absent, Gamma",103,00903,gamma,B,,,
+"""
 MOODLE = """\
 Identifier,"Full name","Email address",Status,Grade,"Maximum grade","Grade can be changed",\
 "Last modified (submission)","Last modified (grade)","Feedback comments"
@@ -101,17 +107,19 @@ class Intake:
     def __init__(self, classroom, folder):
         self.root, self.folder, self.runs = classroom.root, folder, 0
 
-    def __call__(self, source, roster=None):
+    def __call__(self, source, roster=None, groups=None, name=ASSIGNMENT):
         self.runs += 1
         course = open_course(self.root)
-        master = course.master(ASSIGNMENT)
+        master = course.master(name)
         if isinstance(source, dict):
             source = save(self.folder / "download.zip", source)
         if roster:
-            roster = read_roster(save(self.folder / "roster.csv", roster), ASSIGNMENT)
+            roster = read_roster(save(self.folder / "roster.csv", roster), name)
+        if groups:
+            groups = save(self.folder / "groups.csv", groups)
         scratch = self.folder / f"scratch-{self.runs}"
         scratch.mkdir()
-        self.batch = collect(course, master, source, roster, scratch)
+        self.batch = collect(course, master, source, roster, scratch, groups)
         with open_gradebook(course) as gradebook:
             save_assignment(gradebook, master)
             book = ClassRecords(gradebook, master)
@@ -124,7 +132,12 @@ class Intake:
     @property
     def files(self):
         """Each student's files, as the grader will see them."""
-        return {
-            student: {file.path: file.content.decode() for file in read_contents(s.paths).files}
-            for student, s in self.work.items()
-        }
+        return {student: files_of(submission) for student, submission in self.work.items()}
+
+    def attempts(self, student):
+        every = [*self.batch.earlier, *self.batch.submissions]
+        return [submission for submission in every if submission.student == student]
+
+
+def files_of(submission):
+    return {file.path: file.content.decode() for file in read_contents(submission.paths).files}
