@@ -1,58 +1,106 @@
-"""report.html: the class at a glance, in one file."""
+"""report.html: the class at a glance, and a card for each student, in one file.
+
+JupyterLab shows a page in a sandbox that can open no other file, so names lead to cards within it.
+"""
 
 import os
 import statistics
-from collections import Counter
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
 from pathlib import Path
-from urllib.parse import quote
 
 from autograder.course.folder import Course
+from autograder.grading.standing import Standing
+from autograder.marking.questions import read_questions
 from autograder.output.class_results import ClassResults
 from autograder.output.feedback_files import page_path
+from autograder.output.look_alikes import look_alikes
 from autograder.output.pages import PAGES
+from autograder.output.wording import explanation
+from autograder.records.kept_work import kept_path
 
 BANDS = 10
 COMMONEST = 10
 
 
-def report_page(results: ClassResults, course: Course) -> str:
-    master = results.master
-    handed_in = [s for s in results.standings.values() if s.status != "missing"]
-    scores = [standing.score for standing in handed_in]
-    bands = Counter(min(BANDS - 1, int(BANDS * s / (master.max_score or 1))) for s in scores)
-    failures: Counter[tuple[str, str]] = Counter()
-    mistakes: Counter[tuple[str, str, str]] = Counter()
-    for standing in handed_in:
-        verdicts = standing.record.result.verdicts if standing.record.result else {}
-        begun = [
-            (t, v) for t in master.tests if (v := verdicts.get(t.id)) and v.state != "not started"
-        ]
-        failed = [(test, verdict) for test, verdict in begun if not verdict.passed]
-        failures.update((test.task, test.behaviour) for test, _ in failed)
-        mistakes.update(sorted({(t.task, v.mistake, v.hint) for t, v in failed if v.mistake}))
-    tasks = []
-    for name, cells in master.points.items():
-        most = sum(cells.values())
-        marked = [points for s in handed_in if (points := s.points[name]) is not None]
-        full = sum(points >= most for points in marked)
-        mean = statistics.fmean(marked) if marked else None
-        tasks.append(
-            {"name": name, "most": most, "marked": len(marked), "full": full, "mean": mean}
-        )
+@dataclass
+class Shared:
+    """A mistake or a failed behaviour, and who had it."""
 
-    def link(student: str) -> str:
-        record = results.standings[student].record
-        page = os.path.relpath(page_path(course, master, record), results.folder)
-        return quote(Path(page).as_posix()) if record.result else ""
+    students: dict[str, None] = field(default_factory=dict)  # Each once, in order.
+    hints: Counter[str] = field(default_factory=Counter)
+
+
+def report_page(results: ClassResults, course: Course) -> str:
+    master, handed_in = results.master, results.handed_in
+    scores = [standing.score for standing in handed_in]
+    bands = Counter(
+        max(0, min(BANDS - 1, int(BANDS * s / (master.max_score or 1)))) for s in scores
+    )
+    mistakes, failures = _what_went_wrong(results)
+
+    def feedback_link(standing: Standing) -> str:
+        page = page_path(course, master, standing.record)
+        return Path(os.path.relpath(page, results.folder)).as_posix()
 
     return PAGES.get_template("report.html").render(
         results=results,
         master=master,
-        handed_in=len(handed_in),
+        headings={name: question.heading for name, question in read_questions(master).items()},
+        numbers={student: number for number, student in enumerate(results.standings, 1)},
         median=statistics.median(scores) if scores else None,
         bands=[bands[band] for band in range(BANDS)],
-        tasks=tasks,
-        failures=failures.most_common(COMMONEST),
-        mistakes=mistakes.most_common(),
-        links={student: link(student) for student in results.standings},
+        tasks=[_task_row(name, results) for name in master.points],
+        mistakes=mistakes,
+        failures=failures[:COMMONEST],
+        look_alikes=look_alikes([standing.record for standing in handed_in], master),
+        explanation=explanation,
+        feedback_link=feedback_link,
+        kept_at=lambda attempt: kept_path(Path(), attempt.work).as_posix(),
     )
+
+
+def _what_went_wrong(results: ClassResults) -> list[list[tuple[tuple[str, str], Shared]]]:
+    """The mistakes by task and kind, and the failures by task and behaviour. Commonest first."""
+    mistakes: dict[tuple[str, str], Shared] = defaultdict(Shared)
+    failures: dict[tuple[str, str], Shared] = defaultdict(Shared)
+    for standing in results.handed_in:
+        student, result = standing.record.student, standing.record.result
+        for test in results.master.tests:
+            verdict = result.verdicts.get(test.id) if result else None
+            if not verdict or verdict.passed or verdict.state == "not started":
+                continue
+            failures[test.task, test.behaviour].students[student] = None
+            if verdict.mistake:
+                mistakes[test.task, verdict.mistake].students[student] = None
+                mistakes[test.task, verdict.mistake].hints[verdict.hint] += 1
+    return [
+        sorted(found.items(), key=lambda item: -len(item[1].students))
+        for found in (mistakes, failures)
+    ]
+
+
+def _task_row(name: str, results: ClassResults) -> dict[str, object]:
+    cells = results.master.points[name]
+    most = sum(cells.values())
+    marked = [points for s in results.handed_in if (points := s.points[name]) is not None]
+    return {
+        "name": name,
+        "most": most,
+        "marked": len(marked),
+        "full": sum(points >= most for points in marked),
+        "mean": statistics.fmean(marked) if marked else None,
+        "not_started": [
+            s.record.student for s in results.handed_in if _not_started(s, name, cells)
+        ],
+    }
+
+
+def _not_started(standing: Standing, name: str, cells: dict[str, float]) -> bool:
+    result = standing.record.result
+    if not result or not result.verdicts or standing.points[name] != 0:
+        return False
+    verdicts = [result.verdicts[cell] for cell in cells if cell in result.verdicts]
+    if verdicts:
+        return all(verdict.state == "not started" for verdict in verdicts)
+    return not result.answers.get(name)
