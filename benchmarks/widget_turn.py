@@ -1,10 +1,9 @@
 """What a turn of the clever game costs, beside the student's own functions on the same turn.
 
-Runs in a real kernel, in a copy of the student's folder that holds the worked notebooks. So the
-widget's time includes looking for saved fixes and sending its changes, but not a browser's drawing.
+Runs in a real kernel, in a student's folder that holds the worked notebooks. So the widget's
+time includes looking for saved fixes and sending its changes, but not a browser's drawing.
 """
 
-import shutil
 import sys
 import time
 from collections.abc import Callable
@@ -70,10 +69,10 @@ def measure(names: dict[str, Any]) -> None:
 def main() -> None:
     from jupyter_client.manager import start_new_kernel
 
+    from tests.handouts import write_handout
+
     with TemporaryDirectory() as folder:
-        shutil.copytree(ROOT / "assignments" / "clever_hangman", folder, dirs_exist_ok=True)
-        for worked in (ROOT / "solutions" / "clever_hangman").glob("*.ipynb"):
-            shutil.copy(worked, folder)
+        write_handout("clever_hangman", Path(folder), solved=True)
         manager, client = start_new_kernel(cwd=folder)
         try:
             reply = client.execute_interactive(

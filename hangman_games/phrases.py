@@ -1,6 +1,5 @@
 """Phrase files, and the rules of a game played on a phrase."""
 
-import re
 import unicodedata
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,7 +15,8 @@ Status = Literal["ALIVE", "DEAD", "FREE"]
 
 _LETTERS = frozenset(ascii_uppercase)
 _PLAIN_PUNCTUATION = str.maketrans("‘’ʼ´`“”‐‑–—", "'''''\"\"----")
-_UNPLAYABLE = re.compile(r"[^ -~]|_")
+# Letters that Unicode doesn't treat as an accent on one of A to Z.
+_PLAIN_LETTERS = str.maketrans({"Æ": "AE", "Œ": "OE", "Ø": "O", "Ł": "L", "Đ": "D"})
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,14 @@ def _tidy(line: str) -> str:
     if not line.isascii():
         decomposed = unicodedata.normalize("NFKD", line.translate(_PLAIN_PUNCTUATION))
         line = "".join(c for c in decomposed if unicodedata.category(c) not in ("Mn", "Cf"))
-    return " ".join(line.upper().split())
+    return " ".join(line.upper().translate(_PLAIN_LETTERS).split())
+
+
+def _is_unplayable(character: str) -> bool:
+    """Punctuation, symbols and digits of any language may show. No other letter can be guessed."""
+    if character in "_\ufffd":  # The second stands for a character that was lost on the way.
+        return True
+    return character not in _LETTERS and unicodedata.category(character)[0] not in "PSNZ"
 
 
 def _fault_in(phrase: str) -> str | None:
@@ -85,10 +92,10 @@ def _fault_in(phrase: str) -> str | None:
         return "this isn't UTF-8 text. Save the file as plain text in UTF-8."
     if len(phrase) > MAX_PHRASE_LENGTH:
         return f"the phrase is over {MAX_PHRASE_LENGTH} characters. Put one phrase on each line."
-    if found := _UNPLAYABLE.search(phrase):
+    if found := next(filter(_is_unplayable, phrase), None):
         return (
-            f"{found.group()!r} can't be played. "
-            "Use the letters A to Z, digits, spaces and punctuation other than '_'."
+            f"{found!r} can't be played. "
+            "Use the letters A to Z, digits, spaces, symbols and punctuation other than '_'."
         )
     if _LETTERS.isdisjoint(phrase):
         return f"{phrase!r} has no letter to guess. Remove the line."

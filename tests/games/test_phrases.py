@@ -60,7 +60,17 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, text):
     assert read_phrases(tmp_path / "phrases.txt") == ["IT'S TRUE", "A CAFE"]
 
 
+def test_any_languages_punctuation_and_symbols_show_from_the_start(tmp_path):
+    (tmp_path / "phrases.txt").write_text("¿Qué pasa?\n«£5» a go…\n„Œuf“ → 20 °C ❤️", "utf-8")
+    phrases = read_phrases(tmp_path / "phrases.txt")
+    assert phrases == ["¿QUE PASA?", "«£5» A GO...", '„OEUF" → 20 °C ❤']
+    assert PhraseGame(phrases[0]).state == "¿___ ____?"
+    assert play(phrases[1], "ago").status == "FREE"
+
+
 REFUSED = {
+    "line 1: '«£5»' has no letter": "«£5»".encode(),
+    r"'\\x07' can't be played": b"a bell\x07",
     "holds no phrases": b"\n \n",
     "isn't UTF-8 text. Save it": "a café".encode("utf-16"),
     "line 1: this isn't UTF-8": "a cafe".encode("utf-16-le"),

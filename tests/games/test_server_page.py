@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-PATIENTLY = {"timeout": 30_000}
+LONG_WAIT = {"timeout": 30_000}
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def server(start_server, page):
 
 
 def hear(page, news):
-    expect(page.get_by_role("status")).to_contain_text(news, **PATIENTLY)
+    expect(page.get_by_role("status")).to_contain_text(news, **LONG_WAIT)
 
 
 def new_game(page, name=""):
@@ -44,7 +44,7 @@ def test_a_game_is_won_by_keyboard_alone_with_each_turn_announced(server, page):
     page.keyboard.type("HISru")
     hear(page, "You won! The phrase is “HIS TRUTH”.")
     expect(page.get_by_role("button", name="New game")).to_be_focused()
-    expect(page.get_by_role("row").last).to_have_text("– <i>Ada</i> 11 100.0%", **PATIENTLY)
+    expect(page.get_by_role("row").last).to_have_text("– <i>Ada</i> 11 100.0%", **LONG_WAIT)
 
 
 def test_a_game_is_lost_by_mouse_and_marked_without_colour(server, page):
@@ -55,7 +55,7 @@ def test_a_game_is_lost_by_mouse_and_marked_without_colour(server, page):
     expect(page.get_by_role("button", name="T, hit")).to_have_text("T ✓")
     expect(page.get_by_role("button", name="X, miss")).to_have_text("X ✗")
     # The double click on New game started just one.
-    expect(page.get_by_role("row").last).to_have_text("– Ada 01 0.0%", **PATIENTLY)
+    expect(page.get_by_role("row").last).to_have_text("– Ada 01 0.0%", **LONG_WAIT)
 
 
 def test_a_reload_keeps_the_game(server, page):
@@ -65,7 +65,7 @@ def test_a_reload_keeps_the_game(server, page):
     page.reload()
     hear(page, "Your game goes on. 2 misses left.")
     page.keyboard.press("h")
-    expect(page.locator("#phrase")).to_have_text("H__ T__TH", **PATIENTLY)
+    expect(page.locator("#phrase")).to_have_text("H__ T__TH", **LONG_WAIT)
 
 
 def test_a_dead_server_is_reported_and_the_letter_is_not_spent(server, page):
@@ -74,6 +74,74 @@ def test_a_dead_server_is_reported_and_the_letter_is_not_spent(server, page):
     page.keyboard.press("t")
     hear(page, "The server didn't answer.")
     expect(page.get_by_role("button", name="T", exact=True)).to_be_enabled()
+
+
+def lose_one_reply(page):
+    """The next guess reaches the server, and its reply never comes back."""
+
+    def drop(route):
+        route.fetch()
+        route.abort()
+
+    page.route(lambda url: "guess=" in url, drop, times=1)
+
+
+@pytest.mark.parametrize(
+    ("lost", "then", "tally", "board"),
+    [
+        ("x", "t", "2 misses left. Missed: X.", "___ T__T_"),
+        ("h", "t", "3 misses left. Missed: none.", "H__ T__TH"),
+        ("x", "x", "2 misses left. Missed: X.", "___ _____"),
+        ("x", "reload", "2 misses left. Missed: X.", "___ _____"),
+    ],
+)
+def test_a_guess_whose_reply_was_lost_is_sent_again_first(server, page, lost, then, tally, board):
+    new_game(page)
+    lose_one_reply(page)
+    page.keyboard.press(lost)
+    hear(page, "The server didn't answer.")
+    page.reload() if then == "reload" else page.keyboard.press(then)
+    expect(page.locator("#tally")).to_have_text(tally, **LONG_WAIT)
+    expect(page.locator("#phrase")).to_have_text(board, **LONG_WAIT)
+
+
+def test_a_lost_reply_that_ended_the_game_is_told_as_the_end(server, page):
+    new_game(page)
+    page.keyboard.type("xy")
+    hear(page, "No Y.")
+    lose_one_reply(page)
+    page.keyboard.type("zt")
+    hear(page, "No Z. You lost.")
+
+
+def test_a_game_is_given_up_only_after_a_question_and_says_whose_it_is(server, page):
+    new_game(page)
+    page.keyboard.press("t")
+    hear(page, "T appears")
+    page.get_by_label("Your name").fill("Ada")
+    expect(page.locator("#player")).to_contain_text("has no name")
+    expect(page.locator("#player")).to_contain_text("counts from your next game")
+    asked = []
+    page.once("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
+    page.keyboard.press("Enter")
+    page.keyboard.press("h")
+    expect(page.locator("#phrase")).to_have_text("H__ T__TH", **LONG_WAIT)
+    assert asked == ["Give up this game, and start a new one?"]
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="New game").click()
+    expect(page.locator("#player")).to_have_text("This game is Ada’s.", **LONG_WAIT)
+
+
+@pytest.mark.parametrize("size", [(390, 720), (320, 480), (720, 340)])
+def test_on_a_phone_every_message_is_in_sight(server, page, size):
+    page.set_viewport_size({"width": size[0], "height": size[1]})
+    for letters, news in [("HISTRU", "You won"), ("XYZ", "You lost"), ("A", "didn't answer")]:
+        new_game(page, "Ada")
+        page.context.set_offline(news == "didn't answer")
+        for letter in letters:
+            page.get_by_role("button", name=letter, exact=True).click()
+        hear(page, news)
+        expect(page.locator("#news")).to_be_in_viewport(ratio=0.99)
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 320)])
@@ -86,6 +154,6 @@ def test_axe_finds_no_serious_fault(server, page, serious_faults, scheme, width)
     hear(page, "No E.")
     assert serious_faults(page) == []
     page.keyboard.type("xy")
-    expect(page.get_by_role("table")).to_be_visible(**PATIENTLY)
+    expect(page.get_by_role("table")).to_be_visible(**LONG_WAIT)
     assert serious_faults(page) == []
     assert page.evaluate("document.documentElement.scrollWidth") <= width

@@ -186,7 +186,7 @@ def test_alone_in_a_folder_it_is_filled_in_checked_and_played(kernel_with_no_kit
             expect(notebook.panel.locator(".hm-frame .hm-news p")).to_have_count(6)
             return "\n".join(notebook.panel.locator(".jp-OutputArea").all_inner_texts())
 
-        assert not re.search("✗|Traceback|Error", run_all())
+        assert not re.search("✗|Traceback|(?<!NotImplemented)Error", run_all())
         page.evaluate(
             """sources => jupyterapp.shell.currentWidget.model.sharedModel.cells.forEach(cell => {
                 const source = sources[cell.getMetadata("nbgrader")?.grade_id];

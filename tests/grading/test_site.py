@@ -34,6 +34,8 @@ SLIP = 'def format_knowledge(knowledge): return "+".join(knowledge)'
 @pytest.fixture(scope="module")
 def exported(new_course):
     """A course, with its site in www/hangman, over an older export."""
+    if not shutil.which("npm"):
+        pytest.skip("install npm, which comes with Node.js, to export the site")
     course = new_course()
     for name in (site_export.MARKER, "files/withdrawn.txt", "CNAME"):
         (course.root / "www/hangman" / name).parent.mkdir(parents=True, exist_ok=True)
@@ -187,11 +189,47 @@ def test_a_student_does_the_assignment_and_earns_the_right_marks(exported, tab, 
     assert float(early["clever_turn"]) == 0 < float(early["take_turn"]) == float(done["take_turn"])
 
 
+def test_endless_printing_is_stopped_and_input_outlasts_the_browsers_patience(tab):
+    notebook = SiteNotebook(tab)
+    notebook.follow("the first notebook")
+    cell = notebook.cell("rhymes.txt")
+    for source, ending in [
+        ("while True:\n    print('saved so far:', 0)", "Does its loop ever end?"),
+        ("while True:\n    display(0)", "Does its loop ever end?"),
+        ("for number in range(9000):\n    print(number)", "8998 8999"),
+    ]:
+        notebook.edit(cell, source)
+        notebook.run(cell)
+        outputs = tab.evaluate(
+            "jupyterapp.shell.currentWidget.content.activeCell.model.outputs.toJSON()"
+        )
+        last = "".join(outputs[-1].get("text") or outputs[-1]["traceback"])
+        assert " ".join(last.split()).endswith(ending) and len(json.dumps(outputs)) < 300_000
+
+    # After five minutes, a browser ends the service worker that carries `input`'s request.
+    # Here we end it ourselves, twice, as Chromium tries a request again once.
+    notebook.edit(cell, "print('a _')\nprint('got', repr(input('Your guess: ')))")
+    tab.keyboard.press("ControlOrMeta+Enter")
+    boxes, tools = cell.locator(".jp-Stdin-input"), tab.context.new_cdp_session(tab)
+    tools.send("ServiceWorker.enable")
+    expect(boxes).to_have_count(1)
+    for count in (2, 1):
+        tab.wait_for_timeout(1500)
+        tools.send("ServiceWorker.stopAllWorkers")
+        expect(boxes).to_have_count(count)
+    boxes.fill("t")
+    tab.keyboard.press("Enter")
+    expect(cell.locator(".jp-OutputArea")).to_have_text(
+        re.compile(r"^a _\s+Your guess:\s+t\s+got 't'")
+    )
+
+
 def test_the_site_holds_the_handout_and_no_solution_or_hidden_test(exported):
     site, handout = exported.root / "www/hangman", exported.root / "assignments" / ASSIGNMENT
     served = {p.relative_to(site / "files"): p.read_bytes() for p in files_under(site / "files")}
     given = {p.relative_to(handout): p.read_bytes() for p in files_under(handout)}
-    assert [path.name for path in served.keys() ^ given.keys()] == ["Start here.md"]
+    extras = {path.name for path in served.keys() ^ given.keys()}
+    assert extras == {"Start here.md", "kernel_guard.py", "kernel_startup.py"}
     assert all(served[path] == given[path] for path in given if path.suffix == ".ipynb")
     assert (site / "CNAME").exists() and (site / ".nojekyll").exists()
 

@@ -19,6 +19,9 @@ from autograder.exports.site.runtime import packages_in
 # Only these: nbgrader's extension, for one, would look for a server.
 EXTENSIONS = [PYODIDE_KERNEL_NPM_NAME, "@jupyter-widgets/jupyterlab-manager"]
 START_PAGE = "Start here.md"
+GUARD, STARTUP = "hangman_lab/kernel_guard.py", "hangman_lab/kernel_startup.py"
+# IPython runs this among the student's own names as a kernel starts, so it defines none.
+STARTUP_CODE = f"__import__('runpy').run_path('/drive/{GUARD}')['guard_each_cell'](get_ipython())"
 SETTINGS = {
     "@jupyterlab/apputils-extension:themes": {"adaptive-theme": True},
     "@jupyterlab/docmanager-extension:plugin": {
@@ -32,10 +35,13 @@ def build_site(project: Path, master: Master, files: Mapping[str, bytes], runtim
     """Build in the empty folder `project`, and return the folder that holds the site."""
     start = Path(__file__).with_name("start.md").read_text(encoding="utf-8")
     start = start.format(assignment=master.name, first=f"{master.notebooks[0].name}.ipynb")
-    for name, content in {START_PAGE: start.encode(), **files}.items():
+    guard = Path(__file__).with_name("kernel_guard.py").read_text(encoding="utf-8")
+    own: dict[str, str | bytes] = {START_PAGE: start, GUARD: guard, STARTUP: STARTUP_CODE}
+    for name, content in {**own, **files}.items():
         write_whole(project / "files" / name, content)
     shutil.copytree(runtime, project / "static" / "pyodide")
-    kernel = {"disablePyPIFallback": True, "loadPyodideOptions": {"packages": packages_in(runtime)}}
+    options = {"packages": packages_in(runtime), "env": {"PYTHONSTARTUP": f"/drive/{STARTUP}"}}
+    kernel = {"disablePyPIFallback": True, "loadPyodideOptions": options}
     app = {
         "appName": master.name,
         "exposeAppInBrowser": True,

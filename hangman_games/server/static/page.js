@@ -4,9 +4,12 @@ const element = (id) => document.getElementById(id);
 const buttons = [...element("letters").children];
 const count = (number, one, many) => `${number} ${number === 1 ? one : many}`;
 
-// The server's last reply, with `guessed`, `misses` and, after a loss, `phrase` added.
-// The tab keeps it, since a reload would otherwise abandon the game.
+// The server's last reply, with `name`, `guessed`, `misses` and, after a loss, `phrase` added.
+// `unanswered` is a letter that was sent, and that the server may or may not have counted.
+// The tab keeps all this, since a reload would otherwise abandon the game.
 let game = JSON.parse(sessionStorage.getItem("game"));
+const keep = () => sessionStorage.setItem("game", JSON.stringify(game));
+const typedName = () => element("name").value.trim();
 
 // Requests go one at a time, so that fast typing is answered in order.
 let queue = Promise.resolve();
@@ -14,33 +17,46 @@ function inTurn(action) {
   queue = queue.then(action).catch((error) => announce(error.message));
 }
 
+function noAnswer() {
+  throw new Error("The server didn't answer. Check your connection, and try again.");
+}
+
 async function ask(path, values = {}) {
-  const reply = await fetch(`${path}?${new URLSearchParams(values)}`, {
-    signal: AbortSignal.timeout(15000),
-  }).catch(() => {
-    throw new Error("The server didn't answer. Check your connection, and try again.");
-  });
+  const address = `${path}?${new URLSearchParams(values)}`;
+  const reply = await fetch(address, { signal: AbortSignal.timeout(15000) }).catch(noAnswer);
   if (reply.ok) return reply;
   const refusal = await reply.json().catch(() => ({}));
   throw new Error(refusal.detail ?? `The server answered with error ${reply.status}. Try again.`);
 }
 
-const askJson = async (path, values) => (await ask(path, values)).json();
+const askJson = async (path, values) => (await ask(path, values)).json().catch(noAnswer);
 
 async function start() {
-  const reply = await askJson("play", { name: element("name").value });
-  game = { ...reply, guessed: "", misses: reply.remaining_guesses };
-  sessionStorage.setItem("name", element("name").value);
+  const name = typedName();
+  const reply = await askJson("play", { name });
+  game = { ...reply, name, guessed: "", misses: reply.remaining_guesses };
   show();
   element("game").focus();
   announce(`New game. ${missesLeft()}`, spelled(game.state));
 }
 
 async function guess(letter) {
+  // The server counts a repeated guess once, so it is safe to send the unanswered one again.
+  const { unanswered } = game;
+  if (unanswered) {
+    await send(unanswered);
+    if (unanswered === letter || game.status !== "ALIVE") return;
+  }
   if (game.status !== "ALIVE") return announce(`${ending()} Press New game to play again.`);
   if (game.guessed.includes(letter)) return announce(`You have already tried ${letter}.`);
+  await send(letter);
+}
+
+async function send(letter) {
+  game.unanswered = letter;
+  keep();
   const reply = await askJson("play", { token: game.token, guess: letter });
-  game = { ...game, ...reply, guessed: game.guessed + letter };
+  game = { ...game, ...reply, guessed: game.guessed + letter, unanswered: "" };
   if (game.status === "DEAD") {
     Object.assign(game, await askJson("answer", { token: game.token }).catch(() => ({})));
   }
@@ -50,7 +66,7 @@ async function guess(letter) {
   const result = copies ? `${letter} appears ${often}.` : `No ${letter}.`;
   if (game.status === "ALIVE") return announce(`${result} ${missesLeft()}`, spelled(game.state));
   announce(`${result} ${ending()}`);
-  element("new-game").focus();
+  element("new-game").focus({ preventScroll: true });
   refreshLeaderboard();
 }
 
@@ -76,8 +92,15 @@ function announce(news, spoken = "") {
   element("spoken").textContent = spoken;
 }
 
+function showPlayer() {
+  const whose = game.name ? `This game is ${game.name}’s.` : "This game has no name, so it isn’t on the leaderboard.";
+  const changed = typedName() !== (game.name ?? "");
+  element("player").textContent = changed ? `${whose} The name above counts from your next game.` : whose;
+}
+
 function show() {
-  sessionStorage.setItem("game", JSON.stringify(game));
+  keep();
+  showPlayer();
   element("game").hidden = false;
   element("phrase").textContent = game.state;
   element("phrase").setAttribute("aria-label", spelled(game.state));
@@ -111,9 +134,17 @@ let starting = false;
 element("start").addEventListener("submit", (event) => {
   event.preventDefault();
   if (starting) return;
+  if (game?.status === "ALIVE" && !confirm(giveUpQuestion())) return element("game").focus();
   starting = true;
   inTurn(() => start().finally(() => (starting = false)));
 });
+
+function giveUpQuestion() {
+  const cost = game.name ? ` It will count as lost for ${game.name}.` : "";
+  return `Give up this game, and start a new one?${cost}`;
+}
+
+element("name").addEventListener("input", () => game && showPlayer());
 
 element("new-game").addEventListener("click", (event) => {
   if (event.detail > 1) event.preventDefault();
@@ -132,9 +163,10 @@ for (const button of buttons) {
 
 setInterval(() => document.hidden || refreshLeaderboard(), 15000);
 
-element("name").value = sessionStorage.getItem("name") ?? "";
 if (game) {
+  element("name").value = game.name ?? "";
   show();
   element(game.status === "ALIVE" ? "game" : "new-game").focus();
   announce(game.status === "ALIVE" ? `Your game goes on. ${missesLeft()}` : ending());
+  if (game.unanswered) inTurn(() => guess(game.unanswered));
 }
