@@ -16,6 +16,10 @@ class Verdict:
     shown: str = ""  # For the student: holds nothing of the hidden tests.
     detail: str = ""  # For the instructor, and for --reveal.
     followed_through: bool = False  # Judged with correct versions of the earlier tasks.
+    failed_visible: bool = False  # The part of the cell that students can see fails too.
+    # What `shown` says, with its line and trace, for `Report.from_data`. The student's code can
+    # write anything here, so only that student sees it.
+    report: dict[str, Any] | None = None
 
 
 @dataclass
@@ -23,6 +27,7 @@ class Result:
     fingerprint: str = ""  # The tests' digest, then one of all else. Empty if it should run again.
     verdicts: dict[str, Verdict] = field(default_factory=dict)  # By test cell.
     answers: dict[str, str] = field(default_factory=dict)  # The student's, by task or question.
+    pictures: dict[str, list[str]] = field(default_factory=dict)  # By question, as data: URIs.
     repairs: list[str] = field(default_factory=list)
     attention: list[str] = field(default_factory=list)  # Why something couldn't be graded.
 

@@ -27,6 +27,7 @@ class Cell:
     is_code: bool = True
     grade_id: str = ""
     id: str = ""
+    attachments: tuple[tuple[str, str], ...] = ()  # A text cell's pasted pictures: name, base64.
 
 
 def statements_in(cells: Sequence[Cell], tasks: frozenset[str]) -> list[Statement]:

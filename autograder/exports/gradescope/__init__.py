@@ -22,7 +22,7 @@ PRIVATE = "course"  # The zip's folder that students' code must never read.
 
 
 def export(course: "Course", master: Master, out: Path) -> str:
-    from autograder.building.handout import proved_handout
+    from autograder.building.proof import proved_handout
     from autograder.exports.destination import check_is_file
 
     check_is_file(out, "autograder.zip")
