@@ -1,17 +1,19 @@
 """Keep every export away from what it is made of."""
 
 from pathlib import Path
+from urllib.parse import unquote
 
 from autograder.course.errors import CourseError
 from autograder.course.folder import CONFIG, Course
 
 STEPS = ("source", "release", "solution", "submitted", "autograded", "feedback")
+PUBLISHED = ("grades.csv", "report.html", ".*")
 
 
 def check_destination(course: Course, out: Path) -> None:
     own = [*map(course.folder, STEPS), *(course.root / n for n in (CONFIG, "data", "gradebook.db"))]
-    own.append(Path(course.db_url.removeprefix("sqlite:///")))
-    own += course.root.glob("grades/*/grades.csv")
+    own.append(Path(unquote(course.db_url.removeprefix("sqlite:///"))))
+    own += [path for name in PUBLISHED for path in course.root.glob(f"grades/*/{name}")]
     target = out.resolve()
     for path in (path.resolve() for path in own):
         if target.is_relative_to(path) or path.is_relative_to(target):

@@ -1,10 +1,12 @@
 """Find the assignment's column in an LMS's file of grades, and what it is out of."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from autograder.course.errors import CourseError
-from autograder.intake.identity import squeezed
+from autograder.course.master import Master
+from autograder.intake.identity import squeezed, words
 from autograder.intake.roster import Roster
 from autograder.intake.roster_columns import GRADE, MOST, WORKSHEET, points_row
 
@@ -15,6 +17,8 @@ SHAPES = {
     "Brightspace": r"(?P<title>.*) Points Grade( *<.*?(Max ?Points: *(?P<most>[\d.,]+).*)?>)?",
     "Moodle": r"(?:Assignment: |(?=.*: ))(?P<title>.*?)( \(Real\)|(?<!\)))",
 }
+# Blackboard's "[Total Pts: up to 40 Score]", in any language; and Moodle's columns of comments.
+_CALCULATED = re.compile(r"\[[^:\[\]]+: *[^\W\d][^\[\]]*\d[^\[\]]*\] *(\|\d+)?$|^Feedback: ")
 PLAIN_TITLES = ("grade", "score", "mark", "points")
 
 
@@ -27,21 +31,28 @@ class Column:
     of_marks: bool = False  # Whether the LMS titled it as a column of marks.
 
 
-def find_column(roster: Roster, assignment: str, asked: str | None) -> Column:
+def find_column(
+    roster: Roster, master: Master, others: Collection[str], asked: str | None
+) -> Column:
+    """`others` are the course's other assignments and checkpoints, whose columns aren't chosen."""
     columns = _columns(roster)
     of_marks = [column for column in columns if column.of_marks]
-    wanted = squeezed(asked or assignment)
+    wanted = asked or master.name
+    # "Clever Hangman, week 1" is the checkpoint's column, and not the whole assignment's.
+    rivals = [name for name in others if name != master.assignment and not asked]
+    rivals = [name for name in rivals if not _holds(wanted, name)]
+    free = [c for c in of_marks if not any(_holds(c.title, name) for name in rivals)]
     choices = [
         [column for column in columns if column.header == asked],
-        [c for c in columns if wanted in (squeezed(c.title), squeezed(c.header))],
-        [column for column in of_marks if wanted and wanted in squeezed(column.header)],
+        [c for c in columns if squeezed(wanted) == squeezed(c.title)],
+        [column for column in free if _holds(column.header if asked else column.title, wanted)],
     ]
     if roster.system == WORKSHEET and not asked:
         choices = [[column for column in columns if column.place == roster.columns.get(GRADE)]]
     elif not asked:
         plain = [column for column in columns if squeezed(column.title) in PLAIN_TITLES]
         if len(only := of_marks or plain) == 1 and not _has_marks(roster, only[0]):
-            choices.append(only)
+            choices.append([c for c in only if not any(_holds(c.title, name) for name in others)])
     found = next(filter(None, choices), [])
     if len(found) == 1:
         return found[0]
@@ -52,8 +63,14 @@ def find_column(roster: Roster, assignment: str, asked: str | None) -> Column:
         if listed
         else "Make the assignment's column in your LMS, and export the file again."
     )
-    heading = f"{roster.path.name} has {fault} for {asked or assignment}. {mend}"
+    heading = f"{roster.path.name} has {fault} for {wanted}. {mend}"
     raise CourseError("\n".join([heading, *listed]))
+
+
+def _holds(title: str, name: str) -> bool:
+    """Whether the name is in the title, however it is spaced. "Week 10" doesn't hold week_1."""
+    letters = " ?".join(squeezed(name))
+    return bool(letters and re.search(rf"{letters}(?!(?<=\d)\d)", " ".join(words(title))))
 
 
 def _columns(roster: Roster) -> list[Column]:
@@ -67,7 +84,7 @@ def _columns(roster: Roster) -> list[Column]:
         if place == roster.columns.get(GRADE):
             stated = (entry.rows[0][roster.columns.get(MOST)] for entry in roster.entries)
             most = next(filter(None, stated), "")
-        calculated = most.startswith("(") or header.startswith("Feedback: ")
+        calculated = most.startswith("(") or _CALCULATED.search(header[:500])
         if header and place not in spoken_for and not calculated:
             columns.append(Column(place, header, parts.get("title", header), most, bool(shaped)))
     return columns

@@ -9,17 +9,19 @@ from autograder.course.folder import Course
 from autograder.course.master import Master
 from autograder.exports.destination import check_is_file
 from autograder.exports.grade_column import decimal_mark, find_column, points_of
-from autograder.exports.marks import read_class
+from autograder.exports.marks import listing, read_class
 from autograder.intake.enrolment import HOW_TO_LINK
+from autograder.intake.lms_worksheet import is_draft, is_locked
 from autograder.intake.matching import match
-from autograder.intake.roster import Roster, read_roster
+from autograder.intake.roster import Entry, Roster, read_roster
+from autograder.intake.roster_columns import WORKSHEET
 from autograder.intake.roster_memory import remembered
 from autograder.output.pages import number
 from autograder.output.summary import printable
 
-EXCUSED = {"ex", "excused", "exempt", "n/a"}
+EXCUSED = {"ex", "excused", "exempt"}
 BLANK = {
-    "needs_manual": "Left blank, with a written answer to mark in Formgrader (needs_manual)",
+    "needs_manual": "Left blank, with an answer to mark (needs_manual)",
     "needs_attention": "Left blank, as something couldn't be graded (needs_attention)",
     "missing": "Left blank, with nothing handed in (missing)",
     "unknown": "Left blank, as the gradebook has no such student",
@@ -31,7 +33,8 @@ def export(
     course: Course, master: Master, out: Path, roster: Path | None, column: str | None
 ) -> str:
     template = _template(course, master, roster, out)
-    chosen = find_column(template, master.name, column)
+    others = {*course.assignments(), *course.checkpoints()} - {master.name}
+    chosen = find_column(template, master, others, column)
     most, mark = points_of(chosen), decimal_mark(template, chosen)
     scale = most / master.max_score if most and master.max_score else 1
     standings, directory = read_class(course, master)
@@ -42,21 +45,27 @@ def export(
     filled = 0
     for entry in template.entries:
         standing = standings.pop(ids[matches.sure[entry]]) if entry in matches.sure else None
-        status = "ambiguous" if entry in matches.doubtful else "unknown"
         before = entry.rows[0][chosen.place]
         who = standing.record.student if standing else f"line {entry.rows[0].line}"
         who = f"{entry.name} ({who})" if entry.name else who
         if not standing or standing.status != "graded":
+            status = "ambiguous" if entry in matches.doubtful else "unknown"
             kept = f", which keeps its {before!r}" if before.strip("-") else ""
             named[BLANK[standing.status if standing else status]].append(who + kept)
-        elif before.casefold() in EXCUSED:
-            named["Graded, but left alone, as the LMS excuses them"].append(who)
-        else:
-            score = number(standing.score * scale)
-            values |= {row.line: score.replace(".", mark) for row in entry.rows}
-            filled += 1
-            if before[:1].isdigit() and _differs(before, score):
-                named["Had another mark in the file"].append(f"{who}: {before} → {score}")
+            continue
+        score = number(standing.score * scale)
+        above = bool(most and float(score) > most)
+        if reason := _why_not_taken(template, entry, before, above):
+            named[f"Graded, but left alone, as {reason}"].append(f"{who}: {score}")
+            continue
+        values |= {row.line: score.replace(".", mark) for row in entry.rows}
+        filled += 1
+        if before[:1].isdigit() and _differs(before, score):
+            named["Had another mark in the file"].append(f"{who}: {before} → {score}")
+        if above:
+            named["Filled in, though above the column's points"].append(f"{who}: {score}")
+        if is_draft(entry, template):
+            named["Filled in, though Moodle holds only a draft"].append(who)
     if rowless := [s for s, standing in standings.items() if standing.status != "missing"]:
         named[f"Handed in, but matched no row of {template.path.name}"] = rowless
     write_whole(out, template.table.with_cells(chosen.place, values))
@@ -64,11 +73,22 @@ def export(
         f"{out}: {filled} of {len(template.entries)} marks filled in, under {chosen.header!r}.",
         _scaling(master.max_score, most),
         *template.warnings,
+        *listing(named),
     ]
-    for heading, students in named.items():
-        lines += ["", f"{heading}:", *(f"  {student}" for student in students)]
-    lines += ["", HOW_TO_LINK] if rowless else []
-    return printable(lines)
+    return printable([*lines, "", HOW_TO_LINK] if rowless else lines)
+
+
+def _why_not_taken(template: Roster, entry: Entry, before: str, above_maximum: bool) -> str:
+    """Why the LMS would skip a mark in this row, or shouldn't be sent one."""
+    if before.casefold() in EXCUSED:
+        return "the LMS excuses them"
+    if before.casefold() == "n/a":
+        return "the file says N/A: it is unassigned to them, or anonymous and unposted"
+    if is_locked(entry, template):
+        return "Moodle says that their grade can't be changed. Unlock it, and download again"
+    if above_maximum and template.system == WORKSHEET:
+        return "Moodle skips a mark above the maximum. Enter the maximum by hand"
+    return ""
 
 
 def _template(course: Course, master: Master, path: Path | None, out: Path) -> Roster:

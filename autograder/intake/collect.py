@@ -1,5 +1,6 @@
 """Turn the arguments of `hangman grade` into a batch of submissions."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -35,7 +36,10 @@ def collect(
     grouped = read_groups(groups, name) if groups else remembered(course, name, GROUPS)
     members = members_of(grouped) if grouped else {}
     everyone_in_groups = [entry for entries in members.values() for entry in entries]
-    times = HandInTimes(stored(course, name, TIMES), worksheet_is_new=bool(roster))
+    last_times, saved_at = stored(course, name, TIMES), roster and roster.path.stat().st_mtime
+    times = HandInTimes(
+        last_times.get("times", {}), saved_at not in (None, last_times.get("saved_at"))
+    )
     with open_gradebook(course) as gradebook:
         directory = read_directory(gradebook)
         known = [*directory.values(), *(roster.entries if roster else []), *everyone_in_groups]
@@ -54,17 +58,27 @@ def collect(
         remember(course, name, roster)
         warnings += roster.warnings
     if roster and times.known:
-        store(course, name, TIMES, times.known)
+        store(course, name, TIMES, {"saved_at": saved_at, "times": times.known})
     if groups and grouped:
         remember(course, name, grouped, GROUPS)
         warnings += grouped.warnings
     batch = _with_groups(enrolment, members, unsigned)
-    if enrolment.under_other_names and not grouped:
-        warnings.append(
+    if not grouped and not batch.groups:
+        warnings += _signs_of_groups(course, master, enrolment)
+    return replace(batch, warnings=[*warnings, *batch.warnings])
+
+
+def _signs_of_groups(course: Course, master: Master, enrolment: Enrolment) -> Iterator[str]:
+    """Groups may change between checkpoints, so they are never carried over unasked."""
+    if enrolment.under_other_names:
+        yield (
             f"Canvas has another name on the work of {some_of(enrolment.under_other_names)}. "
             "If that is a group's, pass the group set's CSV with --groups to mark every member."
         )
-    return replace(batch, warnings=[*warnings, *batch.warnings])
+    for part in [master.assignment, *course.checkpoints()]:
+        if course.source_of(part) == master.assignment and stored(course, part, GROUPS):
+            yield f"{part} has groups, but {master.name} has none. To use them, pass --groups."
+            break
 
 
 def _with_groups(

@@ -14,11 +14,12 @@ from autograder.intake.identity import (
 )
 from autograder.intake.origin import MOODLE
 from autograder.intake.roster import Entry, Roster
-from autograder.intake.roster_columns import HANDED_IN, STATUS, TEAM
+from autograder.intake.roster_columns import CHANGEABLE, HANDED_IN, STATUS, TEAM
 from autograder.intake.submissions import Group, Submission, Work, digest_of
 from autograder.intake.times import time_or_none, unread_times
 
 _DRAFT = re.compile(r"\b(draft|entwurf|brouillon|borrador|kladwerk)\b", re.I)
+_NO = {"no", "nein", "non", "nee", "não"}
 
 
 @dataclass
@@ -26,23 +27,29 @@ class HandInTimes:
     """Which work each of the worksheet's times was given with, so that a stale one shows."""
 
     known: dict[str, dict[str, str]]  # By participant, then by the work's digest: its time.
-    worksheet_is_new: bool  # It was given to this run, and not remembered.
+    worksheet_is_new: bool  # It was downloaded since the last run.
     stale: list[str] = field(default_factory=list)  # Students whose time may be of other work.
 
     def of(self, entry: Entry, written: str, digest: str) -> str:
+        """The time of this work. An old worksheet has none for work that came after it."""
         times = self.known.setdefault(entry.value_starting(PARTICIPANT), {})
         of_other_work = any(time == written for work, time in times.items() if work != digest)
         if digest in times and (of_other_work or not self.worksheet_is_new):
             return times[digest]
         if of_other_work or not written or not self.worksheet_is_new:
             self.stale.append(str(entry))
-        if written and self.worksheet_is_new:
-            times[digest] = written
+        if not (written and self.worksheet_is_new):
+            return ""
+        times[digest] = written
         return written
 
 
 def is_draft(entry: Entry, worksheet: Roster) -> bool:
     return bool(_DRAFT.search(worksheet.cell(entry, STATUS)))
+
+
+def is_locked(entry: Entry, worksheet: Roster) -> bool:
+    return worksheet.cell(entry, CHANGEABLE).casefold() in _NO
 
 
 def with_worksheet(
@@ -87,8 +94,8 @@ def with_worksheet(
     warnings = unread_times(undated)
     if times.stale:
         warnings.append(
-            f"The worksheet {worksheet.path.name} looks stale: it has no time for the present work "
-            f"of {some_of(times.stale)}, so late work may count as on time. "
+            f"The worksheet {worksheet.path.name} looks stale, as if older than the work of "
+            f"{some_of(times.stale)}, so late work may count as on time. "
             "Download the grading worksheet again, and pass it with --roster."
         )
     if drafts:

@@ -1,12 +1,26 @@
 """Filling in an LMS's file of grades."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from autograder.commands.demo import ASSIGNMENT
 from autograder.course.errors import CourseError
 from autograder.course.folder import open_course
+from autograder.course.master import Master
 from autograder.exports import grades
-from tests.grading.lms_samples import CANVAS, column_of, mark_by_hand, notebooks, save, zipped
+from autograder.exports.grade_column import find_column
+from autograder.intake.roster import parse_roster
+from tests.grading.lms_samples import (
+    CANVAS,
+    MOODLE,
+    column_of,
+    mark_by_hand,
+    notebooks,
+    save,
+    zipped,
+)
 
 GERMAN_WORKSHEET = """\
 ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,Zuletzt geändert (Abgabe),\
@@ -107,3 +121,69 @@ def test_it_says_what_must_come_first(course, tmp_path):
         grades.export(*arguments, None, None)
     with pytest.raises(CourseError, match="Nothing is graded yet"):
         grades.export(*arguments, save(tmp_path / "lms.csv", CANVAS), None)
+
+
+@pytest.mark.parametrize(
+    "points", ["Points\u00a0Possible,,50", "\u00a0\u00a0Points Possible\u200b,,50\u00a0"]
+)
+def test_odd_spaces_dont_hide_the_columns_points(export, points):
+    template = f"Student,ID,Clever Hangman\u00a0(7)\n{points}\nA,101,"
+    assert export(template)[0] == f"{template}50"
+
+
+def test_canvas_n_a_is_no_excuse(export):
+    template = CANVAS.replace("9.00,,", "9.00,N/A,")
+    filled, said = export(template)
+    assert filled == template and "unassigned" in said and "excuse" not in said
+
+
+@pytest.mark.parametrize("most", ["Total Pts: up to 40", "Gesamtpunktzahl: bis zu 40"])
+def test_a_calculated_column_is_never_chosen(export, most):
+    header = f"Username,Clever Hangman [{most} Score] |69"
+    for column in None, "Clever Hangman":
+        with pytest.raises(CourseError, match="no column"):
+            export(f"{header}\nalpha,\n", column)
+    filled, _ = export(f"{header},HW 3 [Total Pts: 20 Score] |70\nalpha,,\n")
+    assert filled.endswith("alpha,,20\n")
+
+
+def test_what_moodle_would_skip_is_named_and_not_counted(course, tmp_path):
+    work = zipped(notebooks(course))
+    authors = ["Alpha Sample_101", "Béta Exémple_102", "Gamma Absent_103"]
+    download = {f"{author}_assignsubmission_file/w.zip": work for author in authors}
+    worksheet = MOODLE.replace('late",,50.00,Yes', 'late",,50.00,No')
+    worksheet = worksheet.replace("No submission", "Draft (not submitted)")
+    roster, out = save(tmp_path / "lms.csv", worksheet), tmp_path / "filled.csv"
+    course.grade(save(tmp_path / "class.zip", download), "--roster", roster)
+    mark_by_hand(course, *course.grades())
+    with course.gradebook() as book:
+        place = "why_largest", "03_word_families", ASSIGNMENT, "alpha@example.org"
+        book.find_grade(*place).extra_credit = 2
+        book.db.commit()
+    said = course.hangman("export", "grades", ASSIGNMENT, "--out", out)
+    assert column_of(out.read_text(encoding="utf-8"), "Grade") == ["", "", "50"]
+    assert "1 of 3 marks" in said
+    assert re.search(r"above the maximum.*\n  Alpha .*: 51\n", said)
+    assert re.search(r"can't be changed.*\n  Béta", said) and "only a draft:\n  Gamma" in said
+
+
+@pytest.mark.parametrize(
+    ("name", "titles", "chosen"),
+    [
+        ("week_1", ["Clever Hangman", "Week 10", "Clever Hangman, week 1"], 2),
+        ("week_12", ["Week 1", "Week 2"], None),
+        ("week_1", ["Clever Hangman"], None),
+        ("week_1", ["HW 3"], 0),
+        (ASSIGNMENT, ["Clever Hangman: week 1", "Clever Hangman: final"], 1),
+        (ASSIGNMENT, ["Clever Hangman: week 1"], None),
+    ],
+)
+def test_a_checkpoint_has_a_column_of_its_own(name, titles, chosen):
+    header = ",".join(f'"{title} (2{place})"' for place, title in enumerate(titles))
+    roster = parse_roster(f"Student,ID,{header}\nA,101\n".encode(), Path("lms.csv"), name)
+    arguments = roster, Master(name, ASSIGNMENT), {ASSIGNMENT, "week_1", "week_12"} - {name}, None
+    if chosen is None:
+        with pytest.raises(CourseError, match="no column"):
+            find_column(*arguments)
+    else:
+        assert find_column(*arguments).title == titles[chosen]
