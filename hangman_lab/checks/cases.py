@@ -35,6 +35,11 @@ class Mistake:
 
 
 WRONG_TYPE = Mistake("wrong type", "What does the task say that the function returns?")
+CHANGES_ARGUMENT = Mistake(
+    "changes its argument",
+    "The caller's own data has changed. Are you working on a copy, or on a second name for the "
+    "same thing?",
+)
 BAD_WORDS = Mistake("words break the rules", "What does the docstring ask of your words?")
 
 
@@ -52,6 +57,7 @@ class Case:
     complaint: list[str] = field(default_factory=list)  # Empty while the case passes.
     mistake: Mistake | None = None  # Set when `require` knows it; else it is diagnosed.
     named: dict[str, Any] = field(default_factory=dict)  # The arguments, by the task's own names.
+    unchanged: Unchanged = False
     loose: bool = False  # As for `matches`.
     suspected: Mistake | None = None  # The mistake that this case is there to catch.
     steps: list[Step] = field(default_factory=list)
@@ -129,12 +135,12 @@ class Case:
             raise NoPointGoingOn
         return listed
 
-    def run(self, function: Callable[..., Any], unchanged: Unchanged, traced: bool = False) -> None:
+    def run(self, function: Callable[..., Any], traced: bool = False) -> None:
         """Make the call. One that draws at random is made several times, lest it pass by luck."""
         repeatable = self.expected is not ANYTHING and not any(map(callable, self.arguments))
         for _ in range(RANDOM_RUNS if repeatable else 1):
             self._call(function, Tracer() if traced else None)
-            self._judge(unchanged)
+            self._judge()
             if self.complaint or not self.outcome.random:
                 break
 
@@ -160,18 +166,18 @@ class Case:
         if self.unfinished and problem and problem.kind == NoMoreInput.__name__:
             self.outcome.problem = None
 
-    def _judge(self, unchanged: Unchanged) -> None:
+    def _judge(self) -> None:
         self.require(not self.outcome.problem, str(self.outcome.problem))
         self.require(not self.untyped, f"It ended early, and never asked for {show(self.untyped)}.")
         # Where only the arguments count, the function must still do something, to earn the mark.
-        excused = unchanged == "only" and (self.wrong_value_only or self.changed_arguments)
+        excused = self.unchanged == "only" and (self.wrong_value_only or self.changed_arguments)
         if self.wrong_result and not excused:
             self.require(False, _difference(self.expected, self.got))
-        if unchanged and self.changed_arguments:
+        if self.unchanged and self.changed_arguments:
             after = show_call("", self.outcome.arguments, self.outcome.keywords)[1:-1]
             right = self.expected is not ANYTHING and not self.wrong_result
             lead = "The result is right, but the arguments" if right else "The arguments"
-            self.require(False, f"{lead} changed to\n{after}")
+            self.require(False, f"{lead} changed to\n{after}", CHANGES_ARGUMENT)
 
 
 def _difference(expected: Any, got: Any) -> str:

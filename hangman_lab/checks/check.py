@@ -18,6 +18,7 @@ from hangman_lab.checks.plain import is_plain, plain, show
 from hangman_lab.checks.quiet import first_failure
 from hangman_lab.checks.readiness import Readiness, syntax_error_in_last_try
 from hangman_lab.checks.report import Report
+from hangman_lab.checks.search.line import line_to_look_at
 from hangman_lab.checks.setting import current
 from hangman_lab.outline import under_nbgrader
 
@@ -86,18 +87,21 @@ class check:
         `mistake=Mistake(kind, hint)` names what a wrong value here means, if the other cases pass.
         """
         failed = [case for case in self.cases if case.complaint]
-        if self._readiness.undefined() or (failed and self._setting.verdict_only):
+        witness = self._setting.witness
+        if self._readiness.undefined() or (failed and self._setting.verdict_only and not witness):
             raise NoPointGoingOn
         suspected = keywords.pop("mistake") if type(keywords.get("mistake")) is Mistake else None
         inputs = None if typing is None else [text for text in typing if text is not ...]
         case = Case(self.task, arguments, keywords, _expected(gives), inputs, ... in (typing or ()))
         case.named = dict(zip(self._parameters(), arguments, strict=False)) | keywords
-        case.loose, case.suspected = self.loose, suspected
+        case.unchanged, case.loose, case.suspected = self.unchanged, self.loose, suspected
         self.cases.append(case)
+        if witness:
+            witness(case)
         may_be_shown = self._explains and not any(
             other.size <= case.size and not other.suspected for other in failed
         )
-        case.run(self.names[self.task], self.unchanged, traced=may_be_shown)
+        case.run(self.names[self.task], traced=may_be_shown)
         problem = case.outcome.problem
         if problem and problem.kind in (TooSlow.__name__, NotImplementedError.__name__):
             raise NoPointGoingOn
@@ -167,7 +171,8 @@ class check:
 
     def _wrong(self, lines: list[str], mistake: Mistake, case: Case | None = None) -> CheckFailed:
         trace = folded(case.steps) if case else []
-        report = Report("wrong", "\n  ".join(lines), mistake.hint, None, trace)
+        line = line_to_look_at(self.task, self.names) if case and self._explains else None
+        report = Report("wrong", "\n  ".join(lines), mistake.hint, line, trace)
         return CheckFailed(report, self.behaviour, mistake)
 
 

@@ -33,8 +33,7 @@ def as_html(report: Report) -> str:
 
 def _look_at(line: Line) -> list[str]:
     where = f"{line.number} {line.place}".strip()
-    change = f"there, and one on {line.second}, make" if line.second else "there makes"
-    return [f"Look at line {where}: a small change {change} these checks pass.", f"    {line.code}"]
+    return [f"Look at line {where}: {line.advice}", f"    {line.code}"]
 
 
 def trace_as_text(steps: list[Step]) -> str:

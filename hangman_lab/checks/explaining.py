@@ -22,11 +22,8 @@ def mistake_in(case: Case, cases: Sequence[Case], hint: str) -> Mistake:
         return case.mistake
     if case.suspected and case.wrong_value_only:
         return case.suspected
-    guess = diagnose(case, cases)
-    about_the_result = not case.outcome.problem and (
-        case.wrong_result or not case.changed_arguments
-    )
-    return guess if guess and not (hint and about_the_result) else Mistake("", hint)
+    guess = diagnose(case, cases) if case.outcome.problem or not hint else None
+    return guess or Mistake("", hint)
 
 
 def describe(case: Case) -> list[str]:

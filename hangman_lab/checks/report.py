@@ -21,7 +21,7 @@ class Line:
     number: int
     code: str
     place: str = ""  # Such as "of my_helper", when the line isn't in the task's own function.
-    second: str = ""  # Such as "line 7", when it takes another small change there.
+    advice: str = "a small change there makes these checks pass."
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Report:
 
 def _line(data: Any) -> Line:
     return Line(
-        _number(data["number"]), _text(data["code"]), _text(data["place"]), _text(data["second"])
+        _number(data["number"]), _text(data["code"]), _text(data["place"]), _text(data["advice"])
     )
 
 

@@ -1,6 +1,6 @@
 """How checks run. The defaults suit a student's notebook, and the grader brings its own."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
@@ -18,6 +18,7 @@ class Setting:
     clock: Clock = wall_clock
     explains: bool = True  # Whether a failure gets a trace and a search for its line.
     verdict_only: bool = False  # A check ends at its first failure, and gives no reasons.
+    witness: Callable[[Any], None] | None = None  # Gets every case, even after a failure.
 
 
 _setting: ContextVar[Setting | None] = ContextVar("how checks run", default=None)

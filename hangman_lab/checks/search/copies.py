@@ -1,0 +1,156 @@
+"""A copy of a task's functions and data, which can be edited and run without leaving a mark.
+
+Code that reaches anything that we can't copy, or that might act on the world, isn't searched.
+"""
+
+import ast
+import builtins
+import marshal
+import os
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+from hangman_lab.checks.own_code import definition_of, is_own_function
+
+HARMLESS_MODULES = frozenset(
+    [
+        "bisect",
+        "collections",
+        "copy",
+        "functools",
+        "heapq",
+        "itertools",
+        "math",
+        "operator",
+        "random",
+        "re",
+        "statistics",
+        "string",
+        "time",
+        "typing",
+    ]
+)
+
+
+class CannotCopy(Exception):
+    """The code uses something that a trial might change."""
+
+
+def _read_only_open(file: Any, mode: str = "r", *arguments: Any, **keywords: Any) -> Any:
+    reads = set(mode) <= set("rbt") and not isinstance(file, int)
+    return open(file if reads else os.devnull, mode, *arguments, **keywords)
+
+
+def _do_nothing(*_: Any, **__: Any) -> None:
+    pass
+
+
+BUILTINS: dict[str, Any] = {
+    **vars(builtins),
+    **dict.fromkeys(["breakpoint", "display", "eval", "exec", "exit", "quit", "help"], _do_nothing),
+    "open": _read_only_open,
+    "input": lambda prompt="": builtins.input(prompt),  # Each case brings its own.
+}
+
+
+@dataclass
+class Function:
+    tree: ast.FunctionDef
+    original: FunctionType
+    copy: FunctionType
+
+    def compile(self) -> None:
+        """Make the copy do what the tree now says."""
+        module = compile(ast.Module([self.tree], []), "<trial>", "exec", dont_inherit=True)
+        self.copy.__code__ = next(
+            code
+            for code in module.co_consts
+            if isinstance(code, CodeType) and code.co_name == self.tree.name
+        )
+
+
+class Copy:
+    def __init__(self, names: dict[str, Any], wanted: Iterable[str]) -> None:
+        self.functions: dict[FunctionType, Function] = {}
+        self._globals: dict[int, dict[str, Any]] = {}  # Each notebook has its own.
+        self._places: list[tuple[dict[str, Any], str]] = []  # Where each piece of data belongs.
+        self._data: list[Any] = []
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            self.names = {name: self._function(names[name]) for name in wanted}
+        defaults = [(f.__defaults__, f.__kwdefaults__) for f in self.functions]
+        try:
+            self.frozen_data = marshal.dumps([self._data, defaults])
+        except ValueError as error:  # It isn't plain data.
+            raise CannotCopy from error
+        self._bare_globals = [(names, dict(names)) for names in self._globals.values()]
+
+    def reset(self) -> None:
+        """Undo whatever a trial did to the data."""
+        data, defaults = marshal.loads(self.frozen_data)
+        for names, bare in self._bare_globals:
+            names.clear()
+            names.update(bare)
+        for (names, name), value in zip(self._places, data, strict=True):
+            names[name] = value
+        for function, pair in zip(self.functions.values(), defaults, strict=True):
+            function.copy.__defaults__, function.copy.__kwdefaults__ = pair
+
+    def _function(self, original: Any) -> FunctionType:
+        if not is_own_function(original) or original.__closure__ or vars(original):
+            raise CannotCopy
+        if original in self.functions:
+            return self.functions[original].copy
+        code, outside = original.__code__, original.__globals__
+        if not (tree := definition_of(code)):
+            raise CannotCopy
+        names = self._globals.setdefault(id(outside), {"__builtins__": BUILTINS})
+        function = Function(_prepared(tree), original, FunctionType(code, names))
+        self.functions[original] = function
+        function.compile()
+        mentioned = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+        for name in sorted(mentioned.intersection(outside) - {*code.co_varnames}):
+            self._bring(name, outside[name], names)
+        return function.copy
+
+    def _bring(self, name: str, value: Any, names: dict[str, Any]) -> None:
+        if is_own_function(value):
+            names[name] = self._function(value)
+        elif callable(value) or isinstance(value, ModuleType):
+            if not _is_harmless(value):
+                raise CannotCopy
+            names[name] = _do_nothing if getattr(value, "__name__", "") == "sleep" else value
+        else:
+            self._places.append((names, name))
+            self._data.append(value)
+
+
+def _is_harmless(value: Any) -> bool:
+    """Whether this is one of the harmless modules, or a function or class from one."""
+    if isinstance(value, ModuleType):
+        return value.__name__ in HARMLESS_MODULES
+    owner = getattr(value, "__self__", None)  # `random.choice` is a method of one shared object.
+    module = getattr(value, "__module__", None) or type(owner).__module__
+    return str(module).lstrip("_") in HARMLESS_MODULES and not hasattr(value, "__wrapped__")
+
+
+def _prepared(tree: ast.FunctionDef) -> ast.FunctionDef:
+    """The function without what never runs, and unable to catch our stopping it."""
+    tree.decorator_list, tree.returns, tree.args.defaults = [], None, []
+    if ast.get_docstring(tree) and len(tree.body) > 1:
+        del tree.body[0]
+    for node in ast.walk(tree):
+        if isinstance(node, ast.arg):
+            node.annotation = None
+        elif isinstance(node, ast.ExceptHandler) and not node.type:
+            node.type = ast.copy_location(ast.Name("Exception", ast.Load()), node)
+        elif isinstance(node, ast.Import | ast.ImportFrom):
+            modules = (
+                [node.module] if isinstance(node, ast.ImportFrom) else [a.name for a in node.names]
+            )
+            if not HARMLESS_MODULES.issuperset(modules):
+                raise CannotCopy
+    return tree

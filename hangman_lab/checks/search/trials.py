@@ -1,0 +1,153 @@
+"""Try the copy on a task's visible checks, and count the work that this takes.
+
+Work is counted, and not timed, so that a search ends the same way on a slow machine as on a fast
+one. A unit is about a microsecond on a laptop.
+"""
+
+import marshal
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from types import FrameType
+from typing import Any
+
+from hangman_lab.checks.cases import ANYTHING, Case
+from hangman_lab.checks.deadline import Stop, TooSlow
+from hangman_lab.checks.plain import is_plain, matches, plain, same_type
+from hangman_lab.checks.quiet import failure_of
+from hangman_lab.checks.search.copies import BUILTINS, Copy, Function
+from hangman_lab.checks.setting import checking
+
+MAX_LINES = 5000  # That one call may run, at the very most.
+MAX_ITEMS = 10_000  # In one variable. An edit can make a list double on every trip round a loop.
+LARGE_CASE = 5000  # Characters. Such a call is made only by code that passes the small ones.
+WORK = {
+    "edit": 20,
+    "node": 3,
+    "line": 1,
+    "call": 15,
+    "check": 400,
+    "case": 150,
+    "large case": 20_000,
+}
+MISNAMED, CRASHED, WRONG_TYPE, WRONG, RIGHT = 0, 1, 2, 3, 8  # The points that one call earns.
+
+
+class RanTooLong(Stop):
+    """A call has run many more lines than its case should need."""
+
+
+@dataclass
+class Probe:
+    """A case that needs nothing but a call and a comparison, which is quicker than its check."""
+
+    case: Case
+    arguments: bytes
+    max_lines: int
+
+
+class Trials:
+    def __init__(self, task: str, names: dict[str, Any], copy: Copy, checks: Sequence[str]) -> None:
+        self.work = 0
+        self.copy, self._task = copy, copy.names[task]
+        self._names = {**names, **copy.names, task: self._call_for_a_check}
+        self._lines_left, self._max_lines = 0, MAX_LINES
+        self.lines_run: set[int] = set()  # Whoever reads it may clear it.
+        self._longest_call = 0
+        self.cases: list[Case] = []
+        copy.reset()
+        with checking(explains=False, verdict_only=True, witness=self.cases.append):
+            failing = [source for source in checks if failure_of(source, self._names)]
+        self.fails = bool(failing)
+        self._checks = failing + [source for source in checks if source not in failing]
+        self._max_lines = min(MAX_LINES, 500 + 4 * self._longest_call)
+        distinct = {(case.call, case.unchanged): case for case in self.cases if _is_simple(case)}
+        self.probes = [
+            Probe(
+                case,
+                marshal.dumps(plain([case.arguments, case.keywords])),
+                max(100 + 10 * case.size, 4 * self._longest_call),
+            )
+            for case in sorted(distinct.values(), key=lambda case: case.size)
+        ]
+
+    def compile(self, function: Function, size: int) -> bool:
+        """Bring an edited function, of `size` nodes, into the copy, unless Python refuses it."""
+        self.work += WORK["node"] * size + len(self.copy.frozen_data) // 20
+        try:
+            function.compile()
+        except (SyntaxError, ValueError, TypeError):  # Such as `break` outside a loop.
+            return False
+        self.copy.reset()
+        return True
+
+    def points(self, probe: Probe) -> int:
+        arguments, keywords = marshal.loads(probe.arguments)
+        case = probe.case
+        try:
+            got = plain(self._call(arguments, keywords, probe.max_lines))
+        except TooSlow:
+            raise
+        except (NameError, AttributeError):
+            return MISNAMED
+        except (Exception, Stop, SystemExit):
+            return CRASHED
+        fits = same_type(got, case.expected)
+        right = fits if case.unchanged == "only" else matches(got, case.expected, case.loose)
+        if right and case.unchanged:
+            right = [arguments, keywords] == marshal.loads(probe.arguments)
+        return RIGHT if right else WRONG if fits else WRONG_TYPE
+
+    def passes_checks(self) -> bool:
+        self.copy.reset()
+        with checking(explains=False, verdict_only=True):
+            for source in self._checks:
+                self.work += WORK["check"]
+                if failure_of(source, self._names):
+                    return False
+        return True
+
+    def _call_for_a_check(self, *arguments: Any, **keywords: Any) -> Any:
+        self.work += WORK["case"]
+        if any(isinstance(a, list | dict | set) and len(a) > LARGE_CASE // 10 for a in arguments):
+            self.work += WORK["large case"]
+            return self._task(*arguments, **keywords)
+        try:
+            return self._call(arguments, keywords, self._max_lines)
+        finally:
+            if self._lines_left > 0:
+                self._longest_call = max(self._longest_call, self._max_lines - self._lines_left)
+
+    def _call(self, arguments: Sequence[Any], keywords: dict[str, Any], max_lines: int) -> Any:
+        self._lines_left, before = max_lines, sys.gettrace()
+        sys.settrace(self._on_call)
+        try:
+            return self._task(*arguments, **keywords)
+        finally:
+            sys.settrace(before)
+            self.work += WORK["call"] + WORK["line"] * (max_lines - self._lines_left)
+
+    def _on_call(self, frame: FrameType, *_: object) -> Any:
+        return self._on_line if frame.f_builtins is BUILTINS else None
+
+    def _on_line(self, frame: FrameType, *_: object) -> Any:
+        self._lines_left -= 1
+        self.lines_run.add(frame.f_lineno)
+        if self._lines_left % 8 == 0 and any(map(_is_huge, frame.f_locals.values())):
+            raise RanTooLong
+        if self._lines_left <= 0:
+            raise RanTooLong
+        return self._on_line
+
+
+def _is_huge(value: Any) -> bool:
+    if type(value) is int:
+        return value.bit_length() > MAX_ITEMS
+    return type(value) in (str, list, tuple) and len(value) > MAX_ITEMS
+
+
+def _is_simple(case: Case) -> bool:
+    if case.expected is ANYTHING or case.typing is not None:
+        return False
+    copied = plain([case.arguments, case.keywords])
+    return is_plain(copied) and len(marshal.dumps(copied)) < LARGE_CASE
