@@ -2,13 +2,16 @@
 
 import csv
 import json
+import shlex
 import shutil
 import subprocess
 import sys
+import sysconfig
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
+import tomllib
 from rich.console import Console
 from rich.table import Table
 
@@ -16,18 +19,32 @@ from autograder.course.new import write_course
 
 ASSIGNMENT = "clever_hangman"
 MARKER = ".hangman-demo"
+WRITTEN_ANSWERS = Path(__file__).with_name("demo_answers.toml")
 Notebooks = dict[str, Any]  # One student's, by file name.
+
+
+def _cells_called(grade_id: str, notebooks: Notebooks) -> list[dict[str, Any]]:
+    cells = [cell for notebook in notebooks.values() for cell in notebook["cells"]]
+    return [c for c in cells if c["metadata"].get("nbgrader", {}).get("grade_id") == grade_id]
 
 
 def answers(task: str, body: str) -> Callable[[Notebooks], None]:
     """A change that replaces the body of a task's function."""
 
     def change(notebooks: Notebooks) -> None:
-        for notebook in notebooks.values():
-            for cell in notebook["cells"]:
-                if cell["metadata"].get("nbgrader", {}).get("grade_id") == task:
-                    head = "".join(cell["source"]).partition('    """')[0]
-                    cell["source"] = head + "".join(f"    {line}\n" for line in body.splitlines())
+        for cell in _cells_called(task, notebooks):
+            head = "".join(cell["source"]).partition('    """')[0]
+            cell["source"] = head + "".join(f"    {line}\n" for line in body.splitlines())
+
+    return change
+
+
+def writes(question: str, text: str) -> Callable[[Notebooks], None]:
+    """A change that replaces a written answer."""
+
+    def change(notebooks: Notebooks) -> None:
+        for cell in _cells_called(question, notebooks):
+            cell["source"] = text
 
     return change
 
@@ -105,13 +122,14 @@ def main(course: Path) -> None:
     write_course(course)
     (course / MARKER).touch()
     with (course / "nbgrader_config.py").open("a", encoding="utf-8") as config:
-        config.write(f'\nc.Hangman.due = {{"{ASSIGNMENT}": "2027-03-01 23:59"}}\n')
+        config.write(f'\nc.Hangman.due = {{"{ASSIGNMENT}": "2025-03-01 23:59"}}\n')
     hangman("build")
+    written = tomllib.loads(WRITTEN_ANSWERS.read_text(encoding="utf-8"))
     for student, changes in STUDENTS.items():
         day = 3 if student == "two-days-late" else 1
-        (hand_in(course, student, changes) / "timestamp.txt").write_text(
-            f"2027-03-0{day} 12:00 UTC"
-        )
+        writing = [writes(question, text) for question, text in written.get(student, {}).items()]
+        folder = hand_in(course, student, [*writing, *changes])
+        (folder / "timestamp.txt").write_text(f"2025-03-0{day} 12:00 UTC")
     hangman("grade", ASSIGNMENT)
     grades = course / "grades" / ASSIGNMENT
     header, *rows = csv.reader((grades / "grades.csv").read_text(encoding="utf-8").splitlines())
@@ -120,6 +138,10 @@ def main(course: Path) -> None:
         table.add_row(*row[:4])
     Console().print(table)
     print(f"Those paths are in {course}/. Open {grades / 'report.html'} in a browser.")
+    hangman_command = Path(sysconfig.get_path("scripts")) / "hangman"
+    print("\nThe written answers are still to be marked. To mark them, run:")
+    print(f"  cd {shlex.quote(str(course))}")
+    print(f"  {shlex.quote(str(hangman_command))} mark {ASSIGNMENT}")
 
 
 if __name__ == "__main__":

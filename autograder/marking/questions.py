@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from autograder.course.markers import SOLUTION_MARKERS
 from autograder.course.master import Master, MasterNotebook, Question
 from autograder.marking.rubric import TITLE, Item, read_items
 
-SOLUTION_MARKER = re.compile(r"^.*(BEGIN|END) SOLUTION.*\n?", re.M)
 MARK_SCHEME = re.compile(r"^.*BEGIN MARK SCHEME.*\n((?s:.*?))^.*END MARK SCHEME.*\n?", re.M)
 HEADING = re.compile(r"^#+ +.*\n?", re.M)
 HOW_TO_EDIT = "Double-click the next cell to write in it."
@@ -25,6 +25,11 @@ class WrittenQuestion:
     items: tuple[Item, ...]
     is_code: bool  # The answer is a code cell.
     about_tasks: list[str]  # For nbgrader's "manually graded task": the code that it is about.
+
+    @property
+    def rubric_has_notes(self) -> bool:
+        """Whether it has a paragraph besides its title and its items."""
+        return bool(re.search(r"\n\n(?![-*+] |\d+[.)] |\s)", self.rubric))
 
     def ticked(self, places: Collection[int]) -> tuple[Item, ...]:
         """The rubric, with the items at these places earned."""
@@ -50,7 +55,7 @@ def _read(question: Question, heading: str, notebook: MasterNotebook) -> Written
         rubric = "\n".join(MARK_SCHEME.findall(cell.source))
     else:
         prompt = _prompt(reversed(cells[:place]))
-        source = SOLUTION_MARKER.sub("", cell.source)
+        source = SOLUTION_MARKERS.sub("", cell.source)
         title = TITLE.search(source)
         model_answer = source[: title.start()] if title else source
         rubric = source.removeprefix(model_answer)

@@ -25,7 +25,9 @@ class Item:
 def read_items(rubric: str, total: float) -> tuple[Item, ...]:
     """The items of the rubric's lists. Those that state no points share what the others leave."""
     blocks = SyntaxTreeNode(MarkdownIt().parse(rubric)).children
-    entries = [entry for block in blocks if block.type.endswith("_list") for entry in block]
+    entries = [
+        entry for block in blocks if block.type.endswith("_list") for entry in block.children
+    ]
     texts = [" ".join(n.content for n in entry.walk() if n.type == "inline") for entry in entries]
     stated = [_stated_points(text) for text in texts]
     if any(points is not None and points < 0 for points in stated):

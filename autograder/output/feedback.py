@@ -1,47 +1,81 @@
-"""A student's feedback page, where nbgrader's release_feedback looks for it."""
+"""A student's feedback: one page that needs no other file, and opens with what lost marks."""
 
-import secrets
-from pathlib import Path
+from dataclasses import dataclass
 
-from autograder.course.files import write_whole
+from markupsafe import Markup
+
 from autograder.course.master import Master
 from autograder.grading.standing import Standing
-from autograder.intake.contents import Contents
-from autograder.intake.submissions import TIMESTAMP_FILE
+from autograder.marking.markdown import render, render_line
+from autograder.marking.questions import WrittenQuestion, read_questions
+from autograder.marking.rubric import points_earned
+from autograder.marking.written import answer_text
 from autograder.output.pages import PAGES
-from autograder.output.wording import explanation
+from autograder.output.wording import explanation, follow_through_note
+from autograder.records.results import Result, Verdict
+from hangman_lab.checks.drawing import trace_as_html
+from hangman_lab.checks.report import Report
 
-SECRET_FILE = "submission_secret.txt"
+
+@dataclass(frozen=True)
+class Part:
+    """A task or a written question."""
+
+    name: str
+    heading: Markup
+    question: WrittenQuestion | None
+    most: float
+    earned: float | None  # Without extra credit. None until it is marked.
+    extra_credit: float
+
+    @property
+    def lost(self) -> float:
+        return 0 if self.earned is None else max(0, round(self.most - self.earned, 2))
 
 
 def feedback_page(
     standing: Standing, master: Master, reveal: bool, still_open: bool = False
 ) -> str:
+    """While work can still be handed in, the rubric's items that weren't earned are held back."""
+    result = standing.record.result or Result()
+    parts = _parts(standing, master)
+    code_lost_marks = any(part.lost for part in parts if not part.question)
     return PAGES.get_template("feedback.html").render(
         master=master,
         standing=standing,
         record=standing.record,
-        result=standing.record.result,
+        result=result,
+        parts=parts,
+        follow_through_note=follow_through_note(result) if code_lost_marks else "",
+        reveal=reveal,
+        still_open=still_open and not reveal,
         explain=lambda verdict: explanation(verdict, reveal),
+        trace=_trace,
+        listing=lambda task: _listing(task, result, master),
+        points_earned=points_earned,
+        answer_to=lambda question: answer_text(result, question),
+        markdown=render,
+        markdown_line=render_line,
     )
 
 
-def write_feedback(
-    folder: Path, standing: Standing, master: Master, contents: Contents, reveal: bool
-) -> None:
-    page = feedback_page(standing, master, reveal)
-    handed_in = {file.path: file.content for file in contents.files if "/" not in file.path}
-    # fetch_feedback asks for a page by each notebook's name as the student had it.
-    names = {f"{path[:-6]}.html" for path in handed_in if path.endswith(".ipynb")}
-    names = {name for name in names if SECRET_FILE in handed_in and len(name.encode()) < 200}
-    names = names or {"feedback.html"}
-    for name in sorted(names)[: 2 * len(master.notebooks)]:
-        write_whole(folder / name, page)
-    for old in folder.glob("*.html"):
-        if old.name not in names:
-            old.unlink()
-    # release_feedback stops at the first student who lacks either of these.
-    stamp = standing.record.timestamp
-    write_whole(folder / TIMESTAMP_FILE, f"{stamp} UTC" if stamp else "")
-    secret = handed_in.get(SECRET_FILE, b"")[:1000].decode("ascii", "ignore")
-    write_whole(folder / SECRET_FILE, secret or secrets.token_hex())
+def _parts(standing: Standing, master: Master) -> list[Part]:
+    questions, parts = read_questions(master), []
+    for name, cells in master.points.items():
+        question, points = questions.get(name), standing.points[name]
+        heading = question.heading if question else master.headings.get(name, "")
+        if not question and name not in heading:
+            heading = f"{heading}: `{name}`" if heading else f"`{name}`"
+        extra = sum(standing.record.marks[cell].extra_credit or 0 for cell in cells)
+        earned = None if points is None else points - extra
+        parts.append(Part(name, render_line(heading), question, sum(cells.values()), earned, extra))
+    return parts
+
+
+def _trace(verdict: Verdict) -> Markup:
+    """The folded "Watch this call". `trace_as_html` escapes all that the student's code said."""
+    return Markup(trace_as_html(Report.from_data(verdict.report).trace) if verdict.report else "")
+
+
+def _listing(task: str, result: Result, master: Master) -> list[list[tuple[int, str, bool]]]:
+    return [[(0, line, False) for line in result.answers[task].split("\n")]]

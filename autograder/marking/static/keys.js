@@ -1,0 +1,48 @@
+// The keyboard. Each key is shown on the control that it works.
+"use strict";
+
+const DESK_KEYS = {
+  c: () => $("comment").focus(),
+  m: typeScore,
+  n: () => act(skip),
+  t: () => $("as-typed").click(),
+};
+
+// What this key does here, if anything.
+function actionOf({ key, code, shiftKey, target }) {
+  const letter = key.toLowerCase();
+  const isOnDesk = !$("desk").hidden;
+  if (target === $("question")) return null;
+  if (key === "Escape") {
+    return isOnDesk ? () => $("answer").focus() : () => act(() => reopen(kept.get("draft")?.marks));
+  }
+  if (isOnDesk && key === "Enter" && !shiftKey && !target.matches("button, summary")) {
+    return () => act(save);
+  }
+  if (isOnDesk && (key === "ArrowDown" || key === "ArrowUp")) return arrowAction(key, target);
+  if (target === $("comment")) return null;
+  if (letter === "u") return () => act(undo);
+  if (letter === "o") return () => act(showOverview);
+  if (!isOnDesk) return null;
+  // By the key's place, as a French keyboard has its digits under Shift.
+  const digit = /^[1-9]$/.test(key) ? key : /^Digit([1-9])$/.exec(code)?.[1];
+  if (digit) return target === $("score") ? null : () => boxes()[digit - 1]?.click();
+  const comment = reusable.byKey[COMMENT_KEYS.indexOf(letter)];
+  return comment ? () => toggleComment(comment) : DESK_KEYS[letter];
+}
+
+// The arrows move among the rubric's items, or from the end of the comment to the reusable ones.
+function arrowAction(key, target) {
+  const isInText = target === $("comment") && target.selectionEnd < target.value.length;
+  const stops = target.type === "checkbox" ? boxes() : [$("comment"), ...$("reusable").children];
+  const next = stops[stops.indexOf(target) + (key === "ArrowDown" ? 1 : -1)];
+  return stops.includes(target) && next && !isInText ? () => next.focus() : null;
+}
+
+document.addEventListener("keydown", (event) => {
+  if ($("welcome").open || event.ctrlKey || event.metaKey || event.altKey) return;
+  const action = view && !event.isComposing && actionOf(event);
+  if (!action) return;
+  event.preventDefault();
+  if (!isBusy && !event.repeat) action();
+});
