@@ -3,23 +3,17 @@
 import hashlib
 import io
 import os
-import time
 import zipfile
-import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import partial
-from pathlib import Path, PurePosixPath, PureWindowsPath
+from pathlib import Path, PurePosixPath
 
-MAX_FILE_BYTES = 64 * 2**20
-MAX_TOTAL_BYTES = 256 * 2**20
-MAX_FILES = 2_000
-MAX_FOLDER_DEPTH = 20
-MAX_ZIP_DEPTH = 3
-# Clutter that comes along when a whole folder is handed in.
+from autograder.intake import zips
+from autograder.intake.zips import MAX_FILE_BYTES, MAX_FOLDER_DEPTH, ONE_STUDENT
+from hangman_lab.notebooks.own_files import is_clutter, is_environment
+
+__all__ = ["IGNORED", "MAX_FILE_BYTES", "MAX_FOLDER_DEPTH", "Contents", "File", "read_contents"]
 IGNORED = {"__MACOSX", "__pycache__", ".git", ".venv", "venv", "site-packages", "hangman_lab"}
-BAD_ZIP = (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError)
-USUAL_PACKING = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 
 @dataclass(frozen=True)
@@ -50,75 +44,61 @@ class Contents:
         return hashlib.sha256(ascii([hashes, self.refused]).encode()).hexdigest()
 
     def add_path(self, path: Path, shown: str, depth: int = 0) -> None:
-        if path.name in IGNORED:
+        """A disk that fails raises OSError, as that is no fault of the student's."""
+        if is_clutter(path.name) and (depth or path.is_file()):
             return
-        self._count()
+        shown = shown.encode("utf-8", "replace").decode()
+        self._count(files=1)
         if path.is_symlink():
             self.refused.append(f"{shown} is a link, and links aren't followed.")
         elif path.is_file():
             status = path.stat()
-            self._add(shown, status.st_size, status.st_mtime, path.read_bytes, 0)
+            if reason := zips.too_large(status.st_size):
+                self.refused.append(f"{shown} {reason}.")
+            else:
+                self._count(size=status.st_size)
+                self._add(File(shown, path.read_bytes(), status.st_mtime), zip_depth=0)
         elif depth > MAX_FOLDER_DEPTH:
             self.refused.append(f"{shown} is more than {MAX_FOLDER_DEPTH} folders deep.")
-        elif path.is_dir():
+        elif path.is_dir() and not (depth and is_environment(path)):
             for name in sorted(os.listdir(path)):
                 self.add_path(path / name, f"{shown}/{name}" if depth else name, depth + 1)
 
-    def _count(self) -> None:
-        self.count += 1
-        if self.count > MAX_FILES:
-            raise _TooMuch(f"{MAX_FILES:,} files")
-
-    def _add(
-        self, path: str, size: int, saved: float, read: Callable[[], bytes], zips: int
-    ) -> None:
-        path = path.encode("utf-8", "replace").decode()
-        if PurePosixPath(path).name.startswith("._"):  # macOS's shadow of another file.
-            return
-        if size > MAX_FILE_BYTES:
-            self.refused.append(f"{path} is over {MAX_FILE_BYTES >> 20} MB. Clear its outputs.")
-            return
+    def _count(self, files: int = 0, size: int = 0) -> None:
+        self.count += files
         self.size += size
-        if self.size > MAX_TOTAL_BYTES:
-            raise _TooMuch(f"{MAX_TOTAL_BYTES >> 20} MB")
-        try:
-            content = read()
-            if not content.startswith(b"PK") or path.endswith((".docx", ".xlsx", ".pptx", ".odt")):
-                self.files.append(File(path, content, saved))
-            elif zips == MAX_ZIP_DEPTH:
-                self.refused.append(f"{path} is nested in more than {MAX_ZIP_DEPTH} zips.")
-            else:
-                self._add_zip(path, zipfile.ZipFile(io.BytesIO(content)), zips + 1)
-        except BAD_ZIP as error:
-            self.refused.append(f"{path} is damaged or locked ({type(error).__name__}).")
+        if self.count > ONE_STUDENT.files:
+            raise _TooMuch(f"{ONE_STUDENT.files:,} files")
+        if self.size > ONE_STUDENT.size:
+            raise _TooMuch(f"{ONE_STUDENT.size >> 20} MB")
 
-    def _add_zip(self, path: str, archive: zipfile.ZipFile, zips: int) -> None:
-        for entry in archive.infolist():
-            inner = PureWindowsPath(entry.filename)  # This reads both kinds of slash.
-            if entry.is_dir() or IGNORED.intersection(inner.parts):
+    def _add(self, file: File, zip_depth: int) -> None:
+        if not zips.is_archive(file.name, file.content):
+            self.files.append(file)
+        elif zip_depth == zips.MAX_ZIP_DEPTH:
+            self.refused.append(f"{file.path} is nested in more than {zips.MAX_ZIP_DEPTH} zips.")
+        else:
+            try:
+                archive = zipfile.ZipFile(io.BytesIO(file.content))
+            except zips.BAD_ZIP:
+                self.refused.append(f"{file.path} {zips.DAMAGED}.")
+            else:
+                self._add_entries(archive, file.path, zip_depth + 1)
+
+    def _add_entries(self, archive: zipfile.ZipFile, shown: str, zip_depth: int) -> None:
+        for entry, inner in zips.entries_of(archive).items():
+            if zips.is_folder(entry):
                 continue
-            self._count()
-            shown = f"{path}/{inner.as_posix()}"
-            if leaves_its_folder(inner):
-                self.refused.append(f"{path} holds a path that leaves its folder: {inner}")
-            elif entry.compress_type not in USUAL_PACKING:
-                self.refused.append(f"{shown} is packed in an unusual way. Zip it again.")
+            path = f"{shown}/{inner.as_posix()}"
+            self._count(files=1)
+            try:
+                zips.check(entry, inner)
+                self._count(size=entry.file_size)
+                content = zips.read(archive, entry)
+            except zips.Refused as reason:
+                self.refused.append(f"{path[:300]} {reason}.")
             else:
-                saved = time_saved(entry)
-                self._add(shown, entry.file_size, saved, partial(_read, archive, entry), zips)
-
-
-def leaves_its_folder(path: PureWindowsPath) -> bool:
-    return bool(path.anchor) or ".." in path.parts
-
-
-def time_saved(entry: zipfile.ZipInfo) -> float:
-    return time.mktime((*entry.date_time, 0, 0, -1))
-
-
-def _read(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
-    with archive.open(entry) as file:
-        return file.read(entry.file_size + 1)  # Never more than it owns up to.
+                self._add(File(path, content, zips.time_saved(entry)), zip_depth)
 
 
 def read_contents(paths: Iterable[Path]) -> Contents:

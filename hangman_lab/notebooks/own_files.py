@@ -6,7 +6,7 @@
 import re
 import sys
 from collections.abc import Collection, Mapping
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 MAX_FILE_BYTES = 8 * 2**20
 MAX_TOTAL_BYTES = 24 * 2**20
@@ -34,7 +34,12 @@ _UNPORTABLE = re.compile(r'[\0-\37<>:"\\|?*]|[ .](/|$)|(^|/)(con|prn|aux|nul|com
 
 def is_clutter(name: str) -> bool:
     """Whether a file or folder of this name is a tool's or the kit's, and holds no answers."""
-    return name != CHECKPOINTS and bool(_CLUTTER.fullmatch(name))
+    return name not in (CHECKPOINTS, "..") and bool(_CLUTTER.fullmatch(name))
+
+
+def is_environment(folder: Path) -> bool:
+    """Whether the folder is a Python of its own, whatever it is called."""
+    return (folder / "pyvenv.cfg").exists() or (folder / "conda-meta").exists()
 
 
 def choose_own(
@@ -52,9 +57,7 @@ def choose_own(
     left_out, total = {}, 0
     for path in sorted(sizes, key=lambda path: (not path.endswith(".py"), sizes[path], path)):
         lower = path.lower()
-        if lower in given or any(
-            part == CHECKPOINTS or is_clutter(part) for part in path.split("/")
-        ):
+        if lower in given or CHECKPOINTS in path or any(map(is_clutter, path.split("/"))):
             continue
         if lower in files or lower in folders or not files.isdisjoint(_folders_of(lower)):
             reason = "another file or folder has that name"
