@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 
 from autograder.intake.contents import Contents
 from hangman_lab.notebooks.own_files import CHECKPOINTS, choose_own
+from hangman_lab.notebooks.record import RECORD_FILE
 from hangman_lab.notebooks.saved import SavedNotebook
 
 MOST_NAMED = 5
@@ -32,7 +33,7 @@ def find_own_files(
     outside: dict[str, bytes] = {}  # Such as a file that was uploaded beside the zip.
     for file in sorted(contents.files, key=lambda file: file.saved_at):  # The newest wins.
         path = PurePosixPath(file.path)
-        if file.path in skipped or CHECKPOINTS in path.parts:
+        if file.path in skipped or CHECKPOINTS in path.parts or file.name == RECORD_FILE:
             continue
         if home := next((folder for folder in path.parents if folder in homes), None):
             inside[str(path.relative_to(home))] = file.content
@@ -40,6 +41,8 @@ def find_own_files(
             outside[path.name] = file.content
     files = outside | inside
     chosen, left_out = choose_own({path: len(files[path]) for path in files}, handout)
+    for saved in used:  # A script that stands for a notebook runs whatever its name.
+        left_out.pop(PurePosixPath(saved.path).name, None)
     code = "\n".join(cell.source for saved in used for cell in saved.cells if cell.is_code)
     words = set(re.findall(r"[\w-]+(?:\.\w+)?", code))
     needed = [why for path, why in left_out.items() if PurePosixPath(path).name in words]

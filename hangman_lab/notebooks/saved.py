@@ -9,10 +9,12 @@ from typing import Any
 
 from hangman_lab.notebooks.names import Statement
 from hangman_lab.notebooks.statements import Cell, statements_in
-from hangman_lab.notebooks.written import written_answer
+from hangman_lab.notebooks.written import first_line, written_answer
 from hangman_lab.outline import NotebookOutline
 
 MAX_CELLS = 2_000
+UNPACKING_CELL = "def _unpack_hangman_lab("  # The one-file edition carries the kit in this cell.
+_BACKUP = re.compile(r"-checkpoint|\.ipynb(?!(\.json|\.txt)?$)[^/]*$", re.I)
 
 
 class NotANotebook(ValueError):
@@ -25,12 +27,17 @@ class SavedNotebook:
     saved_at: float
     cells: list[Cell]
     stamp: dict[str, Any]  # What the build wrote in the metadata: assignment, notebook, edition.
+    is_script: bool = False  # It was a .py file.
 
     @cached_property
     def defined(self) -> set[str]:
         """The names of its functions, finished or not."""
         found = (re.findall(r"^[ \t]*def (\w+)", cell.source, re.M) for cell in self.cells)
         return {name for names in found for name in names}
+
+    @cached_property
+    def headings(self) -> set[str]:
+        return {first_line(cell.source) for cell in self.cells if not cell.is_code}
 
     def statements(self, tasks: Iterable[str]) -> list[Statement]:
         return statements_in(self.cells, frozenset(tasks))
@@ -56,27 +63,52 @@ def _section(parent: dict[str, Any], key: str) -> dict[str, Any]:
 
 
 def _cell(cell: dict[str, Any]) -> Cell:
-    source = cell.get("source") or ""
-    text = "".join(map(str, source)) if isinstance(source, list) else str(source)
-    text = re.sub(r"\r\n?", "\n", text).encode("utf-8", "replace").decode("utf-8")
-    grade_id = _section(_section(cell, "metadata"), "nbgrader").get("grade_id", "")
-    return Cell(text, cell.get("cell_type") == "code", str(grade_id), str(cell.get("id", "")))
+    text = re.sub(r"\r\n?", "\n", _text(cell.get("source")))
+    is_code, metadata = cell.get("cell_type") == "code", _section(cell, "metadata")
+    attachments = _section(cell, "attachments")
+    return Cell(
+        "" if is_code and UNPACKING_CELL in text else text,
+        is_code,
+        grade_id=str(_section(metadata, "nbgrader").get("grade_id", "")),
+        id=str(cell.get("id") or metadata.get("id") or ""),  # Colab keeps it in the metadata.
+        attachments=tuple(
+            (name, _text(encoded))
+            for name in attachments
+            for encoded in _section(attachments, name).values()
+        ),
+    )
 
 
-def identify(saved: SavedNotebook, outlines: Sequence[NotebookOutline]) -> NotebookOutline | None:
-    """Which notebook of the assignment this is a copy of, whatever it is called."""
-    grade_ids = {cell.grade_id for cell in saved.cells}
+def _text(stored: object) -> str:
+    """A notebook holds a text whole, or as a list of lines."""
+    text = "".join(map(str, stored)) if isinstance(stored, list) else str(stored or "")
+    return text.encode("utf-8", "replace").decode("utf-8")
 
-    def evidence(outline: NotebookOutline) -> float:
-        tasks = set(outline.tasks)
-        return (
-            2 * (saved.stamp.get("notebook") == outline.name)
-            + any(cell.source.startswith(outline.title) for cell in saved.cells)
-            + (len(tasks & grade_ids) + len(tasks & saved.defined)) / max(1, len(tasks))
-        )
 
-    best = max(outlines, key=evidence)
-    return best if evidence(best) else None
+def is_backup(path: str) -> bool:
+    """Whether a tool made this copy by itself: a checkpoint, `name.ipynb~`, `name.ipynb.bak`."""
+    return bool(_BACKUP.search(path))
+
+
+def notebooks_in(saved: SavedNotebook, outlines: Sequence[NotebookOutline]) -> list[str]:
+    """Which of the assignment's notebooks this file holds, whatever it is called."""
+    labelled = [
+        outline.name
+        for outline in outlines
+        if saved.stamp.get("notebook") == outline.name
+        or first_line(outline.title) in saved.headings
+    ]
+    names = saved.defined | {cell.grade_id for cell in saved.cells}
+    by_tasks = [outline.name for outline in outlines if names.intersection(outline.tasks)]
+    return by_tasks if saved.is_script else labelled or by_tasks
+
+
+def answers_begun(saved: SavedNotebook, outlines: Sequence[NotebookOutline]) -> set[str]:
+    """The tasks and questions that have something of the student's in this file."""
+    tasks = {task for outline in outlines for task in outline.tasks}
+    questions = [question for outline in outlines for question in outline.questions]
+    begun = tasks.intersection(name for s in saved.statements(tasks) for name in s.binds)
+    return begun | {question for question in questions if written_answer(saved.cells, question)}
 
 
 def choose_copies(
@@ -84,22 +116,30 @@ def choose_copies(
 ) -> dict[str, list[SavedNotebook]]:
     """Each notebook's copies, the one to use first.
 
-    That is the copy with the most answers begun, then one that isn't a checkpoint, then the newest.
+    That is the copy with the most answers begun, then the properly named one, then the newest.
+    A file that holds several notebooks is a copy of each.
     """
-    copies: dict[str, list[SavedNotebook]] = {outline.name: [] for outline in outlines}
-    for saved in notebooks:
-        if outline := identify(saved, outlines):
-            copies[outline.name].append(saved)
-    tasks = {task for outline in outlines for task in outline.tasks}
-    questions = [question for outline in outlines for question in outline.questions]
+    holding = [(saved, notebooks_in(saved, outlines)) for saved in notebooks]
 
-    def preference(saved: SavedNotebook) -> tuple[int, bool, float, int, str]:
-        begun = tasks.intersection(name for s in saved.statements(tasks) for name in s.binds)
-        begun.update(question for question in questions if written_answer(saved.cells, question))
-        number = re.search(r"(?:\(|-Copy)(\d{1,4})\b", saved.path)  # A later download or copy.
-        later = int(number[1]) if number else 0
-        return len(begun), "-checkpoint" not in saved.path, saved.saved_at, later, saved.path
+    def preference(saved: SavedNotebook, held: list[str], name: str) -> tuple[object, ...]:
+        counted = [each for each in outlines if each.name == name or each.name not in held]
+        # A browser numbers a later download of a file, so `name (1)` is as proper as `name`.
+        named = re.search(rf"(?:^|/){re.escape(name)}(?: ?\((\d{{1,4}})\))?\.ipynb$", saved.path)
+        return (
+            len(answers_begun(saved, counted)),
+            bool(named),
+            not saved.is_script,
+            not is_backup(saved.path),
+            saved.saved_at,
+            int(named[1] or 0) if named else 0,
+            saved.path,
+        )
 
-    return {
-        name: sorted(found, key=preference, reverse=True) for name, found in copies.items() if found
-    }
+    copies = {}
+    for outline in outlines:
+        found = [(saved, held) for saved, held in holding if outline.name in held]
+        if len(found) > 1:
+            found.sort(key=lambda pair: preference(*pair, outline.name), reverse=True)
+        if found:
+            copies[outline.name] = [saved for saved, _ in found]
+    return copies
