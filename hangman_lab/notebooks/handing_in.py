@@ -1,93 +1,89 @@
-"""`hand_in`: check the saved notebooks afresh, and pack them into one zip."""
+"""`hand_in`: pack the saved notebooks into one zip, and then check what is in it."""
 
-import time
-from html import escape
-from urllib.parse import quote
-from zipfile import ZIP_DEFLATED, ZipFile
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 
-from hangman_lab.checks.check import first_failure
 from hangman_lab.home import HOME
-from hangman_lab.notebooks.earlier import load, saved_copies
-from hangman_lab.notebooks.saved import SavedNotebook
-from hangman_lab.notebooks.written import written_answer
+from hangman_lab.notebooks.hand_in_page import Page
+from hangman_lab.notebooks.packing import ZIP_ENDING, gather
+from hangman_lab.notebooks.rechecking import PASSED, check_here, check_zip
+from hangman_lab.notebooks.record import write_record
+from hangman_lab.notebooks.unsaved import unsaved_names
 from hangman_lab.outline import Outline, required_outline, under_nbgrader
-
-PASSES = "✓ passes its visible checks"
-ANSWERED = "✓ answered"
-STATES = {
-    "not started": "○ not started",
-    "waiting": "◔ waiting on an earlier task",
-    "wrong": "✗ fails a check",
-}
-CELL = 'style="text-align:left;vertical-align:top"'
 
 
 def hand_in() -> None:
-    """Show the state of each task as saved, and write the zip to hand in."""
-    from IPython.display import HTML, display
-
+    """Write the zip to hand in, and show the state of each task as saved."""
     if under_nbgrader():
         return
-    outline, saved = required_outline(), saved_copies()
-    rows, unfinished = [], 0
-    for index, notebook in enumerate(outline.notebooks):
-        if copy := saved.get(notebook.name):
-            states = _states(outline, index, saved)
-            heading = f"{copy.path}, saved {_when(copy.saved_at)}"
-        else:
-            states = dict.fromkeys(notebook.tasks + notebook.questions, STATES["not started"])
-            heading = f"{notebook.name}.ipynb isn't in this folder"
-        if notebook.optional:
-            heading += " (optional)"
-        else:
-            unfinished += sum(state not in (PASSES, ANSWERED) for state in states.values())
-        rows.append(f'<tr><th colspan="2" {CELL}>{escape(heading)}</th></tr>')
-        rows += [
-            f"<tr><td {CELL}><code>{escape(task)}</code></td><td {CELL}>{state}</td></tr>"
-            for task, state in states.items()
-        ]
-    name = _write_zip(outline.assignment, saved)
-    link = f'<a href="{quote(name)}" download="{escape(name)}">{escape(name)}</a>'
-    verdict = (
-        f"Still to finish: {unfinished}. You can hand in unfinished work too."
-        if unfinished
-        else "Everything passes its visible checks."
-    )
-    display(
-        HTML(
-            f'<div class="hangman-hand-in"><table style="margin-left:0">{"".join(rows)}</table>'
-            f"<p>{verdict} Hand in <b>{link}</b>: "
-            "it is in the file browser, where a right-click offers <i>Download</i>.</p>"
-            "<p>The zip holds your notebooks <b>as last saved</b>. If a time above looks too old, "
-            "save that notebook and run this cell again.</p></div>"
+    try:
+        outline = required_outline()
+    except FileNotFoundError as advice:
+        print(f"✗ No zip was written. {advice}")
+        return
+    if outline.one_file:
+        _check_kernel(outline, sys._getframe(1).f_globals)
+        return
+    try:
+        _pack_and_check(outline)
+    except OSError as error:
+        print(
+            f"✗ The zip couldn't be written ({error.strerror}), so don't hand in one from before.\n"
+            "  Close it if it is open, or free some space, and run this cell again. "
+            "You can also hand in the notebooks themselves."
         )
-    )
 
 
-def _states(outline: Outline, index: int, saved: dict[str, SavedNotebook]) -> dict[str, str]:
-    notebook = outline.notebooks[index]
-    names = load(outline.notebooks[: index + 1], saved)
-    states = {}
-    for task in notebook.tasks:
-        failure = first_failure(task, names, outline)
-        states[task] = STATES[getattr(failure, "state", "wrong")] if failure else PASSES
-    for question in notebook.questions:
-        answered = written_answer(saved[notebook.name].cells, question)
-        states[question] = ANSWERED if answered else "○ no answer in its cell"
-    return states
+def _pack_and_check(outline: Outline) -> None:
+    from IPython.display import HTML, display
+
+    parcel, path = gather(HOME, outline), HOME / f"{outline.assignment}{ZIP_ENDING}"
+    parcel.write(path)  # Before any of the student's code runs.
+    page = Page(outline, parcel, path.name)
+    shown = display(HTML(page.while_checking()), display_id=True)
+    with _noting_trouble(page):
+        page.unsaved = _unsaved(page)
+        check_zip(path, outline, page.states)
+    passed = [
+        check
+        for task, states in page.states.items()
+        for check, state in zip(outline.checks.get(task, []), states, strict=False)
+        if state == PASSED
+    ]
+    parcel.write(path, write_record(parcel.files.values(), passed))
+    (shown.update if shown else display)(HTML(page.when_checked()))
 
 
-def _when(saved_at: float) -> str:
-    minutes = int(time.time() - saved_at) // 60
-    ago = "just now" if minutes < 1 else f"{minutes} min ago" if minutes < 120 else "hours ago"
-    return f"{time.strftime('%d %b at %H:%M', time.localtime(saved_at))} ({ago})"
+def _check_kernel(outline: Outline, names: dict[str, Any]) -> None:
+    """The one-file edition isn't on a disk that we can see, and is handed in as it is."""
+    from IPython.display import HTML, display
+
+    page = Page(outline)
+    with _noting_trouble(page):
+        check_here(outline, lambda _: names, page.states)
+    display(HTML(page.when_checked()))
 
 
-def _write_zip(assignment: str, saved: dict[str, SavedNotebook]) -> str:
-    name = f"{assignment}-hand-in.zip"
-    with ZipFile(HOME / name, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for notebook, copy in saved.items():
-            archive.write(HOME / copy.path, f"{notebook}.ipynb")
-        for module in sorted(HOME.glob("*.py")):
-            archive.write(module, module.name)
-    return name
+@contextmanager
+def _noting_trouble(page: Page) -> Iterator[None]:
+    """Whatever stops the checks, the student still gets their link."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        page.parcel.notes.append("You stopped the checks. The zip is whole all the same.")
+    except Exception as error:
+        page.parcel.notes.append(f"The checks couldn't run ({error!r}). The zip is whole.")
+
+
+def _unsaved(page: Page) -> list[str]:
+    from IPython.core.getipython import get_ipython
+
+    shell = get_ipython()
+    if not shell or not shell.history_manager:
+        return []
+    notebooks = page.parcel.notebooks.values()
+    saved = [cell.source for notebook in notebooks for cell in notebook.cells if cell.is_code]
+    ran = shell.history_manager.input_hist_raw
+    return unsaved_names(ran, saved, page.outline.tasks, shell.transform_cell)

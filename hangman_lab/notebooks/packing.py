@@ -1,0 +1,130 @@
+"""Gather the saved notebooks and the student's own files, and write them as one zip."""
+
+import io
+import json
+import os
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from hangman_lab.notebooks.own_files import CHECKPOINTS, choose_own, is_clutter, is_environment
+from hangman_lab.notebooks.record import RECORD_FILE
+from hangman_lab.notebooks.saved import NotANotebook, SavedNotebook, choose_copies, parse_notebook
+from hangman_lab.outline import Outline
+
+MAX_NOTEBOOK_BYTES = 16 * 2**20  # A larger one is packed without its outputs.
+MAX_FILES_SEEN = 5_000
+MOST_NAMED = 5
+SAVING_SECONDS = 0.5
+ZIP_ENDING = "-hand-in.zip"
+
+
+@dataclass
+class Parcel:
+    """All that goes in the zip."""
+
+    notebooks: dict[str, SavedNotebook] = field(default_factory=dict)  # By their proper names.
+    files: dict[str, bytes] = field(default_factory=dict)  # By path, the notebooks included.
+    own: list[str] = field(default_factory=list)  # The paths that aren't the notebooks.
+    notes: list[str] = field(default_factory=list)  # What the student should know.
+
+    def write(self, path: Path, record: bytes = b"") -> None:
+        times = {f"{name}.ipynb": saved.saved_at for name, saved in self.notebooks.items()}
+        packed = io.BytesIO()
+        with ZipFile(packed, "w") as archive:
+            for name, content in self.files.items():
+                archive.writestr(_entry(name, times.get(name)), content, ZIP_DEFLATED)
+            if record:
+                archive.writestr(_entry(RECORD_FILE, None), record, ZIP_DEFLATED)
+        path.write_bytes(packed.getvalue())
+
+
+def _entry(name: str, saved_at: float | None) -> ZipInfo:
+    entry = ZipInfo(name, max(time.localtime(saved_at)[:6], (1980, 1, 1, 0, 0, 0)))
+    entry.external_attr = 0o644 << 16
+    return entry
+
+
+def gather(folder: Path, outline: Outline) -> Parcel:
+    parcel, sizes = Parcel(), _sizes(folder)
+    read: dict[str, tuple[SavedNotebook, bytes]] = {}
+    for name in sorted(name for name in sizes if name.endswith(".ipynb") and "/" not in name):
+        try:
+            read[name] = _read_notebook(folder / name)
+        except NotANotebook as reason:
+            parcel.notes.append(f"{name} {reason}, so it wasn't checked. Open it, and save it.")
+        except OSError as error:
+            parcel.notes.append(f"{name} can't be read ({error.strerror}). It isn't in the zip.")
+            del sizes[name]
+    ours = [
+        saved
+        for saved, _ in read.values()
+        if saved.stamp.get("assignment", outline.assignment) == outline.assignment
+    ]
+    for name, (best, *others) in choose_copies(ours, outline.notebooks).items():
+        parcel.notebooks[name] = best
+        parcel.files[f"{name}.ipynb"] = read[best.path][1]
+        if others:
+            parcel.notes.append(_about_copies(name, best, others))
+        for copy in [best, *others]:
+            sizes.pop(copy.path, None)
+    own, left_out = choose_own(sizes, [*outline.files, *parcel.files])
+    for name in own:
+        try:
+            parcel.files[name] = (folder / name).read_bytes()
+            parcel.own.append(name)
+        except OSError as error:
+            left_out[name] = f"{name} was left out, as it can't be read ({error.strerror})."
+    parcel.notes += list(left_out.values())[:MOST_NAMED]
+    return parcel
+
+
+def _about_copies(name: str, best: SavedNotebook, others: list[SavedNotebook]) -> str:
+    unused = ", ".join(other.path for other in others[:MOST_NAMED])
+    return (
+        f"You have more than one copy of {name}. The zip holds {best.path}, and not {unused}. "
+        "If that is the wrong one, move it out of this folder, and run this cell again."
+    )
+
+
+def _read_notebook(path: Path) -> tuple[SavedNotebook, bytes]:
+    try:
+        content = path.read_bytes()
+        saved = parse_notebook(content, path.name, path.stat().st_mtime)
+    except NotANotebook:
+        time.sleep(SAVING_SECONDS)  # Jupyter may be in the middle of saving it.
+        content = path.read_bytes()
+        saved = parse_notebook(content, path.name, path.stat().st_mtime)
+    if len(content) > MAX_NOTEBOOK_BYTES:
+        notebook = json.loads(content)
+        for cell in notebook["cells"]:
+            if isinstance(cell, dict) and cell.get("outputs"):
+                cell["outputs"] = []
+        content = json.dumps(notebook).encode()
+    return saved, content
+
+
+def _sizes(folder: Path) -> dict[str, int]:
+    """The size of each file in the folder and below, but for clutter and earlier zips."""
+    sizes: dict[str, int] = {}
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [
+            name
+            for name in sorted(folders)
+            if name != CHECKPOINTS and not is_clutter(name)
+            if not is_environment(Path(parent, name))
+        ]
+        for path in (Path(parent, name) for name in names):
+            with suppress(OSError):  # It went while we looked.
+                if path.is_file() and not is_clutter(path.name) and not _is_packed(path):
+                    sizes[path.relative_to(folder).as_posix()] = path.stat().st_size
+        if len(sizes) > MAX_FILES_SEEN:
+            break
+    return sizes
+
+
+def _is_packed(path: Path) -> bool:
+    """Whether this could bring an older copy of the notebooks along."""
+    return path.suffix.lower() == ".zip" or path.name == RECORD_FILE
