@@ -139,7 +139,7 @@ def choose_copies(
     for outline in outlines:
         found = [(saved, held) for saved, held in holding if outline.name in held]
         if len(found) > 1:
-            found.sort(key=lambda pair: preference(*pair, outline.name), reverse=True)
+            found.sort(key=lambda pair: preference(pair[0], pair[1], outline.name), reverse=True)
         if found:
             copies[outline.name] = [saved for saved, _ in found]
     return copies

@@ -140,8 +140,13 @@ def test_own_files_keep_their_paths_from_the_notebooks_folder():
         "hangman_lab.py",
         "sitecustomize.py",
         "autograder/__init__.py",
-    ]
-    + ["fast.so", "data", "data/words.txt/more", "aux.txt", "what?.txt", "long" * 50],
+        "fast.so",
+        "data",
+        "data/words.txt/more",
+        "aux.txt",
+        "what?.txt",
+        "long" * 50,
+    ],
 )
 def test_an_own_file_never_takes_the_place_of_the_kits_or_pythons(path):
     found = find(notebooks() | {path: b"x"})
