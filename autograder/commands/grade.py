@@ -62,6 +62,7 @@ def grade(
         typer.echo(f"Warning: on this system, students' code can {'; '.join(gaps)}.", err=True)
     handed_in = (submissions or course.folder("submitted")).resolve()
     with (
+        _stopping_plainly(),
         _alone_in(course.grades_folder(master.name)),
         tempfile.TemporaryDirectory(prefix="hangman-", ignore_cleanup_errors=True) as temporary,
         Workers(
@@ -82,6 +83,15 @@ def grade(
             results = grade_class(workers, batch, not student, reveal, on_progress)
     text = summary(results, course.folder("feedback"))
     typer.echo(text if "utf" in sys.stdout.encoding.lower() else text.replace("→", "->"))
+
+
+@contextmanager
+def _stopping_plainly() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        typer.echo("Stopped. No mark was lost. Run the same command to start again.", err=True)
+        raise
 
 
 @contextmanager

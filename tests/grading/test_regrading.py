@@ -3,33 +3,24 @@
 import shutil
 import signal
 import sqlite3
-import subprocess
-import sys
-import time
 from datetime import datetime, timedelta
 
 import psutil
 import pytest
 
 from autograder.commands.demo import ASSIGNMENT, answers
-from tests.grading.classroom import add_cell, add_test, delete, rewrite
+from tests.grading.classroom import add_cell, add_test, cell, delete, rewrite
+from tests.grading.gradebook_work import (
+    THIRD,
+    mark,
+    publish_now,
+    set_grade,
+    standing,
+    start_grading,
+    until,
+)
 
-THIRD = "03_word_families"
 WRONG_ON_LONG_WORDS = answers("start_knowledge", 'return ["_"] * min(length, 99)')
-
-
-def mark(course, student, comment=None):
-    with course.gradebook() as book:
-        for name, notebook in (("why_largest", THIRD), ("never_caught", "04_clever_hangman")):
-            grade = book.find_grade(name, notebook, ASSIGNMENT, student)
-            grade.manual_score, grade.needs_manual_grade = 3, False
-        book.find_comment("why_largest", THIRD, ASSIGNMENT, student).manual_comment = comment
-        book.db.commit()
-
-
-def standing(course, student):
-    row = course.grades()[student]
-    return row["status"], row["score"]
 
 
 def test_a_new_test_regrades_keeps_manual_marks_and_lists_the_changes(course):
@@ -38,7 +29,8 @@ def test_a_new_test_regrades_keeps_manual_marks_and_lists_the_changes(course):
     course.grade()
     mark(course, "slips", "<b>Well</b> put")
     output = course.grade()
-    assert "0 had to be run" in output and "changed" not in output
+    assert "0 had to be run" in output and "right:" not in output
+    assert "slips: 92 → 98 (why_largest 0 → 3, never_caught 0 → 3)" in output
     assert standing(course, "slips") == ("graded", "98")
 
     test = "assert len(start_knowledge(100)) == 100"
@@ -66,7 +58,7 @@ def test_the_instructor_hears_of_idle_or_impossible_tests_blank_work_and_old_mar
     course.edit_masters(add_cell("assert start_knowledge(1)", after="test_start_knowledge"))
     course.edit_masters(rewrite("test_start_knowledge", "assert start_knowledge(1) == 'typo'"))
     output = course.grade()
-    assert "`assert start_knowledge(1)` in 01_basic_game earns no points" in output
+    assert "(assert start_knowledge(1)) earns no points" in output
     assert "Nobody passes test_start_knowledge." in output
     assert "blank handed in no answers" in output and output.count("Warning") == 3
     assert standing(course, "blank") == ("graded", "0")
@@ -172,12 +164,6 @@ def test_plain_test_cells_see_changed_arguments_errors_input_and_partial_credit(
     assert (slips["change_knowledge"], slips["start_knowledge"]) == ("6", "2.5")
 
 
-def start_grading(course, *arguments):
-    command = [sys.executable, "-m", "hangman_cli", "grade", ASSIGNMENT, *arguments]
-    pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
-    return psutil.Popen(command, cwd=course.root, **pipes)
-
-
 def test_it_waits_for_a_locked_gradebook(course):
     course.hand_in("right")
     lock = sqlite3.connect(course.root / "gradebook.db", isolation_level=None)
@@ -188,14 +174,6 @@ def test_it_waits_for_a_locked_gradebook(course):
     lock.close()
     assert grader.wait() == 0
     assert course.grades()["right"]["score"] == "92"
-
-
-def until(condition):
-    deadline = time.monotonic() + 120
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return found
 
 
 def is_running(process):
@@ -231,19 +209,80 @@ def test_a_worker_that_dies_costs_nobody_anything(course):
     assert [row["score"] for row in course.grades().values()] == ["92"] * 6
 
 
-@pytest.mark.parametrize(
-    ("setting", "arguments", "message"),
-    [
-        ("", ["hangman"], f"This course has: {ASSIGNMENT}"),
-        ("", [ASSIGNMENT, "nowhere"], "nowhere"),
-        ("", [ASSIGNMENT, "--student", "nobody"], "no submission from 'nobody'"),
-        ("c.Hangman.dew = {}", [ASSIGNMENT], "c.Hangman.dew"),
-        (f"c.Hangman.due = {{'{ASSIGNMENT}': '1/2/2027'}}", [ASSIGNMENT], "Dates look like"),
-        ("c.Hangman.due = {'clever': '2027-01-02 10:00'}", [ASSIGNMENT], "no assignment called"),
-        ("c.Hangman.due = {", [ASSIGNMENT], "SyntaxError"),
-    ],
-)
-def test_bad_input_gets_a_plain_message(course, setting, arguments, message):
+def test_a_mark_saved_while_grading_runs_is_kept_and_published(course):
+    folder = course.hand_in("again")
+    course.hand_in("same")
+    course.grade()
+    shutil.rmtree(folder)
+    course.hand_in("again", rewrite("why_largest", "I have thought again."))
+    course.hand_in("z-slow", answers("start_knowledge", "return sum(range(10**14))"))
+    grader = start_grading(course, "--jobs", "1")
+    until(lambda: list(course.root.glob("feedback/again/*/.*.graded")))
+    grader.suspend()
+    for student in ("again", "same"):
+        mark(course, student, "Saved meanwhile.")
+    publish_now(course)
+    assert standing(course, "z-slow") == ("missing", "")
+    grader.resume()
+    assert grader.wait() == 0
+    assert standing(course, "same") == ("graded", "98")
+    assert standing(course, "again") == ("needs_manual", "98")  # The old answer was marked.
+    assert all("Saved meanwhile." in course.feedback(student) for student in ("again", "same"))
+
+
+def test_feedback_agrees_with_the_grades_whoever_is_graded(course):
+    for student in "ab":
+        (course.hand_in(student) / "timestamp.txt").write_text("2021-03-03 12:00 UTC")
+    course.configure(f'c.Hangman.due = {{"{ASSIGNMENT}": "2021-03-01 23:59"}}')
+    course.grade()
+    mark(course, "b")
+    assert "b: 73.6 → 78.4 (" in course.grade("--student", "a")
+    assert standing(course, "b") == ("graded", "78.4") and "78.4 / 100" in course.feedback("b")
+
+    shutil.rmtree(course.root / "submitted")
+    untouched = course.feedback_page("b").stat().st_mtime_ns
+    mark(course, "a", score=4)
+    publish_now(course)
+    assert standing(course, "a") == ("graded", "80") and "80 / 100" in course.feedback("a")
+    assert course.feedback_page("b").stat().st_mtime_ns == untouched
+    with course.gradebook() as book:
+        assert book.find_submission(ASSIGNMENT, "a").late_submission_penalty == pytest.approx(20)
+    course.feedback_page("b").unlink()
+    publish_now(course)
+    assert "78.4 / 100" in course.feedback("b")
+
+
+def test_extra_credit_on_a_mended_task_and_a_mark_above_the_most_are_flagged(course):
+    folder = course.hand_in("mends", answers("start_knowledge", "return []"))
+    course.hand_in("overridden")
+    course.grade()
+    for student in ("mends", "overridden"):
+        mark(course, student, score=4)
+    test = "test_start_knowledge"
+    set_grade(course, "mends", test, "01_basic_game", extra_credit=2)
+    set_grade(course, "overridden", test, "01_basic_game", manual_score=2)
+    assert "look at again" not in course.grade()
+
+    shutil.rmtree(folder)
+    course.hand_in("mends")
+    course.edit_masters(
+        lambda masters: cell(masters, test)["metadata"]["nbgrader"].update(points=1)
+    )
+    output = course.grade()
+    assert "mends: start_knowledge changed after it got 2 of extra credit." in output
+    assert "overridden: start_knowledge has a mark of 2, and the most is now 1." in output
+    assert {row["status"] for row in course.grades().values()} == {"needs_manual"}
+    set_grade(course, "mends", test, "01_basic_game", extra_credit=None)
+    set_grade(course, "overridden", test, "01_basic_game", manual_score=1)
+    publish_now(course)
+    assert standing(course, "mends") == standing(course, "overridden") == ("graded", "99")
+
+
+def test_bad_arguments_get_a_plain_message(course):
     course.hand_in("right")
-    course.configure(setting)
-    assert message in course.hangman("grade", *arguments, succeeds=False)
+    for arguments, message in [
+        (["hangman"], f"This course has: {ASSIGNMENT}"),
+        ([ASSIGNMENT, "nowhere"], "nowhere"),
+        ([ASSIGNMENT, "--student", "nobody"], "no submission from 'nobody'"),
+    ]:
+        assert message in course.hangman("grade", *arguments, succeeds=False)

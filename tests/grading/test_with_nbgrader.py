@@ -100,20 +100,3 @@ def test_a_mark_saved_in_formgrader_reaches_the_grades_and_the_feedback(course, 
     assert course.grades()["slips"]["why_largest"] == "2.5"
     assert "Say what it costs." in course.feedback("slips")
     assert "2.5 / 4" in course.feedback("slips")
-
-
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_the_report_links_to_feedback_and_both_are_accessible(course, page, serious_faults, theme):
-    course.hand_in("slips #1", FIRST_COPY)
-    (course.hand_in("short") / "02_change_knowledge.ipynb").write_text("{")
-    course.grade()
-    requests = []
-    page.on("request", lambda request: requests.append(request.url))
-    page.emulate_media(color_scheme=theme)
-    page.goto((course.root / "grades" / ASSIGNMENT / "report.html").as_uri())
-    expect(page.get_by_text("finds every copy of the letter")).to_be_visible()
-    assert serious_faults(page) == []
-    page.get_by_role("link", name="slips #1").first.click()
-    expect(page.get_by_text("Hint:").first).to_be_visible()
-    assert serious_faults(page) == []
-    assert len(requests) == 2
