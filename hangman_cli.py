@@ -13,6 +13,7 @@ from autograder.commands.build import build
 from autograder.commands.export import export
 from autograder.commands.grade import grade
 from autograder.commands.init import init
+from autograder.commands.mark import mark
 from autograder.course.errors import CourseError
 from hangman_games.commands.play import play
 from hangman_games.commands.serve import serve
@@ -20,7 +21,7 @@ from hangman_games.commands.solve import solve
 from hangman_games.errors import GameError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (init, build, grade, export):
+for command in (init, build, grade, mark, export):
     app.command(rich_help_panel="For instructors")(command)
 for game in (play, serve, solve):
     app.command(rich_help_panel="For players")(game)

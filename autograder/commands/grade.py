@@ -51,15 +51,12 @@ def grade(
     from autograder.grading.pool import Workers, usable_cores
     from autograder.grading.worker import Grader
     from autograder.intake.roster import read_roster
-    from autograder.sandbox.confine import unprotected
 
     course = open_course(Path.cwd())
     master = course.master(assignment)
     listed = read_roster(roster, master.name) if roster else None
     support = course.support_files(master.name)
     grader = Grader(course, master, support, course_fingerprint(master, support))
-    if gaps := unprotected():
-        typer.echo(f"Warning: on this system, students' code can {'; '.join(gaps)}.", err=True)
     handed_in = (submissions or course.folder("submitted")).resolve()
     with (
         _stopping_plainly(),
@@ -74,6 +71,8 @@ def grade(
         from autograder.intake.collect import collect
         from autograder.output.summary import summary
 
+        if gaps := workers.check_the_machine():
+            typer.echo(f"Warning: on this system, students' code can {'; '.join(gaps)}.", err=True)
         batch = collect(course, master, submissions, listed, Path(temporary), groups)
         if student:
             batch = batch.only(student)

@@ -122,7 +122,7 @@ def _layout_faults(layout: dict[str, Any]) -> Iterator[str]:
                 name == "root" and not isinstance(value, (str, Path))
             ):
                 yield f"{setting} must be text in quotes"
-        elif close := get_close_matches(name, _LAYOUT, 1, cutoff=0.85):
+        elif close := get_close_matches(name, _LAYOUT, 1, cutoff=0.8):
             yield f"{setting} should be c.CourseDirectory.{close[0]}"
 
 

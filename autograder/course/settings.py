@@ -23,7 +23,7 @@ CONFIG = "nbgrader_config.py"
 def _read_date(value: object, info: ValidationInfo) -> datetime:
     if not isinstance(value, (str, datetime)):  # Without quotes, 2027-3-1 is the number 2023.
         raise ValueError("it must be a date and a time of day, in quotes")
-    moment = read_time(value) if isinstance(value, str) else value
+    moment = read_time(value.replace("_", " ")) if isinstance(value, str) else value
     zone = info.data.get("timezone", timezone.utc)
     offsets = {moment.replace(tzinfo=zone, fold=fold).utcoffset() for fold in (0, 1)}
     if not moment.tzinfo and len(offsets) > 1:

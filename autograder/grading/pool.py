@@ -9,17 +9,18 @@ import sys
 import tempfile
 import threading
 from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor, as_completed
+from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from autograder.course.errors import CourseError
 from autograder.course.files import write_whole
 from autograder.grading.worker import Graded, Grader, Job
 from autograder.judging.bench import judging_bench
+from autograder.judging.trial import try_sandbox
+from autograder.sandbox.fault import MachineFault
 from autograder.sandbox.remote import Remote
 
 MOST_ON_WINDOWS = 61  # It can't wait for more processes at once.
@@ -52,12 +53,12 @@ class Workers:
     def __exit__(self, *_: object) -> None:
         self._stop()
 
-    def check_the_machine(self) -> None:
-        """Wait for the trial of the solution, and raise its fault if it had one."""
+    def check_the_machine(self) -> list[str]:
+        """Wait for the trial of the solution. It raises, or says what students' code can do."""
         try:
-            self.trial.result()
+            return self.trial.result()
         except BrokenProcessPool:
-            raise CourseError(
+            raise MachineFault(
                 "The grader's worker died while trying the solution, so nothing was graded. "
                 "Is this machine short of memory? Try again with --jobs 1."
             ) from None
@@ -91,7 +92,7 @@ class Workers:
         context = multiprocessing.get_context("spawn")
         self.pool = ProcessPoolExecutor(size, context, _start_worker, (self.scratch,))
         with _ctrl_c_held_back():
-            self.trial: Future[None] = self.pool.submit(_try_the_solution, self.scratch)
+            self.trial = self.pool.submit(_try_the_solution, self.scratch)
 
     def _stop(self) -> None:
         for process in multiprocessing.active_children():
@@ -139,8 +140,9 @@ def _bench(scratch: Path) -> tuple[Grader, Remote]:
     return grader, _kept_open.enter_context(judging_bench(grader.support, secrets))
 
 
-def _try_the_solution(scratch: Path) -> None:
-    _bench(scratch)
+def _try_the_solution(scratch: Path) -> list[str]:
+    grader, remote = _bench(scratch)
+    return try_sandbox(grader.master, remote)
 
 
 def _grade(scratch: Path, job: Job) -> Graded:

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from autograder.course.errors import CourseError
 from autograder.course.folder import Course
 from autograder.course.master import Master
 from autograder.grading.attempts import contenders, with_attempt
 from autograder.intake.contents import Contents, read_contents
+from autograder.intake.hand_in_record import disagreements
 from autograder.intake.notebooks import find_notebooks
 from autograder.intake.repair import repair
 from autograder.intake.submissions import TIMESTAMP_FILE, Submission
@@ -18,12 +18,13 @@ from autograder.judging.judge import judge
 from autograder.records.kept_work import kept_path, pack, unpack
 from autograder.records.record import SECRET_FILE, Attempt
 from autograder.records.results import Result
+from autograder.sandbox.fault import MachineFault
 from autograder.sandbox.remote import Remote
 from hangman_lab.checks.deadline import Deadline, TooSlow
 
 JUDGE_SECONDS = 30  # Of our own CPU time on one submission. The student's code has its own limit.
 # These stop the whole run. Any other error concerns one submission.
-MACHINE_FAULTS = (OSError, MemoryError, CourseError)
+MACHINE_FAULTS = (OSError, MemoryError, MachineFault)
 
 
 @dataclass(frozen=True)
@@ -133,7 +134,9 @@ class _Grading:
 
     def _judge(self, work: Contents, remote: Remote) -> Result:
         found = find_notebooks(work, self.master, self.grader.support)
-        return judge(repair(found, self.master), self.master, remote, self.master.points)
+        result = judge(repair(found, self.master), self.master, remote, self.master.points)
+        result.attention += disagreements(found.passed_at_hand_in, self.master, result)
+        return result
 
 
 def _as_attempt(submission: Submission, contents: Contents) -> tuple[Attempt, Contents]:

@@ -22,7 +22,9 @@ def autograded_files(
             if name in result.verdicts:
                 cells.append({**cell, "outputs": [_output(result.verdicts[name])]})
             elif cell.get("metadata", {}).get("nbgrader", {}).get("solution"):
-                cells.append(_answer(cell, result.answers.get(name, "")))
+                cells.append(
+                    _answer(cell, result.answers.get(name, ""), result.pictures.get(name, []))
+                )
                 cells += [_rubric(rubrics[name], len(cells))] if name in rubrics else []
             else:
                 cells.append({**cell, "outputs": []} if read.is_code else cell)
@@ -31,15 +33,17 @@ def autograded_files(
     return files
 
 
-def _answer(cell: dict[str, Any], answer: str) -> dict[str, Any]:
+def _answer(cell: dict[str, Any], answer: str, pictures: list[str]) -> dict[str, Any]:
     if cell["cell_type"] == "code":
         return {**cell, "source": answer or "# No answer was found.", "outputs": []}
     # Formgrader would run any HTML in a student's Markdown, so show it as plain text.
     text = escape(answer or "No answer was found.", quote=False).replace("$", "&#36;")
-    return {
-        **cell,
-        "source": f'<pre style="white-space:pre-wrap;font:inherit;word-break:normal">{text}</pre>',
-    }
+    parts = [f'<pre style="white-space:pre-wrap;font:inherit;word-break:normal">{text}</pre>']
+    parts += [
+        f'<p><img src="{escape(uri)}" alt="Picture {number}" style="max-width:100%"></p>'
+        for number, uri in enumerate(pictures, 1)
+    ]
+    return {**cell, "source": "\n\n".join(parts)}
 
 
 def _rubric(rubric: str, place: int) -> dict[str, Any]:

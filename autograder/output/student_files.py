@@ -59,9 +59,11 @@ class StudentFiles:
 
     def _still_open(self, standing: Standing) -> bool:
         """Whether someone may yet hand in answers to these questions on time."""
-        settings = self.course.settings
+        settings, whole = self.course.settings, self.master.assignment
+        if self.master.name != whole and whole not in settings.due:
+            return True  # A checkpoint's questions come again, and we don't know until when.
         dates = [due_date(standing.record, self.master.name, settings)]
-        for name in {self.master.name, self.master.assignment}:
+        for name in {self.master.name, whole}:
             own = [*settings.extensions.get(name, {}).values(), settings.due.get(name)]
             dates += [settings.in_utc(date) for date in own if date]
         return any(date and date > self.now for date in dates)

@@ -43,13 +43,13 @@ def test_a_checkpoint_has_its_own_dates_and_marks_and_passes_written_marks_on(co
     set_comment(course, "ann", "Well put.", "week_1")
     publish_now(course, "week_1")
     marked = {
-        "ann": ("graded", "78", "78"),
-        "bo": ("graded", "70.2", "78"),
-        "cy": ("needs_manual", "74", "78"),
+        "ann": ("graded", "77", "77"),
+        "bo": ("graded", "69.3", "77"),
+        "cy": ("needs_manual", "73", "77"),
     }
     assert week_1(course) == marked
     page = (course.root / "feedback" / "ann" / "week_1" / "feedback.html").read_text()
-    assert "78 / 78" in page and "clever_turn" not in page and "another edition" not in page
+    assert "77 / 77" in page and "clever_turn" not in page and "another edition" not in page
 
     hand_in_on(course, "ann", 20)
     hand_in_on(course, "bo", 20, rewrite("why_largest", "I have thought again."))
@@ -60,7 +60,7 @@ def test_a_checkpoint_has_its_own_dates_and_marks_and_passes_written_marks_on(co
     assert f"ann, bo handed in {ASSIGNMENT} again" in course.hangman("grade", "week_1")
     assert week_1(course) == marked
     with course.gradebook() as book:
-        assert book.find_submission("week_1", "ann").score == 78
+        assert book.find_submission("week_1", "ann").score == 77
 
 
 def test_a_group_is_run_once_and_shares_what_is_marked_for_one_member(course):
