@@ -102,7 +102,7 @@ class Endpoint:
             return Unavailable(
                 f"{message} Try again later.", float(wait) if wait.isdecimal() else 0
             )
-        return GameError(f"{message} {self._advice}")
+        return GameError(f"{message} {'Check the address.' if code == 404 else self._advice}")
 
 
 def _reason_in(body: bytes) -> str:

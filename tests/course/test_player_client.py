@@ -47,6 +47,7 @@ def other_server():
         yield start
 
 
+@pytest.mark.slow
 def test_the_client_plays_the_real_server_until_it_goes_down(said, start_server):  # noqa: F811
     server = start_server(phrase="It's the truth")
     games = said(f"play_class_server(my_player, ' {server.url}/play ', 'Zoë & co', games=3)")
@@ -59,6 +60,7 @@ def test_the_client_plays_the_real_server_until_it_goes_down(said, start_server)
     assert "No answer from" in said(f"play_class_server(my_player, '{server.url}', 'Ada')")
 
 
+@pytest.mark.slow
 def test_punctuation_is_no_handicap_and_a_wrong_path_is_called_so(said, start_server):  # noqa: F811
     server = start_server(phrase="'To be, or not to be?' - that's it: 1 well-known line")
     solver = (
@@ -125,5 +127,6 @@ def test_the_client_plays_the_students_own_server(said):
         ),
     ],
 )
+@pytest.mark.slow
 def test_a_slip_on_either_side_is_named(said, slip, message):
     assert message in said(f"{slip}\nplay_own_server(my_player, 'his truth')")

@@ -48,6 +48,7 @@ def test_a_typed_phrase_starts_a_game_or_is_refused(solved):
         ("next_guess", "raise NotImplementedError()", "isn't written yet"),
     ],
 )
+@pytest.mark.slow
 def test_a_fault_is_shown_and_the_game_goes_on_after_the_mend(solved, task, body, message):
     widget, right = ThinkingPlayer(solved, "his truth"), solved[task]
     solved.run(f"def {task}(*a):\n    {body}")

@@ -84,12 +84,14 @@ def handout_words(shared):
 
 @settings(max_examples=200)
 @given(dictionaries)
+@pytest.mark.slow
 def test_search_agrees_with_plain_minimax(words):
     assert forced(words) == minimax(tuple(words))
 
 
 @settings(max_examples=300)
 @given(dictionaries, st.sampled_from("abcdefgz"), st.integers(1, 7))
+@pytest.mark.slow
 def test_host_gives_an_answer_that_minimax_cannot_better(words, guess, misses):
     def worth(position):
         lost = misses - position.misses_left
@@ -132,11 +134,13 @@ def test_the_twelve_words_force_two_misses():
     assert forced(read_word_file(DATA / "small" / "twelve.txt").words) == 2
 
 
+@pytest.mark.slow
 def test_the_clever_host_forces_three_misses_on_the_handouts_words(handout_words):
     assert not can_beat(clever_host, start(handout_words, 3))
     assert can_beat(clever_host, start(handout_words, 4))
 
 
+@pytest.mark.slow
 def test_the_perfect_host_forces_seven_misses_on_the_handouts_words(handout_words):
     def misses_with_best_play(position):
         after = [

@@ -106,6 +106,7 @@ def test_lines_that_cannot_be_played_are_left_out_with_a_note(play, tmp_path):
     ],
     ids=["missing", "length", "empty", "utf-16", "huge"],
 )
+@pytest.mark.slow
 def test_a_bad_file_or_length_gets_a_plain_message(tmp_path, content, options, message):
     path = tmp_path / "words.txt"
     if content is not None:

@@ -20,6 +20,7 @@ from hangman_games.players.sampling import Slot, draw_phrases
 from hangman_games.players.view import View
 from hangman_lab.home import DATA
 
+pytestmark = pytest.mark.slow
 WORDS = ["", "an", "at", "to", "cat", "i'd", "tat", "too", "two"]
 
 

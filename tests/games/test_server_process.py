@@ -13,6 +13,7 @@ import pytest
 from hangman_games.commands.serve import serve
 from hangman_games.errors import GameError
 
+pytestmark = pytest.mark.slow
 CLIENTS = 200
 MISSES = "BCDFGHJKLMNPQRSTVWXY"
 LONG_GAME = ("--misses", "26")

@@ -17,6 +17,7 @@ def phrases(tmp_path):
 
 
 @pytest.mark.parametrize(("options", "name"), [([], "best"), (["--player", "article"], "article")])
+@pytest.mark.slow
 def test_json_is_all_that_is_printed(phrases, options, name):
     printed = run_solve(*options, "--phrases", phrases, "--json")
     assert json.loads(printed) == {"player": name, "games": 3, "wins": 2}

@@ -36,6 +36,7 @@ def host(phrase="HIS TRUTH", route="/play", restyle=lambda reply: reply, misses=
     return answer
 
 
+@pytest.mark.slow
 def test_the_best_player_plays_our_server_and_reaches_its_leaderboard(start_server):
     url = start_server(phrase="ONCE IN A WHILE").url
     printed = run_solve("--url", url, "--games", 3, "--name", "Zoë & co", "--json")
@@ -43,6 +44,7 @@ def test_the_best_player_plays_our_server_and_reaches_its_leaderboard(start_serv
     assert "Zoë &amp; co" in httpx.get(url).text
 
 
+@pytest.mark.slow
 def test_our_servers_reason_for_a_refusal_is_passed_on(start_server):
     with pytest.raises(GameError, match=r"HTTP 400.*name is over"):
         solve_at(start_server().url, "--name", "x" * 200)
