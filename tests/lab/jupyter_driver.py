@@ -16,6 +16,7 @@ WAIT_MS = 60_000
 SETTINGS = {
     # Draw every cell, so that tests can find those that are out of view.
     "notebook-extension/tracker": {"windowingMode": "none"},
+    "docmanager-extension/plugin": {"autosave": False},  # A test says when to save.
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "apputils-extension/themes": {"adaptive-theme": True},
 }
