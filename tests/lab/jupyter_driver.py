@@ -39,6 +39,7 @@ def serving(folder, home):
     }
     environment = os.environ | {name: str(home / part) for name, part in folders.items()}
     environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment.pop("PYTHONPATH", None)  # It could hide the hangman_lab in the folder.
     environment["JUPYTER_TOKEN"] = token = secrets.token_hex(16)
     command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"]
     command += [
