@@ -80,7 +80,7 @@ def build(course: Course, check_only: bool) -> list[Master]:
         _refuse_stale([handed_out for handed_out, _ in generated], course.root)
         return masters
     with open_gradebook(course) as gradebook:
-        for master in masters:
+        for master in [*masters, *map(course.master, course.checkpoints())]:
             save_assignment(gradebook, master)
     for handed_out, copies in generated:
         handed_out.write()

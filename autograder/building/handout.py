@@ -103,9 +103,3 @@ def support_files(course: Course, master: Master) -> Files:
     )
     text = json.dumps(asdict(outline), indent=1, ensure_ascii=False) + "\n"
     return files | {f"hangman_lab/{OUTLINE_FILE}": text.encode()}
-
-
-def proved_handout(course: Course, master: Master) -> Files:
-    from autograder.building import proof
-
-    return proof.proved_handout(course, master)

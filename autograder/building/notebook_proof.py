@@ -91,9 +91,16 @@ def _lay_out(files: Mapping[str, bytes], scratch: Path) -> Path:
 
 
 def _code_cells(files: Mapping[str, bytes], notebook: MasterNotebook) -> dict[int, Any]:
-    """The code cells as handed out, by their indexes."""
+    """The code cells as handed out, by their indexes.
+
+    `hand_in()` is left out. It is the kit's own, and would only run all the checks again.
+    """
     cells = json.loads(files[f"{notebook.name}.ipynb"])["cells"]
-    return {index: cell for index, cell in enumerate(cells) if cell["cell_type"] == "code"}
+    return {
+        index: cell
+        for index, cell in enumerate(cells)
+        if cell["cell_type"] == "code" and "".join(cell["source"]).strip() != "hand_in()"
+    }
 
 
 def _tags(cell: dict[str, Any]) -> list[str]:
