@@ -17,6 +17,7 @@ _ENGINE = {
     "load_earlier": "notebooks.earlier",
     "predict": "notebooks.predictions",
     "ready": "notebooks.ready",
+    "rule": "hints.rules",
     "watch": "checks.watch",
 }
 _SUBMODULES = {module.name for module in iter_modules(__path__)}

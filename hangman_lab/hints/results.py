@@ -1,161 +1,147 @@
-"""Rules for any task that returned: no answer, the wrong type or format, changed arguments."""
+"""Rules for any task that returned. Each says how the result differs, and asks about the cause."""
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise, permutations
 from typing import Any
 
 from hangman_lab.checks.cases import ANYTHING, Case
-from hangman_lab.checks.plain import matches
-from hangman_lab.hints.rules import Cases, returned, rule, wrong
+from hangman_lab.checks.plain import matches, show
+from hangman_lab.hints.rules import rule
+from hangman_lab.hints.shapes import same_but_for_format, same_shape
 
-_COLLECTIONS = (list, tuple, set, frozenset)
-
-
-def _bare(value: Any, dash: str) -> str:
-    """A value's content, without its types, capitals and punctuation. A dash becomes `dash`."""
-    if isinstance(value, dict):
-        return ";".join(sorted(f"{_bare(key, dash)}:{_bare(value[key], dash)}" for key in value))
-    if isinstance(value, _COLLECTIONS):
-        items = [_bare(item, dash) for item in value]
-        return "".join(items if isinstance(value, (list, tuple)) else sorted(items))
-    if isinstance(value, str):
-        return re.sub(r"[\s,'\"\[\]!]", "", re.sub(r"[-*?]", dash, value.lower()))
-    return str(value).lower()
+LONGEST_TUPLE = 5  # Beyond this, there are too many orders to try.
 
 
-def _as_families(got: Any, expected: Any) -> Any:
-    """`got`, with a set wherever the order doesn't matter and nothing is there twice."""
-    if isinstance(expected, set) and isinstance(got, list) and len(set(got)) == len(got):
-        return set(got)
-    if isinstance(expected, dict) and isinstance(got, dict) and expected:
-        return {key: _as_families(got[key], next(iter(expected.values()))) for key in got}
-    if isinstance(expected, tuple) and isinstance(got, _COLLECTIONS) and len(got) == len(expected):
-        return list(map(_as_families, got, expected))
-    return got
+def _gives_no_answer(case: Case) -> bool:
+    return case.got is None and (
+        case.wrong_result or (case.expected is ANYTHING and not case.typing)
+    )
 
 
-def _same_content(case: Case) -> bool:
-    if isinstance(case.expected, bool):
-        return str(case.got).lower() in (str(case.expected).lower(), str(int(case.expected)))
-    got = _as_families(case.got, case.expected)
-    return any(_bare(got, dash) == _bare(case.expected, dash) for dash in ("", "_"))
-
-
-def _same_type(got: Any, expected: Any) -> bool:
-    if isinstance(expected, (set, frozenset)):
-        return isinstance(got, _COLLECTIONS) and all(map(_same_type, got, expected))
-    if isinstance(expected, (list, tuple)):
-        return isinstance(got, (list, type(expected))) and all(map(_same_type, got, expected))
-    if isinstance(expected, dict):
-        return isinstance(got, dict) and all(map(_same_type, got.items(), expected.items()))
-    return type(got) is type(expected) or (type(got), type(expected)) == (int, float)
-
-
-def _never_answers(case: Case, cases: Cases) -> bool:
-    due = case.wrong_result or (case.expected is ANYTHING and case.typing is None)
-    return due and all(other.got is None for other in returned(cases))
+def _items_are_compared(case: Case) -> bool:
+    return isinstance(case.expected, (list, set, frozenset, dict))
 
 
 @rule(
-    kind="prints its answer",
-    hint="Your function shows something, but hands back None. Is printing the same as returning?",
-    first=True,
+    "prints its answer",
+    "Your function prints something, but hands back None. Is printing the same as returning?",
+    any_result=True,
 )
-def _(case: Case, cases: Cases) -> object:
-    printed = _bare(case.outcome.printed, "")
-    return _never_answers(case, cases) and printed and _bare(case.expected, "") in printed
+def prints_its_answer(case: Case) -> bool:
+    printed, answer = (
+        set(re.findall(r"\w", text)) for text in (case.outcome.printed, show(case.expected))
+    )
+    return _gives_no_answer(case) and case.typing is None and bool(printed) and answer <= printed
 
 
 @rule(
-    kind="no return",
-    hint="Your function hands back None every time. Does it reach a `return`, and what is the "
-    "value after that word?",
-    first=True,
+    "no return",
+    "This call gives None. Does it reach a `return`? If so, where does the value come from? "
+    "(`append`, `insert`, `sort` and `print` all give None.)",
+    any_result=True,
 )
-def _(case: Case, cases: Cases) -> object:
-    return _never_answers(case, cases)
+def returns_none(case: Case) -> bool:
+    return _gives_no_answer(case) and not case.untyped
 
 
 @rule(
-    kind="remembers earlier calls",
-    hint="Each result begins with the one from the call before. Where is your list first made?",
-    first=True,
+    "remembers earlier calls",
+    "Each result begins with the one from the call before. Where is your list first made?",
 )
-def _(case: Case, cases: Cases) -> object:
-    grows = all(new.got == old.got + new.expected for old, new in pairwise(cases))
-    return isinstance(case.got, list) and len(cases) > 2 and grows and case.wrong_result
-
-
-@rule(
-    kind="changes its argument",
-    hint="Your answer is right, but the caller's own data has changed. Are you working on a "
-    "copy, or on a second name for the same thing?",
-    first=True,
-)
-def _(case: Case, cases: Cases) -> object:
-    return case.changed_arguments and not case.wrong_result and not case.untyped
-
-
-@rule(
-    kind="wrong type",
-    hint="Your logic looks right! Now compare the brackets and quotes of the two results. Which "
-    "type does the task ask for?",
-    first=True,
-)
-def _(case: Case, cases: Cases) -> object:
-    retyped = case.wrong_result and not _same_type(case.got, case.expected)
-    return retyped and case.got is not None and all(map(_same_content, wrong(cases)))
-
-
-@rule(
-    kind="wrong format",
-    hint="Your logic looks right! Now compare the two results one character at a time. Are the "
-    "spaces, signs and capitals the same?",
-    first=True,
-)
-def _(case: Case, cases: Cases) -> object:
-    return case.wrong_result and case.got is not None and all(map(_same_content, wrong(cases)))
-
-
-@rule(
-    kind="results in the wrong order",
-    hint="The right values are all there. In what order does the task ask for them?",
-    first=True,
-)
-def _(case: Case, cases: Cases) -> object:
-    def reordered(other: Case) -> bool:
-        alike = isinstance(other.expected, tuple) and len(other.got) == len(other.expected)
-        return alike and any(matches(order, other.expected) for order in permutations(other.got))
-
-    return case.wrong_result and all(map(reordered, wrong(cases)))
-
-
-@rule(
-    kind="no return",
-    hint="This call came back with None. Follow it through your code: does it reach a `return` "
-    "with a value?",
-)
-def _(case: Case, cases: Cases) -> object:
-    return case.wrong_result and case.got is None and None not in [c.expected for c in cases]
-
-
-@rule(
-    kind="wrong number of results",
-    hint="How many values does the task ask you to return, and how many do you?",
-)
-def _(case: Case, cases: Cases) -> object:
-    if not isinstance(case.expected, tuple) or case.got is None:
+def remembers_earlier_calls(case: Case, cases: Sequence[Case]) -> bool:
+    if not all(type(each.got) is type(each.expected) is list for each in cases):
         return False
-    if isinstance(case.got, tuple):
-        return len(case.got) != len(case.expected)
-    return any(matches(case.got, part) for part in case.expected) or type(case.got) is int
+    return len(cases) > 1 and all(new.got == old.got + new.expected for old, new in pairwise(cases))
 
 
 @rule(
-    kind="wrong type",
-    hint="Your result is a different kind of thing from the one expected. What does the task say "
-    "that the function returns?",
+    "wrong format",
+    "The two results differ only in capitals, spaces or signs. Compare them one character at a "
+    "time. Which step of your code decides that character?",
 )
-def _(case: Case, cases: Cases) -> object:
-    both = case.wrong_result and None not in (case.got, case.expected)
-    return both and not _same_type(case.got, case.expected)
+def only_the_format_differs(case: Case) -> bool:
+    return same_but_for_format(case.got, case.expected)
+
+
+@rule(
+    "results in the wrong order",
+    "The right values are all there. In what order does the task ask for them?",
+    any_result=True,
+)
+def results_swapped(case: Case) -> bool:
+    if not (isinstance(case.expected, tuple) and isinstance(case.got, (list, tuple))):
+        return False
+    orders = permutations(case.got) if len(case.got) <= LONGEST_TUPLE else ()
+    return case.wrong_result and any(matches(order, case.expected) for order in orders)
+
+
+@rule(
+    "wrong number of results",
+    "How many values does the task ask you to return, and how many do you?",
+    any_result=True,
+)
+def results_miscounted(case: Case) -> bool:
+    if not isinstance(case.expected, tuple) or not case.wrong_result:
+        return False
+    if any(same_shape(case.got, part) for part in case.expected):
+        return True
+    return isinstance(case.got, tuple) and len(case.got) != len(case.expected)
+
+
+@rule(
+    "wrong type",
+    "Your result, or a part of it, isn't of the type that is expected. What type is each? What "
+    "does the task say that the function returns?",
+    any_result=True,
+)
+def wrong_type(case: Case) -> bool:
+    compared = case.wrong_result and case.expected is not None and not case.untyped
+    return compared and not same_shape(case.got, case.expected)
+
+
+@rule("order changed", "The right items are all there. In what order does the task want them?")
+def order_changed(case: Case) -> bool:
+    if not isinstance(case.expected, (list, str)):
+        return False
+    return sorted(map(show, case.got)) == sorted(map(show, case.expected))
+
+
+@rule(
+    "items lost",
+    "Something is missing from your result. Watch the call: is it ever added, does it stay, and "
+    "does your loop get that far?",
+)
+def items_lost(case: Case) -> bool:
+    if isinstance(case.expected, str):
+        return len(case.got) < len(case.expected) and case.got.strip() in case.expected
+    return _items_are_compared(case) and _kinds_of_item(case.got) < _kinds_of_item(case.expected)
+
+
+@rule(
+    "extra items",
+    "Your result holds more than it should. Watch the call: where does the extra item get in, "
+    "and what should have kept it out?",
+)
+def extra_items(case: Case) -> bool:
+    if not _items_are_compared(case) or len(case.got) <= len(case.expected):
+        return False
+    return _kinds_of_item(case.got) >= _kinds_of_item(case.expected)
+
+
+def _kinds_of_item(collection: Any) -> set[str]:
+    return set(map(show, collection))
+
+
+RULES = [
+    prints_its_answer,
+    returns_none,
+    remembers_earlier_calls,
+    only_the_format_differs,
+    results_swapped,
+    results_miscounted,
+    wrong_type,
+    order_changed,
+    items_lost,
+    extra_items,
+]

@@ -1,70 +1,47 @@
-"""How a rule is written.
+"""A rule is a hint, and a test of when that hint is true. docs/checks.md shows how to write one."""
 
-    @rule("find_positions", kind="only the first copy", hint="Where does your search stop?")
-    def _(case: Case, cases: Cases) -> object:
-        return len(case.expected) > 1 and case.got == case.expected[:1]
-
-`case` is the failing case that the student sees, and `cases` are all those of its check. The first
-rule that returns something true gives the hint. A rule that raises is passed over.
-"""
-
+import inspect
 import re
-import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from hangman_lab.checks.cases import Case, Mistake
+from hangman_lab.hints.shapes import same_shape
 
-Cases = Sequence[Case]
-Test = Callable[[Case, Cases], object]
+Test = Callable[[Case], object] | Callable[[Case, Sequence[Case]], object]
 
 
 @dataclass(frozen=True)
 class Rule:
-    tasks: Sequence[str]
     mistake: Mistake
-    error: str
-    first: bool
-    test: Test
+    test: Callable[..., object]
+    error: str = ""
+    any_result: bool = False
 
-    def applies_to(self, case: Case) -> bool:
-        if self.tasks and case.task not in self.tasks:
+    def fits(self, case: Case, cases: Sequence[Case]) -> bool:
+        if not self._applies_to(case):
             return False
+        wants_cases = len(inspect.signature(self.test).parameters) > 1
+        return bool(self.test(case, cases) if wants_cases else self.test(case))
+
+    def _applies_to(self, case: Case) -> bool:
         if problem := case.outcome.problem:
             return bool(self.error and re.match(self.error, f"{problem.kind}: {problem.message}"))
-        return not self.error
+        if self.error:
+            return False
+        return self.any_result or (case.wrong_result and same_shape(case.got, case.expected))
 
 
-RULES: list[Rule] = []
+def rule(kind: str, hint: str, error: str = "", any_result: bool = False) -> Callable[[Test], Rule]:
+    """Make a rule of a function that takes the failed `case`, and if it likes all the `cases`.
 
-
-def rule(
-    *tasks: str, kind: str, hint: str, error: str = "", first: bool = False
-) -> Callable[[Test], Test]:
-    """Add a rule for these tasks, or for every task if none is named.
-
-    It is tried on calls that returned, or else on those whose "Kind: message" starts with the
-    pattern `error`. `first` puts it before the rules on types, formats and changed arguments.
+    The function sees only a wrong result of the expected type. With `any_result`, it sees every
+    failed call that returned. With `error`, it sees those whose "Kind: message" starts with that
+    regular expression.
     """
-
-    def add(test: Test) -> Test:
-        RULES.append(Rule(tasks, Mistake(kind, hint), error, first, test))
-        return test
-
-    return add
+    return lambda test: Rule(Mistake(kind, hint), test, error, any_result)
 
 
-def error_rule(*tasks: str, error: str, kind: str, hint: str) -> None:
-    """Add a rule that needs to know nothing but the error."""
-    test = lambda case, cases: True  # noqa: E731
-    test.__module__ = sys._getframe(1).f_globals["__name__"]
-    rule(*tasks, kind=kind, hint=hint, error=error)(test)
-
-
-def returned(cases: Cases) -> list[Case]:
-    return [case for case in cases if not case.outcome.problem]
-
-
-def wrong(cases: Cases) -> list[Case]:
-    """The cases that returned something other than what was expected."""
-    return [case for case in cases if case.wrong_result]
+def error_rule(error: str, kind: str, hint: str) -> Rule:
+    """A rule that needs to know nothing but the error."""
+    return Rule(Mistake(kind, hint), lambda case: True, error)

@@ -1,197 +1,113 @@
-"""Rules for load_words, start_knowledge, format_knowledge and game_status."""
+"""Rules for the small functions of notebook 1."""
+
+from collections.abc import Sequence
 
 from hangman_lab.checks.cases import Case
-from hangman_lab.hints.rules import Cases, rule, wrong
-
-ENDS_EARLY = "Only the start is there. How many times does your loop go round before `return`?"
+from hangman_lab.hints.rules import rule
 
 
-@rule(
-    "load_words",
-    kind="line not stripped",
-    hint="Look at the `repr` of a word that you keep. Is there more in it than letters?",
-    first=True,
-)
-def _(case: Case, cases: Cases) -> object:
-    return isinstance(case.got, list) and any(word != word.strip() for word in case.got)
+def _words(case: Case) -> list[str]:
+    return list(map(str, case.got))
 
 
 @rule(
-    "load_words",
-    kind="capitals not handled",
-    hint="What becomes of a capital letter? (A string's methods give back a new string.)",
-    first=True,
+    "line not stripped",
+    "Look at the `repr` of a word that you keep. Is there more in it than letters?",
 )
-def _(case: Case, cases: Cases) -> object:
-    if isinstance(case.got, list) and any(word != word.lower() for word in case.got):
-        return True
-    texts = [other.arguments[0].text for other in wrong(cases)]
-    return case.wrong_result and all(text != text.lower() for text in texts)
+def word_not_stripped(case: Case) -> bool:
+    return any(word[:1].isspace() or word[-1:].isspace() for word in _words(case))
 
 
 @rule(
-    "load_words",
-    kind="empty word",
-    hint="One of your words is empty. Which line made it?",
-    first=True,
+    "wrong file",
+    "You return a word that isn't in this file. Which file does your function open, and does its "
+    "list start empty?",
 )
-def _(case: Case, cases: Cases) -> object:
-    return "" in case.got and [word for word in case.got if word] == case.expected
+def word_not_in_the_file(case: Case) -> bool:
+    text = case.path.text.casefold()
+    return any(word.isalpha() and word.casefold() not in text for word in _words(case))
 
 
 @rule(
-    "load_words",
-    kind="word split into letters",
-    hint="Your list holds single letters. Are you adding the word, or each thing in the word?",
-    first=True,
+    "wrong length kept",
+    "Count the letters of each item that you return. What exactly do you measure, what do you "
+    "compare it with, and what do you then add to your list?",
 )
-def _(case: Case, cases: Cases) -> object:
-    return case.wrong_result and case.got and case.got == list("".join(case.expected))
+def wrong_length_kept(case: Case) -> bool:
+    return any(len(word) != case.length for word in _words(case))
 
 
 @rule(
-    "load_words",
-    kind="wrong file",
-    hint="You return a word that isn't in this file. Which file does your function open?",
+    "word not recognised",
+    "A word is missing. Does your loop reach its line? If so, what exactly is the text that you "
+    "test, and how long is it?",
 )
-def _(case: Case, cases: Cases) -> object:
-    texts = " ".join(other.arguments[0].text.lower() for other in cases)
-    return any(word.isalpha() and word not in texts for other in wrong(cases) for word in other.got)
+def word_missing(case: Case) -> bool:
+    return {word.casefold() for word in _words(case)} < set(case.expected)
 
 
 @rule(
-    "load_words",
-    kind="last line cut",
-    hint="Does the last line of a file always end in the same way as the others?",
+    "wrong number of blanks",
+    "Count the items in your list. What decides how many there are? Is each blank a string of "
+    "its own?",
 )
-def _(case: Case, cases: Cases) -> object:
-    return all(
-        not other.arguments[0].text.endswith("\n") and other.got == other.expected[:-1]
-        for other in wrong(cases)
-    ) and any(len(other.expected) > 1 and not other.complaint for other in cases)
-
-
-@rule("load_words", kind="loop ends early", hint=ENDS_EARLY)
-def _(case: Case, cases: Cases) -> object:
-    begun = all(other.got == other.expected[: len(other.got)] for other in wrong(cases))
-    return begun and case.got
+def wrong_number_of_items(case: Case) -> bool:
+    return len(case.got) != len(case.expected)
 
 
 @rule(
-    "load_words",
-    kind="wrong length kept",
-    hint="Count the letters of each word that you return. What exactly do you measure, and what "
-    "do you compare it with?",
+    "refuses without None",
+    "This text should be refused. Which value does the task use to say that there is no guess?",
+    any_result=True,
 )
-def _(case: Case, cases: Cases) -> object:
-    return all(type(word) is str for word in case.got) and any(
-        len(word) != case.arguments[1] for word in case.got
-    )
+def refuses_without_none(case: Case, cases: Sequence[Case]) -> bool:
+    is_empty = case.got == "" and any(other.got == "" != other.text for other in cases)
+    in_words = isinstance(case.got, str) and len(case.got) > max(1, len(case.text))
+    return case.expected is None and (in_words or is_empty or case.got is False)
 
 
 @rule(
-    "load_words",
-    kind="word not recognised",
-    hint="A word is missing. Print the `repr` and the `len` of each thing that you test. Are they "
-    "what you expected?",
+    "text not tidied",
+    "Follow this text's capital or spaces through your code. Which version of the text does each "
+    "line use?",
+    any_result=True,
 )
-def _(case: Case, cases: Cases) -> object:
-    return isinstance(case.got, list) and set(case.got) < set(case.expected)
+def only_untidy_text_fails(case: Case, cases: Sequence[Case]) -> bool:
+    def untidy(other: Case) -> bool:
+        return bool(other.text.isupper() or (" " in other.text and other.expected))
+
+    return case.wrong_result and all(untidy(other) for other in cases if other.wrong_result)
 
 
 @rule(
-    "load_words",
-    "format_knowledge",
-    "find_positions",
-    kind="order changed",
-    hint="The right items are all there. In what order does the task want them?",
+    "accepts too much",
+    "This text should be refused. Which sentence of the docstring says so? Try each of your "
+    "tests on it by itself: which one was meant to turn it away?",
+    any_result=True,
 )
-def _(case: Case, cases: Cases) -> object:
-    return type(case.got) is type(case.expected) and sorted(case.got) == sorted(case.expected)
+def accepts_what_it_should_refuse(case: Case) -> bool:
+    return case.expected is None and isinstance(case.got, str)
 
 
 @rule(
-    "start_knowledge",
-    kind="wrong type",
-    hint="Count the items in your list, and not the blanks. Is each blank a string of its own?",
-    first=True,
+    "good letter refused",
+    "This is a good guess, yet the call gives None. Does one of your tests turn it away, or does "
+    "it never reach a `return` with the letter?",
+    any_result=True,
 )
-def _(case: Case, cases: Cases) -> object:
-    return case.got == ["".join(case.expected)]
+def good_guess_refused(case: Case) -> bool:
+    return case.wrong_result and case.got is None
+
+
+@rule("wrong word", "The task allows just three strings. Is yours one of them, letter for letter?")
+def no_such_status(case: Case) -> bool:
+    return case.got not in ("won", "lost", "playing")
 
 
 @rule(
-    "start_knowledge",
-    kind="wrong number of blanks",
-    hint="Count the blanks. What decides how many your code makes?",
+    "wrong status",
+    "Find this game's row in the table. Then try each of your tests by itself, on these "
+    "arguments. Which one doesn't give what the table says?",
 )
-def _(case: Case, cases: Cases) -> object:
-    return isinstance(case.got, list) and set(case.got) <= {"_"}
-
-
-@rule(
-    "start_knowledge",
-    kind="wrong format",
-    hint="The list is the right length. Which character stands for a blank in this game?",
-)
-def _(case: Case, cases: Cases) -> object:
-    return isinstance(case.got, list) and len(case.got) == len(case.expected)
-
-
-@rule("format_knowledge", kind="loop ends early", hint=ENDS_EARLY)
-def _(case: Case, cases: Cases) -> object:
-    return all(other.expected.startswith(other.got.strip()) for other in wrong(cases))
-
-
-@rule(
-    "format_knowledge",
-    kind="items lost",
-    hint="Some items never reach your string. Does each one get added to what you had before?",
-)
-def _(case: Case, cases: Cases) -> object:
-    return len(case.got.replace(" ", "")) < len(case.arguments[0])
-
-
-@rule(
-    "game_status",
-    kind="wrong word",
-    hint="The task allows just three strings. Is yours one of them, letter for letter?",
-)
-def _(case: Case, cases: Cases) -> object:
-    return case.got.lower() not in ("won", "lost", "playing")
-
-
-@rule(
-    "game_status",
-    kind="won too soon",
-    hint="Is this word finished? How much of the board must you see to be sure of a win?",
-)
-def _(case: Case, cases: Cases) -> object:
-    return case.wrong_result and case.got == "won"
-
-
-@rule(
-    "game_status",
-    kind="win not noticed",
-    hint="This word is finished. What does your test for a win give here, tried by itself?",
-)
-def _(case: Case, cases: Cases) -> object:
-    return case.expected == "won" and case.got in ("lost", "playing")
-
-
-@rule(
-    "game_status",
-    kind="loss not noticed",
-    hint="No misses are left here. Which of your tests is the first to be true?",
-)
-def _(case: Case, cases: Cases) -> object:
-    return (case.expected, case.got) == ("lost", "playing")
-
-
-@rule(
-    "game_status",
-    kind="lost too soon",
-    hint="This player can still afford a miss. At what number is the game really over?",
-)
-def _(case: Case, cases: Cases) -> object:
-    return (case.expected, case.got) == ("playing", "lost")
+def wrong_status(case: Case) -> bool:
+    return True

@@ -1,103 +1,49 @@
-"""Rules for largest_family: how does the student's key differ from the expected one?"""
+"""Rules for choosing a family. They say how two keys differ, and never which way a rule goes."""
 
 from hangman_lab.checks.cases import Case
-from hangman_lab.hints.rules import Cases, returned, rule, wrong
+from hangman_lab.hints.rules import rule
 
 
-def _too_small(case: Case) -> bool:
-    families = case.arguments[0]
-    return len(families[case.got]) < len(families[case.expected])
+def _same_size(case: Case) -> bool:
+    return len(case.families.get(case.got, ())) == len(case.families[case.expected])
 
 
-def _choosing(cases: Cases) -> list[Case]:
-    return [case for case in returned(cases) if len(case.arguments[0]) > 1]
-
-
-@rule(
-    "largest_family",
-    kind="not the key",
-    hint="You have found a family. Does the task want its words, its size, or its key?",
-)
-def _(case: Case, cases: Cases) -> object:
-    families = case.arguments[0].values()
-    return any(case.got in (family, len(family), family[0]) for family in families)
+def _same_blanks(case: Case) -> bool:
+    return bool(case.got.count("_") == case.expected.count("_"))
 
 
 @rule(
-    "largest_family",
-    kind="nothing chosen",
-    hint="Your answer is none of the keys. What is your best so far at the start, and can a "
-    "family ever beat it?",
+    "not the key",
+    "Your answer is none of the keys. Does the task want a family's words, its size, or its key? "
+    "And if you start with a stand-in, does a real key ever replace it?",
+    any_result=True,
 )
-def _(case: Case, cases: Cases) -> object:
-    return case.got == ""
+def not_a_key(case: Case) -> bool:
+    return case.got is not None and case.got not in list(case.families)
 
 
 @rule(
-    "largest_family",
-    kind="best not remembered",
-    hint="You always end up with the last key. When a family takes the lead, what must you "
-    "remember about it?",
+    "size doesn't decide",
+    "Your family and the expected one differ in size, so no tie rule is needed. What do you "
+    "compare, which way round, and what do you remember about the best so far?",
 )
-def _(case: Case, cases: Cases) -> object:
-    return _too_small(case) and all(c.got == list(c.arguments[0])[-1] for c in _choosing(cases))
+def sizes_differ(case: Case) -> bool:
+    return not _same_size(case)
 
 
 @rule(
-    "largest_family",
-    kind="takes the smallest",
-    hint="Your choice is never the largest family. Which way round is your comparison?",
+    "blanks don't decide",
+    "Your family and the expected one are the same size, but their keys differ in how many "
+    "blanks they have. What do the rules say about that? What does your code compare?",
 )
-def _(case: Case, cases: Cases) -> object:
-    return all(map(_too_small, _choosing(cases)))
+def blanks_differ(case: Case) -> bool:
+    return _same_size(case) and not _same_blanks(case)
 
 
 @rule(
-    "largest_family",
-    kind="size doesn't decide",
-    hint="Another family has more words. Print the score that you give each one. Is it the "
-    "family's size, and does size come before all else?",
+    "last tie rule wrong",
+    "Your key and the expected one are level on words and on blanks. Which should win, by the "
+    "last rule? Which of two level keys does your code keep?",
 )
-def _(case: Case, cases: Cases) -> object:
-    return _too_small(case)
-
-
-@rule(
-    "largest_family",
-    kind="tie depends on order",
-    hint="Give the same families in another order, and your answer changes. What should settle a "
-    "tie like this one?",
-)
-def _(case: Case, cases: Cases) -> object:
-    twins = [other for other in returned(cases) if other.arguments == case.arguments]
-    return len({other.got for other in twins}) > 1
-
-
-@rule(
-    "largest_family",
-    kind="tie rule backwards",
-    hint="In a tie, you take the key that tells the player more. Which way does the rule go?",
-)
-def _(case: Case, cases: Cases) -> object:
-    tied = [other for other in _choosing(cases) if not _too_small(other)]
-    return all(other.got.count("_") < other.expected.count("_") for other in tied)
-
-
-@rule(
-    "largest_family",
-    kind="blanks not counted",
-    hint="These families are the same size. How many blanks has each key? Print what your code "
-    "compares: is it those numbers?",
-)
-def _(case: Case, cases: Cases) -> object:
-    return case.got in case.arguments[0] and case.got.count("_") < case.expected.count("_")
-
-
-@rule(
-    "largest_family",
-    kind="last tie rule wrong",
-    hint="These keys are level on words and on blanks. Print what your code compares: does it "
-    "find them level too? Where do they first differ, and which one should win there?",
-)
-def _(case: Case, cases: Cases) -> object:
-    return case.got in case.arguments[0] and wrong([case])
+def keys_are_level(case: Case) -> bool:
+    return _same_size(case) and _same_blanks(case)

@@ -1,169 +1,69 @@
-"""Rules for build_families and family_counts."""
+"""Rules for sorting words into families, and counting them."""
 
 from hangman_lab.checks.cases import Case
-from hangman_lab.hints.rules import Cases, error_rule, rule, wrong
+from hangman_lab.hints.rules import rule
+from hangman_lab.hints.shapes import COLLECTIONS
 
 
 def _placed(case: Case) -> list[str]:
-    families = case.got.values()
-    if not all(isinstance(family, (list, set, tuple)) for family in families):
-        raise TypeError
-    return [word + "" for family in families for word in family]
-
-
-error_rule(
-    "build_families",
-    error="KeyError",
-    kind="missing key",
-    hint="When a family gets its first word, is there a list waiting for it yet?",
-)
+    return [word for family in case.got.values() for word in family]
 
 
 @rule(
-    "build_families",
-    kind="None stored",
-    hint="One of your families is None. What does `append` give back?",
+    "family is not a list",
+    "One of your keys leads to something that isn't a list. What do you store there, and could "
+    "it hold a second word? (`append` gives back None.)",
+    any_result=True,
 )
-def _(case: Case, cases: Cases) -> object:
-    return None in case.got.values()
+def family_is_no_list(case: Case) -> bool:
+    families = case.got.values() if isinstance(case.got, dict) else ()
+    return not all(isinstance(family, COLLECTIONS) for family in families)
 
 
 @rule(
-    "build_families",
-    kind="family is not a list",
-    hint="What does each key lead to? Could that hold a second word?",
-    first=True,
+    "not one of the words",
+    "A family holds something that isn't one of these words. Do you add the whole word, as one "
+    "item? Does your dictionary start empty on every call?",
 )
-def _(case: Case, cases: Cases) -> object:
-    return any(family in case.arguments[1] for family in case.got.values())
+def holds_something_else(case: Case) -> bool:
+    return not set(_placed(case)) <= set(case.words)
 
 
 @rule(
-    "build_families",
-    kind="word split into letters",
-    hint="Your family holds single letters. Are you adding the word, or each thing in the word?",
-    first=True,
-)
-def _(case: Case, cases: Cases) -> object:
-    return any(len(word) == 1 < len(case.arguments[2]) for word in _placed(case))
-
-
-@rule(
-    "build_families",
-    kind="remembers earlier calls",
-    hint="Some of these words are from an earlier call. Where is your dictionary made?",
-)
-def _(case: Case, cases: Cases) -> object:
-    earlier = {word for other in cases for word in other.arguments[1]} - set(case.arguments[1])
-    return earlier.intersection(_placed(case))
-
-
-@rule(
-    "build_families",
-    kind="words lost",
-    hint="Do your families' sizes add up to the number of words? Follow a missing word: is it "
+    "words lost",
+    "Your families' sizes should add up to the number of words. Follow a missing word: is it "
     "ever added, and does it stay?",
 )
-def _(case: Case, cases: Cases) -> object:
-    return set(_placed(case)) < set(case.arguments[1])
+def word_lost(case: Case) -> bool:
+    return set(_placed(case)) < set(case.words)
 
 
 @rule(
-    "build_families",
-    kind="word placed twice",
-    hint="A word is there more than once. How many times is it added, and has each family a list "
+    "word placed twice",
+    "A word is there more than once. How many times is it added, and has each family a new list "
     "of its own?",
 )
-def _(case: Case, cases: Cases) -> object:
+def word_placed_twice(case: Case) -> bool:
     return len(_placed(case)) > len(set(_placed(case)))
 
 
-@rule(
-    "build_families",
-    kind="empty family",
-    hint="One of your families has no words. At what moment do you add a key?",
-)
-def _(case: Case, cases: Cases) -> object:
-    return _placed(case) and not all(case.got.values())
+@rule("empty family", "One of your families has no words. At what moment do you add a key?")
+def empty_family(case: Case) -> bool:
+    return not all(case.got.values())
 
 
 @rule(
-    "build_families",
-    kind="key left over",
-    hint="One word's key shows a letter that the word hasn't got there. Does each word get a "
-    "fresh start?",
+    "wrong keys",
+    "A word is under the wrong key. What would the whole board show next, if that word were the "
+    "secret? What is its key made from, and does each word get a fresh start?",
 )
-def _(case: Case, cases: Cases) -> object:
-    first = next(key for key in case.expected if case.arguments[1][0] in case.expected[key])
-    mixed = any(
-        len({other.arguments[0] in word for word in family}) > 1
-        for other in wrong(cases)
-        for family in other.got.values()
-    )
-    only_merged = not mixed and case.got.keys() < case.expected.keys()
-    return (
-        not only_merged
-        and case.arguments[1][0] in case.got[first]
-        and any(
-            shown not in ("_", letter)
-            for key, family in case.got.items()
-            for word in family
-            for shown, letter in zip(key.split(), word, strict=True)
-        )
-    )
+def wrong_keys(case: Case) -> bool:
+    return any(word not in case.expected.get(key, ()) for key in case.got for word in case.got[key])
 
 
 @rule(
-    "build_families",
-    kind="families merged",
-    hint="Pick two words that you put together. Would they look the same on the board?",
+    "wrong count",
+    "The keys are right. What do you measure for each, and does the count start afresh?",
 )
-def _(case: Case, cases: Cases) -> object:
-    return _placed(case) and len(case.got) < len(case.expected)
-
-
-@rule(
-    "build_families",
-    kind="wrong keys",
-    hint="Look at your keys. Is each one the whole board that the player would see next?",
-)
-def _(case: Case, cases: Cases) -> object:
-    return _placed(case) and case.got.keys() != case.expected.keys()
-
-
-@rule(
-    "family_counts",
-    kind="families lost",
-    hint="Has your result an entry for every family? When does it start, and when is it returned?",
-)
-def _(case: Case, cases: Cases) -> object:
-    return case.got.keys() < case.expected.keys()
-
-
-@rule(
-    "family_counts",
-    kind="wrong keys",
-    hint="Which should be the keys of the new dictionary, and which the values?",
-)
-def _(case: Case, cases: Cases) -> object:
-    return case.got.keys().isdisjoint(case.expected)
-
-
-@rule(
-    "family_counts",
-    kind="measures the key",
-    hint="Your numbers are the lengths of something. Is it the family?",
-)
-def _(case: Case, cases: Cases) -> object:
-    sizes = [(len(key), size) for other in wrong(cases) for key, size in other.got.items()]
-    return sizes and all(length == size for length, size in sizes)
-
-
-@rule(
-    "family_counts",
-    kind="wrong count",
-    hint="The keys are right. What do you count for each, and does the count start afresh?",
-)
-def _(case: Case, cases: Cases) -> object:
-    numbers = all(type(size) is int for size in case.got.values())
-    return numbers and case.got.keys() == case.expected.keys()
+def wrong_count(case: Case) -> bool:
+    return bool(case.got.keys() == case.expected.keys())

@@ -1,127 +1,57 @@
-"""Rules for the misses that a turn charges, for clever_turn's choice, and for forced_misses."""
+"""Rules for a turn's results, whose last is the misses left, and for counting forced misses."""
 
 from hangman_lab.checks.cases import Case
-from hangman_lab.checks.plain import matches
-from hangman_lab.hints.rules import Cases, returned, rule, wrong
-
-TURNS = ("take_turn", "clever_turn")
-
-
-def _charges(case: Case) -> tuple[int, int]:
-    """What the turn charged, and what it should have, if the rest of the result is right."""
-    if not matches(case.got[:-1], case.expected[:-1]):
-        raise ValueError
-    return case.arguments[3] - case.got[-1], case.arguments[3] - case.expected[-1]
-
-
-def _kept(case: Case) -> set[str]:
-    words, _, _ = case.got
-    if isinstance(words, (str, dict)) or not set(words) <= set(case.arguments[1]):
-        raise ValueError
-    return set(words)
+from hangman_lab.hints.rules import rule
 
 
 @rule(
-    "clever_turn",
-    kind="hit judged on the wrong words",
-    hint="Some of these words have the letter, and some don't. At what point does the host know "
-    "whether the guess was a hit?",
+    "wrong family kept",
+    "These aren't the words that the host should keep. Which families does this guess make? "
+    "Which one do the host's rules choose, and which words do you return?",
 )
-def _(case: Case, cases: Cases) -> object:
-    def divided(other: Case) -> bool:
-        return len({other.arguments[0] in word for word in other.arguments[1]}) > 1
-
-    both_right = {_charges(other) for other in cases if not divided(other)} == {(0, 0), (1, 1)}
-    return both_right and _charges(case) in ((0, 1), (1, 0))
-
-
-@rule(*TURNS, kind="hit costs a miss", hint="This guess is a hit. Which guesses use up a miss?")
-def _(case: Case, cases: Cases) -> object:
-    charged, due = _charges(case)
-    return due == 0 < charged
+def wrong_family_kept(case: Case) -> bool:
+    return set(case.got[0]) != set(case.expected[0])
 
 
 @rule(
-    *TURNS,
-    kind="miss is free",
-    hint="This guess is a miss. Does your code notice, and does the number that you return change?",
+    "knowledge not updated",
+    "You keep the right words. Is the knowledge that you return the board that they share?",
 )
-def _(case: Case, cases: Cases) -> object:
-    return _charges(case) == (0, 1)
+def knowledge_out_of_step(case: Case) -> bool:
+    return not wrong_family_kept.test(case) and case.got[1] != case.expected[1]
 
 
 @rule(
-    *TURNS,
-    kind="misses miscounted",
-    hint="Compare the misses left before and after. Which way should the number move, and how far?",
+    "hit costs a miss",
+    "This guess is a hit, yet the misses left have changed. Where do you look to tell a hit from "
+    "a miss, and what does that test give here?",
 )
-def _(case: Case, cases: Cases) -> object:
-    charged, due = _charges(case)
-    return charged != due
+def hit_charged(case: Case) -> bool:
+    return case.guess in case.expected[-2] and case.got[-1] != case.expected[-1] == case.misses_left
 
 
 @rule(
-    "clever_turn",
-    kind="always dodges",
-    hint="Your host says miss here. Is that the largest family? And what if it has no such family?",
+    "misses miscounted",
+    "This guess is a miss. Does your test notice that? How far, and which way, does the number "
+    "that you return move?",
 )
-def _(case: Case, cases: Cases) -> object:
-    guess = case.arguments[0]
-    dodged = not any(guess in word for other in returned(cases) for word in _kept(other))
-    return dodged and guess in case.expected[1] and any(_kept(other) for other in returned(cases))
+def miss_miscounted(case: Case) -> bool:
+    return case.guess not in case.expected[-2] and case.got[-1] != case.expected[-1]
 
 
 @rule(
-    "clever_turn",
-    kind="words not narrowed",
-    hint="You return every word that you were given. Do they all still fit the host's answer?",
+    "too few misses",
+    "The host can do better than this. Does a miss add to the cost, and does the host get its "
+    "pick of the answers?",
 )
-def _(case: Case, cases: Cases) -> object:
-    return _kept(case) == set(case.arguments[1]) != case.expected[0]
+def too_few_misses(case: Case) -> bool:
+    return bool(case.got < case.expected)
 
 
 @rule(
-    "clever_turn",
-    kind="wrong family kept",
-    hint="Print the families. Which one do the host's three rules choose, and which do you keep?",
+    "too many misses",
+    "The player can do better than this. What does one last word cost? Is a hit free, does only "
+    "one answer count for each guess, and does the player get their pick of the guesses?",
 )
-def _(case: Case, cases: Cases) -> object:
-    return _kept(case) != case.expected[0]
-
-
-@rule(
-    "clever_turn",
-    kind="knowledge not updated",
-    hint="You keep the right words. Is the knowledge that you return the board that they share?",
-)
-def _(case: Case, cases: Cases) -> object:
-    return _kept(case) and isinstance(case.got[1], list) and case.got[1] != case.expected[1]
-
-
-@rule(
-    "forced_misses",
-    kind="wrong base case",
-    hint="With one word left, does a perfect player ever miss?",
-)
-def _(case: Case, cases: Cases) -> object:
-    return len(case.arguments[0]) == 1 and case.wrong_result and case.got + 0 != 0
-
-
-@rule(
-    "forced_misses",
-    kind="too few misses",
-    hint="The host can do better than this. Does a miss add to the cost, and does the host get "
-    "its pick of the answers?",
-)
-def _(case: Case, cases: Cases) -> object:
-    return all(other.got < other.expected for other in wrong(cases)) and case.wrong_result
-
-
-@rule(
-    "forced_misses",
-    kind="too many misses",
-    hint="The player can do better than this. Is a hit free, does only one answer count for each "
-    "guess, and does the player get their pick of the guesses?",
-)
-def _(case: Case, cases: Cases) -> object:
-    return all(other.got > other.expected for other in wrong(cases)) and case.wrong_result
+def too_many_misses(case: Case) -> bool:
+    return bool(case.got > case.expected)

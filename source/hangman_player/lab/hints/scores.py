@@ -1,161 +1,78 @@
-"""Rules for letter_scores and phrase_scores."""
+"""Rules for a pattern's complexity, and for the letters' scores."""
+
+from collections.abc import Sequence
+from math import isclose
 
 from hangman_lab.checks.cases import Case
-from hangman_lab.hints.rules import Cases, error_rule, rule, wrong
-
-from .complexity import ROUNDED, only_rounded
-
-SCORERS = ("letter_scores", "phrase_scores")
+from hangman_lab.hints.rules import rule
+from hangman_lab.hints.shapes import same_shape
 
 
-def _extra(case: Case) -> set[str]:
-    return set(case.got.keys() - case.expected.keys())
+def _extra_keys(case: Case) -> set[str]:
+    return set(map(str, case.got.keys() - case.expected.keys()))
 
 
-def _ratios(case: Case) -> dict[str, float]:
-    """How many times too large each letter's score is, when the letters are the right ones."""
-    if not case.wrong_result or case.got.keys() != case.expected.keys():
-        raise ValueError
-    return {letter: round(case.got[letter] / due, 5) for letter, due in case.expected.items()}
+def _same_keys(case: Case) -> bool:
+    return bool(case.got.keys() == case.expected.keys())
 
 
-error_rule(
-    *SCORERS,
-    error="KeyError: '.'$",
-    kind="missing key",
-    hint="You look up a letter that isn't in that dictionary. What should it count as so far?",
-)
+@rule("rounded", "Your number is close, but it has lost some digits. Do you round it anywhere?")
+def rounded(case: Case, cases: Sequence[Case]) -> bool:
+    return all(_only_rounded(other) for other in cases if other.wrong_result)
 
 
-@rule(*SCORERS, kind="rounded", hint=ROUNDED, first=True)
-def _(case: Case, cases: Cases) -> object:
-    return _ratios(case) and all(only_rounded(case.got[k], due) for k, due in case.expected.items())
+def _only_rounded(case: Case) -> bool:
+    if not same_shape(case.got, case.expected):
+        return False
+    if not isinstance(case.expected, dict):
+        return _is_rounded(case.got, case.expected)
+    return _same_keys(case) and all(_is_rounded(case.got[k], case.expected[k]) for k in case.got)
 
 
-@rule(*SCORERS, kind="keys aren't letters", hint="Look at your keys. What should each one be?")
-def _(case: Case, cases: Cases) -> object:
-    return any(type(key) is not str or len(key) != 1 for key in _extra(case))
+def _is_rounded(got: float, due: float) -> bool:
+    return any(isclose(got, round(due, digits)) for digits in range(1, 10))
 
 
 @rule(
-    *SCORERS,
-    kind="scores a guessed letter",
-    hint="One of your keys has been guessed already. Is it worth a score? Where do you look to "
-    "find out what has been guessed?",
+    "wrong fraction",
+    "Work this one out by hand, as a fraction. What are the top and the bottom in your code, and "
+    "how do you divide them?",
 )
-def _(case: Case, cases: Cases) -> object:
-    return _extra(case).intersection(case.arguments[1])
+def wrong_fraction(case: Case) -> bool:
+    return True
 
 
 @rule(
-    *SCORERS,
-    kind="scores an apostrophe",
-    hint="One of your keys could never be a guess. Which characters should get a score?",
-    first=True,
+    "scores what can't be guessed",
+    "One of your keys couldn't be the next guess. Which things should get a score, and where do "
+    "you look to find out?",
 )
-def _(case: Case, cases: Cases) -> object:
-    return _extra(case) == {"'"}
+def scores_what_cannot_be_guessed(case: Case) -> bool:
+    return any(len(key) != 1 or key in [*case.guessed, "'", "_", " "] for key in _extra_keys(case))
 
 
 @rule(
-    *SCORERS,
-    kind="scores letters with no votes",
-    hint="Your dictionary has letters that nobody voted for. When should a letter become a key?",
+    "wrong words vote",
+    "You score a letter that should get no vote. Which words may vote, and how many of them? "
+    "When does a letter become a key of your dictionary?",
 )
-def _(case: Case, cases: Cases) -> object:
-    return _extra(case) and not any(case.got[letter] for letter in _extra(case))
+def scores_a_letter_without_votes(case: Case) -> bool:
+    return bool(_extra_keys(case))
 
 
 @rule(
-    *SCORERS,
-    kind="remembers earlier calls",
-    hint="Some of these letters are from an earlier call. Where is your dictionary made?",
+    "wrong votes",
+    "The letters are right, but not all the numbers. Work out a wrong one by hand, and then "
+    "watch it in your dictionary. What is each vote worth, and how many are added up?",
 )
-def _(case: Case, cases: Cases) -> object:
-    return _extra(case).difference(*case.arguments[-1])
+def wrong_votes(case: Case) -> bool:
+    return _same_keys(case)
 
 
 @rule(
-    "phrase_scores",
-    kind="not ten voters",
-    hint="Many words fit this pattern. How many of them may vote, and how many do?",
+    "wrong average",
+    "The letters are right, but not all the numbers. Is each pattern's own score added in "
+    "exactly once? What do you divide by, and how many times?",
 )
-def _(case: Case, cases: Cases) -> object:
-    return len(case.arguments[2]) > 10 and len(case.got.keys()) not in (0, len(case.expected))
-
-
-@rule(
-    *SCORERS,
-    kind="wrong words vote",
-    hint="You score a letter that none of the voters holds. Which words may vote: every word of "
-    "the lexicon?",
-)
-def _(case: Case, cases: Cases) -> object:
-    return _extra(case)
-
-
-@rule(
-    *SCORERS,
-    kind="votes lost",
-    hint="A letter is missing. Do your loops get to their ends, and does everything that is "
-    "meant to vote stay in the dictionary?",
-)
-def _(case: Case, cases: Cases) -> object:
-    return case.got.keys() < case.expected.keys()
-
-
-@rule(
-    "letter_scores",
-    kind="votes twice",
-    hint="Look at the letter whose score is too high. How often does one word vote for it?",
-)
-def _(case: Case, cases: Cases) -> object:
-    (word,) = case.arguments[2]
-    return all(ratio == word.count(letter) for letter, ratio in _ratios(case).items())
-
-
-@rule(
-    "letter_scores",
-    kind="votes not added up",
-    hint="Only the letters that several words share are wrong. What happens to a letter's score "
-    "when a second vote arrives?",
-)
-def _(case: Case, cases: Cases) -> object:
-    voters = "".join(case.arguments[2])
-    off = [letter for letter, ratio in _ratios(case).items() if ratio != 1]
-    return len(case.arguments[2]) > 1 and all(voters.count(letter) > 1 for letter in off)
-
-
-@rule(
-    "letter_scores",
-    kind="wrong weight",
-    hint="The letters are right, but not the numbers. Work out one score by hand. Which two "
-    "things are multiplied, and how many times?",
-)
-def _(case: Case, cases: Cases) -> object:
-    return _ratios(case)
-
-
-@rule(
-    "phrase_scores",
-    kind="wrong divisor",
-    hint="The letters are right, but not the numbers. What do you divide each total by? Print it, "
-    "and count the patterns on this board.",
-)
-def _(case: Case, cases: Cases) -> object:
-    ratios = [_ratios(other) for other in wrong(cases)]
-    too_large = all(min(ratio.values()) > 1 for ratio in ratios)
-    all_alike = not any(not other.complaint and other.expected for other in cases) and all(
-        len(set(ratio.values())) == 1 for ratio in ratios
-    )
-    return ratios and (too_large or all_alike or " " not in case.arguments[0])
-
-
-@rule(
-    "phrase_scores",
-    kind="patterns combined wrongly",
-    hint="Print your totals after each pattern. Does each pattern's score get added in, and "
-    "divided, exactly once?",
-)
-def _(case: Case, cases: Cases) -> object:
-    return _ratios(case)
+def wrong_average(case: Case) -> bool:
+    return _same_keys(case)
