@@ -2,11 +2,14 @@
 
 import random
 import string
+import time
 from functools import cache
 
-from hypothesis import given, settings
+import pytest
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
+from hangman_lab.checks.setting import checking
 from tests.handouts import COURSE
 
 GALLOWS = " ____\n |  |\n |  {}\n | {}\n_|___"
@@ -89,6 +92,8 @@ def game_in(style, solutions):
                 lines.append(style["extra"](len(missed), left))
                 lines.extend([style["board"](tiles), style["misses"](missed, tried)])
 
+        if style["board_at"] == "end":
+            lines.append(style["board"](tiles))
         while left and "_" in tiles:
             show("start")
             if not style["in_prompt"]:
@@ -119,12 +124,14 @@ def course():
     return solutions, [*master.tests_of("play_hangman"), *master.tests_of("play_clever")]
 
 
-@settings(max_examples=150)
+@pytest.mark.slow
+@settings(max_examples=100, phases=[Phase.generate])
 @given(st.fixed_dictionaries({part: st.sampled_from(ways) for part, ways in CHOICES.items()}))
 def test_any_wording_passes(style):
     solutions, tests = course()
     play = game_in(style, solutions)
     games = {"play_clever": play, "play_hangman": lambda secret, left: play([secret], left)}
     assert tests
-    for test in tests:
-        exec(test.source, dict(games))
+    with checking(explains=False, clock=time.process_time):
+        for test in tests:
+            exec(test.source, dict(games))

@@ -3,8 +3,9 @@
 from hangman_lab.outline import own_outline
 
 from . import screens
+from .replaying import replay
 
-__all__ = ["CLEVER_MISSES", "FAIR_MISSES", "screens"]
+__all__ = ["CLEVER_MISSES", "FAIR_MISSES", "replay", "screens"]
 
 # The misses that each game allows, unless the course sets `c.Hangman.misses`.
 _outline = own_outline()
