@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from autograder.commands import skip_nbgraders_server
 from autograder.course.errors import CourseError
 
 
@@ -66,7 +67,8 @@ def grade(
             grader, jobs or usable_cores(), Path(temporary), [course.root, handed_in]
         ) as workers,
     ):
-        # These import nbgrader, which takes a second. The first worker starts meanwhile.
+        # These are slow to import. The first worker starts meanwhile.
+        skip_nbgraders_server()
         from autograder.grading.run import grade_class
         from autograder.intake.collect import collect
         from autograder.output.summary import summary

@@ -19,7 +19,7 @@ from autograder.grading.worker import Grader, Job
 from autograder.intake.submissions import Batch, Person, Submission
 from autograder.output.class_results import ClassResults
 from autograder.output.summary import listed
-from autograder.records.assignments import save_assignment
+from autograder.records.assignments import has_todays_cells, save_assignment
 from autograder.records.connection import open_gradebook
 from autograder.records.record import Attempt, Record
 from autograder.records.students import ClassRecords
@@ -40,7 +40,8 @@ def grade_class(
         open_gradebook(course) as gradebook,
         Publication(course, master, gradebook, "graded") as out,
     ):
-        save_assignment(gradebook, master)
+        if not has_todays_cells(gradebook, master):
+            save_assignment(gradebook, master)
         book = ClassRecords(gradebook, master)
         book.enrol([*batch.people, *map(Person, sorted(in_batch))])
         records = out.with_ticks(book.read())

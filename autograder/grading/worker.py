@@ -89,7 +89,7 @@ class _Grading:
         return self.graded
 
     def _add(self, submission: Submission) -> None:
-        attempt, work = _as_attempt(submission, read_contents(submission.paths))
+        attempt, work = _as_attempt(submission, _read(submission))
         student, submitted = submission.student, self.grader.course.folder("submitted")
         in_place = all(path.is_relative_to(submitted) for path in submission.paths)
         attempts = with_attempt(self.graded.attempts[student], self._run(attempt, work), in_place)
@@ -137,6 +137,15 @@ class _Grading:
         result = judge(repair(found, self.master), self.master, remote, self.master.points)
         result.attention += disagreements(found.passed_at_hand_in, self.master, result)
         return result
+
+
+def _read(submission: Submission) -> Contents:
+    try:
+        return read_contents(submission.paths)
+    except MACHINE_FAULTS:
+        raise
+    except Exception as error:  # The rest of the class must still be graded.
+        return Contents(refused=[f"The files couldn't be read ({type(error).__name__})."])
 
 
 def _as_attempt(submission: Submission, contents: Contents) -> tuple[Attempt, Contents]:

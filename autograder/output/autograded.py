@@ -1,7 +1,6 @@
 """The notebooks that Formgrader shows: the master, with the student's answers and results."""
 
 import json
-from collections.abc import Mapping
 from html import escape
 from typing import Any
 
@@ -10,10 +9,8 @@ from autograder.output.wording import explanation
 from autograder.records.results import Result, Verdict
 
 
-def autograded_files(
-    master: Master, result: Result, support: Mapping[str, bytes]
-) -> dict[str, bytes]:
-    files = {name: content for name, content in support.items() if name.startswith("pictures/")}
+def autograded_files(master: Master, result: Result) -> dict[str, bytes]:
+    files = {}
     rubrics = {question.id: question.rubric for question in master.questions}
     for notebook in master.notebooks:
         cells: list[dict[str, Any]] = []

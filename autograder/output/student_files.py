@@ -10,6 +10,7 @@ from pathlib import Path
 from autograder.course.files import Staging
 from autograder.course.folder import Course
 from autograder.course.master import Master
+from autograder.course.support import own_files
 from autograder.grading.fingerprint import course_fingerprint
 from autograder.grading.lateness import due_date
 from autograder.grading.standing import Standing
@@ -23,8 +24,9 @@ Files = dict[str, bytes]
 class StudentFiles:
     def __init__(self, course: Course, master: Master, staging: Staging) -> None:
         self.course, self.master, self.staging = course, master, staging
-        self.support = course.support_files(master.name)
-        self.fingerprint = course_fingerprint(master, self.support)
+        beside = own_files(course.folder("source") / master.assignment).items()
+        self.pictures = {name: p.read_bytes() for name, p in beside if name.startswith("pictures/")}
+        self.fingerprint = course_fingerprint(master, self.pictures)
         self.folders: dict[str, Written] = {}  # As they will be after the commit.
         self.staged: set[str] = set()
         self.now = datetime.now(timezone.utc).replace(tzinfo=None)
@@ -46,7 +48,7 @@ class StudentFiles:
             "autograded",
             record.student,
             judged,
-            lambda _: autograded_files(self.master, result, self.support),
+            lambda _: self.pictures | autograded_files(self.master, result),
             published,
         )
         self._update(

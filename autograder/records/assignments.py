@@ -7,10 +7,38 @@ from nbgrader import api, utils
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
-from autograder.building.handout import blank_with_hidden_tests
 from autograder.course.errors import CourseError
 from autograder.course.master import Master, MasterNotebook
 from autograder.records.connection import retry_while_locked
+
+
+@retry_while_locked
+def has_todays_cells(gradebook: Any, master: Master) -> bool:
+    """Whether the gradebook has the master's notebooks, answers and points, and no others."""
+    wanted = {
+        notebook.name: (
+            {
+                cell.grade_id: float(marks.get("points", 0))
+                for cell, marks in _marked_cells(notebook)
+                if marks.get("grade") or marks.get("task")
+            },
+            {cell.grade_id for cell, marks in _marked_cells(notebook) if marks.get("solution")},
+        )
+        for notebook in master.notebooks
+    }
+    with Session(gradebook.engine) as session:
+        assignment = session.scalar(select(api.Assignment).filter_by(name=master.name))
+        return assignment is not None and wanted == {
+            notebook.name: (
+                {cell.name: cell.max_score for cell in notebook.grade_cells + notebook.task_cells},
+                {cell.name for cell in notebook.solution_cells},
+            )
+            for notebook in assignment.notebooks
+        }
+
+
+def _marked_cells(notebook: MasterNotebook) -> list[tuple[Any, dict[str, Any]]]:
+    return [(cell, notebook.marks(index)) for index, cell in enumerate(notebook.cells)]
 
 
 @retry_while_locked
@@ -35,6 +63,8 @@ def save_assignment(gradebook: Any, master: Master) -> None:
 
 def _cells_of(notebook: MasterNotebook) -> dict[tuple[type, str], dict[str, Any]]:
     """The rows that nbgrader's own release would save, by class and name."""
+    from autograder.building.handout import blank_with_hidden_tests  # It is slow to import.
+
     rows: dict[tuple[type, str], dict[str, Any]] = {}
     for cell in blank_with_hidden_tests(notebook).cells:
         marks = cell.metadata.get("nbgrader", {})
