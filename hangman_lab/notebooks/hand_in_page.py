@@ -12,12 +12,13 @@ from hangman_lab.outline import NotebookOutline, Outline
 
 PASSES = "✓ passes its visible checks"
 NOT_STARTED = "○ not started"
+WAITING = "◔ waiting on an earlier task"
 UNANSWERED = "○ no answer in its cell"
 UNCHECKED = "? not checked"
 FAILURES = {  # If a task's checks fail in several ways, the first of these is shown.
     STUCK: "✗ never ended, or crashed Python",
     "wrong": "✗ fails a check",
-    "waiting": "◔ waiting on an earlier task",
+    "waiting": WAITING,
     "not started": NOT_STARTED,
 }
 ANSWER_START = 120
@@ -88,6 +89,8 @@ class Page:
         said = {name: text for notebook in reached for name, text in rows[notebook].items()}
         unchecked = [name for name in said if said[name] == UNCHECKED]
         unfinished = [name for name in said if said[name][0] != "✓" and name not in unchecked]
+        # A task that only waits will come right with the one that it waits for.
+        unfinished = [name for name in unfinished if said[name] != WAITING] or unfinished
         sentences = []
         if unfinished:
             sentences.append(
@@ -141,7 +144,8 @@ class Page:
 
 def _page(verdict: str, *parts: str) -> str:
     classes = "hangman-hand-in mathjax_ignore"  # A student's dollar signs aren't mathematics.
-    return f'<div class="{classes}"><p><b>{escape(verdict)}</b></p>{"".join(parts)}</div>'
+    page = f'<div class="{classes}"><p><b>{escape(verdict)}</b></p>{"".join(parts)}</div>'
+    return page.encode("utf-8", "replace").decode()  # A file's name may not be valid text.
 
 
 def _state(checks: list[str] | None) -> str:
@@ -155,7 +159,7 @@ def _state(checks: list[str] | None) -> str:
 def _start_of(answer: str) -> str:
     text = " ".join(PICTURE.sub("[picture]", answer).split())
     if len(text) > ANSWER_START:
-        text = f"{text[:ANSWER_START].rstrip()}…"
+        text = f"{text[:ANSWER_START].rsplit(' ', 1)[0]} …"
     return f"✓ “{text}”" if text else UNANSWERED
 
 

@@ -29,7 +29,9 @@ _STARTUP_MODULES = {"ipython", "ipywidgets", "sitecustomize", "usercustomize"}
 _TAKEN_MODULES = {*map(str.lower, sys.stdlib_module_names), *_KIT_MODULES, *_STARTUP_MODULES}
 _COMPILED = (".pyc", ".pyd", ".so", ".dll", ".dylib")
 # What some system can't have in a file's name, or reads as a device.
-_UNPORTABLE = re.compile(r'[\0-\37<>:"\\|?*]|[ .](/|$)|(^|/)(con|prn|aux|nul|com\d|lpt\d)([./]|$)')
+_UNPORTABLE = re.compile(
+    r'[\0-\37\ud800-\udfff<>:"\\|?*]|[ .](/|$)|(^|/)(con|prn|aux|nul|com\d|lpt\d)([./]|$)'
+)
 
 
 def is_clutter(name: str) -> bool:

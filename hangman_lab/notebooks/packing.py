@@ -18,6 +18,7 @@ MAX_NOTEBOOK_BYTES = 16 * 2**20  # A larger one is packed without its outputs.
 MAX_FILES_SEEN = 5_000
 MOST_NAMED = 5
 SAVING_SECONDS = 0.5
+ZIP_YEARS = range(1980, 2108)
 ZIP_ENDING = "-hand-in.zip"
 
 
@@ -42,7 +43,8 @@ class Parcel:
 
 
 def _entry(name: str, saved_at: float | None) -> ZipInfo:
-    entry = ZipInfo(name, max(time.localtime(saved_at)[:6], (1980, 1, 1, 0, 0, 0)))
+    when = time.localtime(saved_at)[:6]
+    entry = ZipInfo(name, when if when[0] in ZIP_YEARS else time.localtime()[:6])
     entry.external_attr = 0o644 << 16
     return entry
 

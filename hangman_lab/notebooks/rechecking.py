@@ -13,14 +13,13 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
 from hangman_lab.checks.attempt import SECONDS
-from hangman_lab.checks.check import first_failure
 from hangman_lab.checks.deadline import IN_BROWSER
+from hangman_lab.checks.quiet import failure_of
 from hangman_lab.checks.setting import checking
 from hangman_lab.notebooks.earlier import load
 from hangman_lab.notebooks.saved import parse_notebook
@@ -52,8 +51,8 @@ def check_tasks(outline: Outline, names: Names, states: States) -> Iterator[None
                 found.append(STUCK)  # That stands, if the check never comes back.
                 yield
                 started = time.monotonic()
-                with checking(explains=False):
-                    failure = first_failure(task, loaded, replace(outline, checks={task: [check]}))
+                with checking(outline=outline, explains=False):
+                    failure = failure_of(check, loaded)
                 found[-1] = getattr(failure, "state", "wrong") if failure else PASSED
                 if failure and time.monotonic() - started > SECONDS:
                     break  # An endless loop: its other checks would only make us wait.

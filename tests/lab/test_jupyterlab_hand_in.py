@@ -7,7 +7,7 @@ from zipfile import ZipFile
 
 from playwright.sync_api import expect
 
-from tests.handouts import write_handout
+from tests.handouts import handout_files, write_handout
 
 SECOND, COPY = "02_change_knowledge.ipynb", "02_change_knowledge-Copy1.ipynb"
 ENDLESS = "def change_knowledge(knowledge, guess, secret):\n    while True:\n        pass"
@@ -17,6 +17,9 @@ def test_an_endless_task_a_duplicate_and_an_unsaved_change(
     jupyter_lab, page, serious_faults, tmp_path
 ):
     folder = write_handout("clever_hangman", tmp_path / "work", solved=True)
+    # Later notebooks would only add more tasks that wait for the endless one.
+    for name in ("03_word_families.ipynb", "04_clever_hangman.ipynb", "05_perfect_host.ipynb"):
+        (folder / name).write_bytes(handout_files("clever_hangman")[name])
     notebook = jupyter_lab(folder).open(page, SECOND)
     notebook.run(notebook.cell("load_earlier("))
     task = notebook.cell("def change_knowledge")
@@ -41,10 +44,9 @@ def test_an_endless_task_a_duplicate_and_an_unsaved_change(
     notebook.run(task)
     notebook.save()
     shown, packed = hand_in("endless")
-    expect(shown.locator("p").first).to_contain_text("Still to finish: change_knowledge")
+    expect(shown.locator("p").first).to_contain_text("Still to finish: change_knowledge.")
     expect(row(shown, "change_knowledge")).to_contain_text("✗")
     expect(row(shown, "take_turn")).to_contain_text("◔")
-    expect(row(shown, "Question 3.6")).to_contain_text("✓ “Our host")
     assert ENDLESS in packed
 
     # The student keeps a copy, and mends the original without saving it.
@@ -60,6 +62,6 @@ def test_an_endless_task_a_duplicate_and_an_unsaved_change(
     notebook.save()
     os.utime(folder / COPY)
     shown, packed = hand_in("duplicate")
-    expect(shown.locator("p").first).to_have_text("Everything passes its visible checks.")
+    expect(shown.locator("p").first).to_contain_text("So far, so good.")
     expect(shown).to_contain_text(f"The zip holds {SECOND}, and not {COPY}")
     assert right in packed and ENDLESS not in packed
