@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from autograder.course.master import SOLUTION_MARKERS, Master, Test
+from autograder.course.markers import SOLUTION_MARKERS
+from autograder.course.master import Master, Test
 from autograder.intake.repair import Work
 from autograder.judging.bench import judging_bench
 from autograder.judging.cells import run_cell
 from autograder.judging.judge import judge
-from autograder.judging.versions import defined_by, versions_of
+from autograder.judging.versions import versions_of
 from autograder.records.results import Verdict
 from autograder.sandbox.remote import Remote
 from hangman_lab.checks.attempt import SECONDS
+from hangman_lab.checks.setting import checking
+from hangman_lab.notebooks.names import needed_for
 from hangman_lab.notebooks.statements import parse_cell
 from tests.handouts import COURSE
 
@@ -30,10 +33,11 @@ class Bench:
     def work(self, task: str, answer: str) -> Work:
         work = Work()
         for notebook in self.master.notebooks:
-            work.program[notebook.name] = list(notebook.given)
+            statements = list(notebook.given)
             for name in notebook.outline.tasks:
                 source = answer if name == task else solution_of(name, self.master)
-                work.program[notebook.name] += parse_cell(source)
+                statements += parse_cell(source)
+            work.program += [replace(each, notebook=notebook.name) for each in statements]
         return work
 
     def judge(self, task: str, answer: str) -> dict[Test, Verdict]:
@@ -43,7 +47,7 @@ class Bench:
             name
             for name in master.tasks
             if name == task
-            or any(task in defined_by(program) for program in versions_of(name, work, master))
+            or any(task in version.earlier for version in versions_of(name, work, master))
         ]
         verdicts = judge(work, master, self.remote, leaning).verdicts
         return {test: verdicts[test.id] for test in master.tests if test.task in leaning}
@@ -52,17 +56,20 @@ class Bench:
         self, task: str, answer: str, visible: bool = False, seconds: float = SECONDS
     ) -> Iterator[Verdict]:
         """Run the task's own test cells one by one: whole, or as students see them."""
-        self.remote.begin_student({})
-        program = versions_of(task, self.work(task, answer), self.master)[0]
-        self.remote.load(program, dict.fromkeys(self.master.tasks, ""))
-        for test in self.master.tests_of(task):
+        self.remote.begin_student({}, dict.fromkeys(self.master.tasks, ""))
+        tests = self.master.tests_of(task)
+        tested = {name for test in tests for name in test.calls}
+        program = needed_for(tested, self.work(task, answer).program)
+        for test in tests:
             source = test.visible_source if visible else test.source
-            yield run_cell(test, source, self.remote, seconds)
+            self.remote.load(program)
+            with checking(outline=self.master.outline):
+                verdict, _ = run_cell(test, source, self.remote, seconds)
+            yield verdict
 
 
 @contextmanager
 def bench_for(assignment: str) -> Iterator[Bench]:
     master = COURSE.master(assignment)
     with judging_bench(COURSE.support_files(assignment), []) as remote:
-        remote.start_afresh()
         yield Bench(master, remote)

@@ -10,7 +10,7 @@ from autograder.judging.bench import judging_bench
 from autograder.judging.cells import run_cell
 from autograder.judging.judge import judge
 from hangman_lab.checks.attempt import SECONDS
-from hangman_lab.notebooks.program import select
+from hangman_lab.checks.setting import checking
 
 
 def _work(notebooks: Mapping[str, bytes], master: Master) -> Work:
@@ -30,13 +30,13 @@ def grader_faults(
     blank = _work(handout, master)
     missing = dict.fromkeys(master.tasks, "")
     faults = {}
-    with judging_bench(support, []) as remote:
+    with judging_bench(support, []) as remote, checking(outline=master.outline):
         verdicts = judge(_work(solutions, master), master, remote, master.tasks).verdicts
-        remote.start_afresh()
-        remote.load(select(blank.program, master.tasks), missing)
+        remote.begin_student({}, missing)
         for test in master.tests:
             if not verdicts[test.id].passed:
                 faults[test.id] = f"the solution fails it.\n{verdicts[test.id].detail}"
-            if test.points and run_cell(test, test.source, remote, SECONDS).score:
+            remote.load(blank.program)
+            if test.points and run_cell(test, test.source, remote, SECONDS)[0].score:
                 faults[test.id] = f"the blank handout passes it. Make it call {test.task}."
     return faults

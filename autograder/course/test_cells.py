@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 
 from autograder.course.markers import HIDDEN_TESTS
 from hangman_lab.notebooks.check_calls import checks_in
-from hangman_lab.notebooks.names import Statement, describe
-from hangman_lab.notebooks.program import select
+from hangman_lab.notebooks.names import Statement, describe, needed_for
 from hangman_lab.notebooks.statements import Cell, parse_cell
 
 
@@ -68,6 +67,6 @@ def read_test(cell: Cell, notebook: str, points: float, tasks: list[str], above:
 def _standalone(source: str, above: list[Statement]) -> tuple[str, set[str]]:
     """A cell's source, after the statements that it needs; and all the names that they use."""
     cell = describe(ast.parse(source), source)
-    needed = select({"": above}, cell.uses - cell.binds).get("", [])
+    needed = needed_for(cell.uses - cell.binds, above)
     prelude = dict.fromkeys(statement.source for statement in needed)
     return "\n".join([*prelude, source]), set(cell.uses).union(*(s.uses for s in needed))

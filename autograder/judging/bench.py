@@ -3,10 +3,11 @@
 import os
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from autograder.course.files import write_whole
+from autograder.sandbox.folder import StudentFolder
 from autograder.sandbox.launcher import Launcher
 from autograder.sandbox.remote import Remote
 from hangman_lab.lab import IN_HANDOUT, using_labs_of
@@ -27,7 +28,7 @@ def judging_bench(support: Mapping[str, bytes], secrets: Sequence[Path]) -> Iter
             # Judge and children run the kit's own engine, with the assignment's lab.
             if name.startswith(IN_HANDOUT) or not name.startswith("hangman_lab/"):
                 write_whole(shared / name, content)
-        remote = Remote(Launcher(folder, shared, secrets))
+        remote = Remote(Launcher(StudentFolder(folder, shared), secrets))
         os.chdir(folder)
         tempfile.tempdir = str(folder)
         try:
@@ -35,5 +36,7 @@ def judging_bench(support: Mapping[str, bytes], secrets: Sequence[Path]) -> Iter
                 yield remote
         finally:
             remote.close()
+            with suppress(OSError):
+                remote.folder.clear()
             os.chdir(folder_before)
             tempfile.tempdir = temporary_before

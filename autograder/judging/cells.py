@@ -1,47 +1,73 @@
 """Run one test cell in the judge's process, against the program that the child holds."""
 
 import ast
+import errno
 import io
-import traceback
+import sys
 from contextlib import redirect_stderr, redirect_stdout
 from functools import cache
 from types import CodeType
 from typing import Any
-from unittest.mock import patch
 
 from autograder.course.master import Test
-from autograder.judging.proxy import Proxy
+from autograder.judging.proxy import CellCalls, Proxy
 from autograder.records.results import Verdict
-from autograder.sandbox.remote import Remote
-from hangman_lab.checks.check import CheckFailed
+from autograder.sandbox.plain_tests import CELL_FILE, report_of
+from autograder.sandbox.remote import RAN_OUT, Remote
+from hangman_lab.checks.attempt import Problem
+from hangman_lab.checks.drawing import as_text
+from hangman_lab.checks.failure import CheckFailed
+from hangman_lab.notebooks.unattended import swapped
 
 MAX_MESSAGE = 3000
-CELL_FILE = "<test cell>"
 TOO_SLOW_HINT = "It ran out of time or memory. Does each of your loops come to an end?"
+DATA_HINT = "Your code must leave the assignment's own files where they are."
+# A student's error reaches the judge as text, so an OSError with one of these is the judge's own.
+_MACHINE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EIO, errno.EMFILE, errno.ENOMEM)
 
 
-def run_cell(test: Test, source: str, remote: Remote, seconds: float) -> Verdict:
-    """Only a cell that runs to its end passes. `source` is the test's whole or visible source."""
-    names: dict[str, Any] = {task: Proxy(task, remote) for task in test.calls}
+def headline(test: Test) -> str:
+    return f"✗ {test.task}: {test.behaviour}"
+
+
+def run_cell(
+    test: Test, source: str, remote: Remote, seconds: float
+) -> tuple[Verdict, list[Problem]]:
+    """The verdict, and what stopped each call that gave no result.
+
+    Only a cell that runs to its end passes. `source` is the test's whole or visible source.
+    """
+    calls, had_data = CellCalls(remote, seconds), remote.folder.has_given()
+    names: dict[str, Any] = {task: Proxy(task, calls) for task in test.calls}
     names["__name__"] = "checks"
     body, last = _compiled(source)
-    remote.begin_cell(seconds)
+    screen = io.StringIO()
     try:
-        printed = io.StringIO()
-        with redirect_stdout(printed), redirect_stderr(printed), patch("sys.stdin", io.StringIO()):
+        with redirect_stdout(screen), redirect_stderr(screen), swapped(sys, "stdin", io.StringIO()):
             exec(body, names)
             verdict = _pass(eval(last, names), test.points)
-    except CheckFailed as failure:
-        verdict = Verdict(state=failure.state, detail=str(failure))
-        if failure.mistake:
-            verdict.mistake, verdict.hint = failure.mistake.kind, failure.mistake.hint
     except (Exception, SystemExit) as error:
-        verdict = Verdict(detail=f"✗ {test.task}: {test.behaviour}\n{_explain(error, source)}")
-    if remote.timed_out:
+        _raise_if_machines(error, remote)
+        report = report_of(error, source, headline(test))
+        verdict = Verdict(state=report.state, detail=as_text(report))
+        if isinstance(error, CheckFailed) and error.mistake:
+            verdict.mistake, verdict.hint = error.mistake.kind, error.mistake.hint
+    if calls.fault:
+        raise calls.fault
+    if calls.fatal and calls.fatal.kind in RAN_OUT:
         hint = verdict.hint or TOO_SLOW_HINT
         verdict = Verdict(0, False, "too slow", "runs too long", hint, detail=verdict.detail)
+    elif had_data and not remote.folder.has_given():  # The test may have read a file of theirs.
+        verdict = Verdict(mistake="changes the data", hint=DATA_HINT)
     verdict.detail = verdict.detail[:MAX_MESSAGE]
-    return verdict
+    return verdict, calls.problems
+
+
+def _raise_if_machines(error: BaseException, remote: Remote) -> None:
+    remote.require_space()
+    for cause in (error, error.__context__):
+        if isinstance(cause, OSError) and cause.errno in _MACHINE_ERRORS:
+            raise remote.folder.fault(cause.strerror) from cause
 
 
 def _pass(result: object, points: float) -> Verdict:
@@ -60,11 +86,3 @@ def _compiled(source: str) -> tuple[CodeType, CodeType]:
         tree.body.pop()
         last = ast.Expression(final.value)
     return compile(tree, CELL_FILE, "exec"), compile(last, CELL_FILE, "eval")
-
-
-def _explain(error: BaseException, source: str) -> str:
-    steps = traceback.walk_tb(error.__traceback__)
-    numbers = [number for frame, number in steps if frame.f_code.co_filename == CELL_FILE]
-    line = source.split("\n")[numbers[0] - 1].strip() if numbers else ""
-    said = f"{type(error).__name__}: {error}".rstrip(": ")
-    return "\n".join(f"  {text}" for text in [line, *said.splitlines()])

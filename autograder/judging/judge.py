@@ -1,130 +1,152 @@
 """Judge one student's tasks, in three rounds that each get a new child.
 
 1. Run every test on the student's own code.
-2. Run the visible part of each failed test again. That child has seen no hidden input, so what
-   it prints or raises may go in the feedback.
-3. Follow through: try each failed task with correct versions of the tasks before it. Only the
+2. Follow through: try each failed task with correct versions of the tasks before it. Only the
    marks, and our own fixed hints, come out of that child.
+3. Run the visible part of each failed test inside the child, as the notebook would. That child
+   has seen no hidden input and holds no solution, so what it says may go in the feedback.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from autograder.course.master import Master, Test
 from autograder.intake.repair import Work
 from autograder.judging.cells import run_cell
-from autograder.judging.versions import defined_by, own_code, used_by, versions_of, with_correct
+from autograder.judging.explaining import explain
+from autograder.judging.lacking import lacking_imports
+from autograder.judging.versions import Version, correct_versions, own_code, versions_of
 from autograder.records.results import Result, Verdict
-from autograder.sandbox.remote import STUDENT_SECONDS, Lost, Remote, StudentTimeUsedUp
-from hangman_lab.checks.attempt import SECONDS
-from hangman_lab.notebooks.program import Program
+from autograder.sandbox.connection import Lost
+from autograder.sandbox.remote import RAN_OUT, Loan, Remote
+from autograder.sandbox.watchdog import STUDENT_SECONDS, StudentTimeUsedUp
+from hangman_lab.checks.attempt import SECONDS, Problem
+from hangman_lab.checks.setting import checking
+from hangman_lab.notebooks.names import bound_by
+from hangman_lab.notebooks.program import SUSPECT_SECONDS
 
-# Code that has run out of time once gets this long from then on, so that it can't hold us up.
-SUSPECT_SECONDS = 0.2
+__all__ = ["SUSPECT_SECONDS", "judge"]
 MAX_CODE = 20_000
 
 
 def judge(work: Work, master: Master, remote: Remote, tasks: Collection[str]) -> Result:
     """Judge `tasks`. The tests of any other task stay "not started"."""
     judging = _Judging(work, master, remote)
-    remote.begin_student(work.modules)
+    missing = {task: f"{task} wasn't in what was handed in." for task in master.tasks}
+    remote.begin_student(work.files, missing)
+    versions = [
+        v for task in master.tasks if task in tasks for v in versions_of(task, work, master)
+    ]
     try:
-        for step in (judging.try_own_code, judging.explain, judging.follow_through):
-            remote.start_afresh()
-            for task in master.tasks:
-                if task in tasks and judging.failed(task):
-                    step(task)
+        with checking(outline=master.outline):
+            # In the program's order, so that one child runs each statement once.
+            for version in sorted(versions, key=lambda version: len(version.program)):
+                judging.try_own_code(version)
+            faulty = {task for task in tasks if judging.failed(task)}
+            for step in (judging.follow_through, judging.explain):
+                remote.stop()
+                for task in master.tasks:
+                    if task in judging.best and judging.failed(task):
+                        step(judging.best[task], faulty)
     except StudentTimeUsedUp:
         judging.result.attention.append(
             f"The code used over {STUDENT_SECONDS} seconds in all, so some tests weren't run."
         )
     finally:
         remote.stop()
-    return judging.result
+    return judging.finish()
 
 
 class _Judging:
     def __init__(self, work: Work, master: Master, remote: Remote) -> None:
         self.work, self.master, self.remote = work, master, remote
-        self.missing = {task: f"{task} wasn't in what was handed in." for task in master.tasks}
         self.result = Result(
-            verdicts={test.id: Verdict(state="not started") for test in master.tests},
+            verdicts={
+                t.id: Verdict(state="not started", failed_visible=True) for t in master.tests
+            },
             answers=dict(work.written),
+            pictures=dict(work.pictures),
             repairs=list(work.repairs),
             attention=list(work.attention),
         )
-        self.programs: dict[str, Program] = {}  # The version of each task that counts.
+        self.best: dict[str, Version] = {}  # The version of each task that counts.
+        self.problems: dict[str, list[Problem]] = {}  # What stopped the calls to each task.
         self.suspects: set[str] = set()  # Functions that may be endless.
         self.cleared: set[str] = set()  # Functions of tasks that finished in time.
-        self.faulty: set[str] = set()  # Tasks that failed a test in the first round.
 
     def failed(self, task: str) -> list[Test]:
         return [t for t in self.master.tests_of(task) if not self.result.verdicts[t.id].passed]
 
-    def try_own_code(self, task: str) -> None:
-        tests, best = self.master.tests_of(task), -1.0
-        for program in versions_of(task, self.work, self.master):
-            if self._earlier_in(task, program) & self.suspects:  # Go straight to follow-through.
-                verdicts = {test.id: Verdict(state="waiting") for test in tests}
-            else:
-                verdicts = self._run(tests, program)
-            if (score := sum(v.score + v.passed for v in verdicts.values())) > best:
-                best, self.programs[task] = score, program
-                self.result.verdicts |= verdicts
-            if not self.failed(task):
-                break
-        if task in self.programs:
-            self.result.answers[task] = own_code(task, self.programs[task], self.master)[:MAX_CODE]
-        if self.failed(task):
-            self.faulty.add(task)
-
-    def explain(self, task: str) -> None:
-        program = self.programs.get(task)
-        if not program or self._earlier_in(task, program) & self.faulty:
+    def try_own_code(self, version: Version) -> None:
+        task, tests = version.task, self.master.tests_of(version.task)
+        if task in self.best and not self.failed(task):
             return
-        for cell, visible in self._run(self.failed(task), program, visible=True).items():
-            verdict = self.result.verdicts[cell]
-            if (visible.state == "too slow") == (verdict.state == "too slow"):
-                verdict.shown = visible.detail
+        if version.earlier & self.suspects:  # Go straight to follow-through.
+            verdicts = {test.id: Verdict(state="waiting") for test in tests}
+        else:
+            verdicts = self._run(tests, version, Loan())
+        gain = _worth(verdicts.values()) - _worth(self.result.verdicts[test.id] for test in tests)
+        # Of two versions that earn the same, the student expects to read about the later one.
+        if task not in self.best or gain > 0 or (gain == 0 and self._is_newer(version)):
+            self.best[task] = version
+            self.result.verdicts |= verdicts
 
-    def follow_through(self, task: str) -> None:
-        program = self.programs.get(task)
-        if not program or not (earlier := self._earlier_in(task, program)):
+    def follow_through(self, version: Version, faulty: set[str]) -> None:
+        if not version.earlier:
             return
-        before = self.master.tasks[: self.master.tasks.index(task)]
-        mended = with_correct(before, program, task, self.master)
-        for cell, second in self._run(self.failed(task), mended).items():
+        loan = correct_versions(self._before(version.task), self.master)
+        for cell, second in self._run(self.failed(version.task), version, loan).items():
             first = self.result.verdicts[cell]
-            blameless = earlier & self.faulty or first.state == "waiting"
+            blameless = version.earlier & faulty or first.state == "waiting"
             if second.score > first.score or (blameless and second.score == first.score):
                 detail = "" if second.passed else first.detail
                 self.result.verdicts[cell] = replace(second, detail=detail, followed_through=True)
 
-    def _earlier_in(self, task: str, program: Program) -> set[str]:
-        called = used_by(program).union(*(test.calls for test in self.master.tests_of(task)))
-        return called.intersection(self.master.tasks[: self.master.tasks.index(task)])
+    def explain(self, version: Version, faulty: set[str]) -> None:
+        lent = [task for task in self._before(version.task) if task in faulty]
+        loan = correct_versions(lent, self.master, apart=True)
+        verdicts = {test: self.result.verdicts[test.id] for test in self.failed(version.task)}
+        explain(verdicts, version, loan, self.master, self.remote)
 
-    def _run(
-        self, tests: list[Test], program: Program, visible: bool = False
-    ) -> dict[str, Verdict]:
-        self.remote.begin_cell(SECONDS)
-        try:
-            failures = self.remote.load(program, self.missing)
-        except Lost as lost:
-            return {test.id: Verdict(detail=str(lost.problem)) for test in tests}
-        own = defined_by({name: program[name] for name in program if name in self.work.program})
+    def finish(self) -> Result:
+        for task, version in self.best.items():
+            code = own_code(version, self.master)
+            self.result.answers[task] = "\n\n".join(s.source for s in code)[:MAX_CODE]
+            if self.failed(task):
+                if len(self.result.answers[task]) < MAX_CODE:
+                    self.result.listings[task] = [[s.line, s.source] for s in code]
+                problems = self.problems.get(task, [])
+                reasons = lacking_imports(version, self.work, problems, self.remote.failures)
+                self.result.attention += [r for r in reasons if r not in self.result.attention]
+        return self.result
+
+    def _before(self, task: str) -> list[str]:
+        return self.master.tasks[: self.master.tasks.index(task)]
+
+    def _is_newer(self, version: Version) -> bool:
+        """Whether the task's own function was written again since its best version."""
+        new = version.program[len(self.best[version.task].program) :]
+        return any(s.kind != "other" and version.task in s.binds for s in new)
+
+    def _run(self, tests: list[Test], version: Version, loan: Loan) -> dict[str, Verdict]:
+        own = bound_by(version.code).difference(loan.tasks)
+        if loan.tasks:  # Nor do the helpers of the student's versions of those count.
+            own = bound_by(own_code(version, self.master)) | {version.task}
         verdicts = {}
         for test in tests:
+            try:
+                self.remote.load(version.program, loan)
+            except Lost as lost:
+                return {test.id: Verdict(detail=str(lost.problem)) for test in tests}
             seconds = SUSPECT_SECONDS if own & self.suspects else SECONDS
-            source = test.visible_source if visible else test.source
-            verdicts[test.id] = run_cell(test, source, self.remote, seconds)
-            if stopped := self.remote.timed_out:
+            verdicts[test.id], problems = run_cell(test, test.source, self.remote, seconds)
+            if not loan.tasks:
+                self.problems.setdefault(version.task, []).extend(problems)
+            for stopped in (problem for problem in problems if problem.kind in RAN_OUT):
                 self.suspects |= (own - self.cleared) | (own & {stopped.function})
         self.cleared |= own - self.suspects
-        if visible:  # A failed import may be no fault of the student's.
-            imports = {s.source for found in program.values() for s in found if s.kind == "import"}
-            for source, problem in failures:
-                reason = f"`{source}` failed here ({problem.kind}). Is a file missing?"
-                if source in imports and reason not in self.result.attention:
-                    self.result.attention.append(reason)
         return verdicts
+
+
+def _worth(verdicts: Iterable[Verdict]) -> float:
+    return sum(verdict.score + verdict.passed for verdict in verdicts)

@@ -1,40 +1,55 @@
 """What a task's name is bound to while a test cell runs."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
-from autograder.sandbox.remote import Remote
-from autograder.sandbox.wire import exception_named
-from hangman_lab.checks.attempt import Keyboard, Outcome, RemoteFunction
+from autograder.sandbox.connection import CRASHED
+from autograder.sandbox.fault import MachineFault
+from autograder.sandbox.outcomes import act_out
+from autograder.sandbox.remote import RAN_OUT, Remote
+from hangman_lab.checks.attempt import Keyboard, Outcome, Problem, RemoteFunction
+
+
+@dataclass
+class CellCalls:
+    """The calls that one test cell makes to the student's code."""
+
+    remote: Remote
+    seconds: float  # For each.
+    problems: list[Problem] = field(default_factory=list)
+    fault: MachineFault | None = None  # Kept here, since the cell may catch any exception.
+
+    @property
+    def fatal(self) -> Problem | None:
+        """What ended the child, after which the cell is lost."""
+        last = self.problems[-1] if self.problems else None
+        return last if last and (last.kind in RAN_OUT or last == CRASHED) else None
 
 
 class Proxy(RemoteFunction):
     """Acts as the student's function, for `check` and for a plain `assert` alike."""
 
-    def __init__(self, task: str, remote: Remote) -> None:
-        self.__name__, self.remote = task, remote
+    def __init__(self, task: str, calls: CellCalls) -> None:
+        self.__name__, self.calls = task, calls
 
     def attempt(
         self, arguments: Sequence[Any], keywords: Mapping[str, Any], keyboard: Keyboard | None
     ) -> Outcome:
-        return self.remote.call(self.__name__, arguments, keywords, keyboard)
+        calls = self.calls
+        if calls.fatal:
+            return Outcome(problem=calls.fatal)
+        try:
+            outcome = calls.remote.call(self.__name__, arguments, keywords, keyboard, calls.seconds)
+        except MachineFault as fault:
+            calls.fault = fault
+            raise
+        if outcome.problem:
+            calls.problems.append(outcome.problem)
+        return outcome
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
-        outcome = self.attempt(arguments, keywords, _own_keyboard)
-        print(outcome.printed, end="")
-        if outcome.problem:
-            raise exception_named(outcome.problem.kind, str(outcome.problem))
-        after = [*outcome.arguments, *map(outcome.keywords.get, keywords)]
-        for ours, theirs in zip([*arguments, *keywords.values()], after, strict=False):
-            _copy_changes(ours, theirs)
-        return outcome.value
-
-
-def _copy_changes(ours: Any, theirs: Any) -> None:
-    """Change the test's argument as the function changed its copy."""
-    if isinstance(ours, (list, dict, set)) and type(theirs) is type(ours) and ours != theirs:
-        ours.clear()
-        ours.extend(theirs) if isinstance(ours, list) else ours.update(theirs)
+        return act_out(self.attempt(arguments, keywords, _own_keyboard), arguments, keywords)
 
 
 def _own_keyboard(screen: str) -> str | None:

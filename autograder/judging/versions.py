@@ -1,61 +1,61 @@
-"""The programs that a task can be judged on."""
+"""Where in a student's program a task is judged, and which of their code belongs to it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 from autograder.course.master import Master
 from autograder.intake.repair import Work
-from hangman_lab.notebooks.names import Statement
-from hangman_lab.notebooks.program import Program, select
-
-REFERENCE = "the earlier tasks"
+from autograder.sandbox.remote import Loan
+from hangman_lab.notebooks.names import ANY_NAME, Statement, bound_by, needed_for, used_by
 
 
-def defined_by(program: Program) -> set[str]:
-    return {name for statements in program.values() for s in statements for name in s.binds}
+@dataclass(frozen=True)
+class Version:
+    """A task as it stands partway through the student's program."""
+
+    task: str
+    program: Sequence[Statement]  # All that has run by then.
+    code: Sequence[Statement]  # Those of its statements that the task's tests mention.
+    earlier: frozenset[str]  # The earlier tasks that it may call.
 
 
-def used_by(program: Program) -> set[str]:
-    return {name for statements in program.values() for s in statements for name in s.uses}
+def versions_of(task: str, work: Work, master: Master) -> list[Version]:
+    """A student may define a task twice, or spoil a name that it uses further down.
 
-
-def versions_of(task: str, work: Work, master: Master) -> list[Program]:
-    """The task as its notebook ends, as it stood at its check and its answer, and at the last."""
-    names = [notebook.name for notebook in master.notebooks]
-    home = next(n.name for n in master.notebooks if task in n.outline.tasks)
-    wanted = {name for test in master.tests_of(task) for name in test.calls}
-    at_end = select({name: work.program[name] for name in names[: names.index(home) + 1]}, wanted)
-    earlier = [
-        {**at_end, home: [s for s in at_end.get(home, []) if s.cell <= place]}
-        for place in dict.fromkeys(work.places.get(task, []))
-    ]
-    whole: list[Program] = [*(cut for cut in earlier if cut != at_end), work.program]
-    versions: list[Program] = []
-    for program in [at_end, *(select(program, wanted) for program in whole)]:
-        if program not in versions and not defined_by(program).isdisjoint([task, "*"]):
-            versions.append(program)
+    So a task is tried at each of `work.places`, first to last, and the best try counts. A place is
+    left out if the task isn't defined by then, or if nothing can have changed since the last one.
+    """
+    tested = {name for test in master.tests_of(task) for name in test.calls}
+    before = master.tasks[: master.tasks.index(task)]
+    versions: list[Version] = []
+    for place in sorted({*work.places.get(task, []), len(work.program)}):
+        program = work.program[:place]
+        code = needed_for(tested, program)
+        if bound_by(code).isdisjoint([task, ANY_NAME]):
+            continue
+        since = program[len(versions[-1].program) :] if versions else program
+        if versions and code == versions[-1].code and all(map(_only_binds, since)):
+            continue
+        # We don't read what a file of their own calls, so it may be any earlier task.
+        from_file = any(s.kind != "definition" and s.binds & {task, ANY_NAME} for s in code)
+        earlier = before if from_file else (used_by(code) | tested).intersection(before)
+        versions.append(Version(task, program, code, frozenset(earlier)))
     return versions
 
 
-def with_correct(tasks: Collection[str], program: Program, task: str, master: Master) -> Program:
-    """The program with the master's versions of `tasks` in place of the student's."""
-    wanted = {name for test in master.tests_of(task) for name in test.calls}
-    own = {
-        name: [s for s in statements if s.binds.isdisjoint(tasks)]
-        for name, statements in program.items()
-    }
-    own_part = select(own, wanted)
-    solutions = [s for notebook in master.notebooks for s in notebook.given + notebook.solutions]
-    earlier = [s for s in solutions if s.binds.isdisjoint(set(master.tasks).difference(tasks))]
-    needed = (used_by(own_part) | wanted).intersection(tasks)
-    return {**select({REFERENCE: earlier}, needed), **own_part}
+def _only_binds(statement: Statement) -> bool:
+    return statement.kind != "other" and not statement.source.startswith("@")
 
 
-def own_code(task: str, program: Program, master: Master) -> str:
+def correct_versions(tasks: Collection[str], master: Master, apart: bool = False) -> Loan:
+    """The solutions of `tasks`, with what they need."""
+    statements = [s for notebook in master.notebooks for s in notebook.given + notebook.solutions]
+    solutions = dict.fromkeys(s.source for s in needed_for(tasks, statements))
+    return Loan(tuple(tasks), tuple(solutions), apart)
+
+
+def own_code(version: Version, master: Master) -> list[Statement]:
     """What the student wrote for this task: the function, and its helpers and constants."""
-    others = set(master.tasks) - {task}
-    written: dict[str, list[Statement]] = {
-        name: [s for s in statements if s.cell >= 0 and s.binds.isdisjoint(others)]
-        for name, statements in program.items()
-    }
-    chosen = select(written, [task]).values()
-    return "\n\n".join(dict.fromkeys(s.source for found in chosen for s in found))
+    others = set(master.tasks) - {version.task}
+    written = [s for s in version.code if s.cell >= 0 and s.binds.isdisjoint(others)]
+    return list({s.source: s for s in needed_for([version.task], written)}.values())

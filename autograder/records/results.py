@@ -28,6 +28,8 @@ class Result:
     verdicts: dict[str, Verdict] = field(default_factory=dict)  # By test cell.
     answers: dict[str, str] = field(default_factory=dict)  # The student's, by task or question.
     pictures: dict[str, list[str]] = field(default_factory=dict)  # By question, as data: URIs.
+    # For a task that failed: each statement of its answer, after the number of its first line.
+    listings: dict[str, list[list[Any]]] = field(default_factory=dict)
     repairs: list[str] = field(default_factory=list)
     attention: list[str] = field(default_factory=list)  # Why something couldn't be graded.
 

@@ -1,44 +1,68 @@
-"""The child: holds one student's code, and calls it when the judge asks."""
+"""The child: holds one student's code, and runs it as the judge asks."""
 
 import os
 import random
 import sys
 import time
 from collections.abc import Callable
-from dataclasses import astuple
-from pathlib import Path
+from contextlib import suppress
 from typing import Any
 
-from autograder.sandbox.wire import Hangup, Line, exception_named
+from autograder.sandbox.outcomes import act_out, outcome_from_data, outcome_to_data, problem_to_data
+from autograder.sandbox.plain_tests import report_of
+from autograder.sandbox.wire import Hangup, Line, exception_named, outline_from_json
 from hangman_lab.checks.attempt import attempt
+from hangman_lab.checks.own_code import LENT
 from hangman_lab.checks.plain import plain
-from hangman_lab.lab import using_labs_of
-from hangman_lab.notebooks import program
+from hangman_lab.checks.quiet import failure_of
+from hangman_lab.checks.report import MAX_STEPS, Report
+from hangman_lab.checks.setting import checking
+from hangman_lab.checks.tracer import Tracer
 from hangman_lab.notebooks.names import Statement
+from hangman_lab.notebooks.program import Program
 
 CLOCK = time.process_time  # A busy machine must not change a score.
+REQUESTS = ("run", "call", "explain")
 
 
 class Child:
     def __init__(self, line: Line) -> None:
         self.line = line
-        self.names: dict[str, Any] = {}
+        self.program = Program(CLOCK, lambda *running: line.send("running", *running))
+        self.solutions: dict[str, Any] = {"__name__": "__main__"}  # The lent code's globals.
+        self.lent_calls: dict[str, Any] = {}  # What each call to a task held elsewhere did.
 
     def serve(self) -> list[Any]:
         """Carry out requests until the judge sends something else, and return that."""
         while True:
             kind, *content = self.line.receive()
-            if kind not in ("load", "call"):
+            if kind not in REQUESTS:
                 return [kind, *content]
-            self.line.send("done", (self.load if kind == "load" else self.call)(*content))
+            self.line.send("done", getattr(self, kind)(*content))
 
-    def load(self, notebooks: dict[str, list[Any]], missing: dict[str, str]) -> Any:
-        random.seed(0)  # The same work earns the same marks on every run.
-        statements = {name: [Statement(*s) for s in notebooks[name]] for name in notebooks}
-        self.names, failures = program.run(
-            statements, missing, self._judge_function("may_run"), CLOCK
+    def run(
+        self,
+        statements: list[Any],
+        missing: dict[str, str],
+        too_slow: list[str],
+        lent: list[str],
+        solutions: list[str],
+    ) -> Any:
+        """Go on with the program. A `lent` task is in `solutions`, or else in another child."""
+        program = self.program
+        program.expect(missing)
+        program.too_slow.update(too_slow)
+        for source in solutions:
+            self._define(source)
+        program.lend(
+            {task: self.solutions.get(task) or self._held_elsewhere(task) for task in lent}
         )
-        return [[source, list(astuple(problem))] for source, problem in failures]
+        program.run(
+            Statement(source, frozenset(binds), kind=kind, line=line, cell=cell, notebook=notebook)
+            for source, binds, kind, line, cell, notebook in statements
+        )
+        failures, program.failures = program.failures, []
+        return [[source, problem_to_data(problem)] for source, problem in failures]
 
     def call(
         self,
@@ -47,14 +71,39 @@ class Child:
         keywords: dict[str, Any],
         functions: list[int | str],
         seconds: float,
+        traced: bool,
     ) -> Any:
         for place in functions:  # These arguments are functions of the judge's.
             given: Any = keywords if isinstance(place, str) else arguments
             given[place] = self._judge_function(place)
-        keyboard = self._judge_function("keyboard")
-        did = attempt(self.names[task], arguments, keywords, keyboard, seconds, CLOCK)
-        problem = list(astuple(did.problem)) if did.problem else None
-        return [did.value, did.arguments, did.keywords, did.printed, problem]
+        function, keyboard = self.program.names.get(task), self._judge_function("keyboard")
+        tracer = Tracer() if traced else None
+        did = attempt(function, arguments, keywords, keyboard, seconds, CLOCK, tracer)  # type: ignore[arg-type]
+        trace = Report("wrong", "", trace=tracer.steps[:MAX_STEPS]).to_data() if tracer else None
+        return [outcome_to_data(did), trace]
+
+    def explain(self, source: str, headline: str, outline: str, seconds: float) -> Any:
+        """Run a visible test as the notebook would. None means that it passes."""
+        with checking(outline=outline_from_json(outline), clock=CLOCK, seconds=seconds):
+            failure = failure_of(source, self.program.names)
+        return report_of(failure, source, headline).to_data() if failure else None
+
+    def _define(self, source: str) -> None:
+        with suppress(Exception):
+            exec(compile(source, LENT, "exec"), self.solutions)
+
+    def _held_elsewhere(self, task: str) -> Callable[..., Any]:
+        ask = self._judge_function("lent")
+
+        def lent_task(*arguments: Any, **keywords: Any) -> Any:
+            # The search for a line makes the same calls over and over.
+            call = repr([task, plain(arguments), plain(keywords)])
+            outcome = outcome_from_data(self.lent_calls.get(call) or ask(task, arguments, keywords))
+            if not outcome.random and call not in self.lent_calls:
+                self.lent_calls[call] = plain(outcome_to_data(outcome))
+            return act_out(outcome, arguments, keywords)
+
+        return lent_task
 
     def _judge_function(self, name: int | str) -> Callable[..., Any]:
         def call_back(*arguments: Any, **keywords: Any) -> Any:
@@ -67,13 +116,17 @@ class Child:
         return call_back
 
 
-def work(reading: int, writing: int) -> None:
+def work(reading: int, writing: int, gaps: list[str]) -> None:
     """Serve the judge on these descriptors, and end the process when it hangs up."""
     time.sleep = lambda seconds: None  # A dramatic pause in a game costs nothing.
-    sys.path.append(os.getcwd())  # For the student's own .py files.
+    random.seed(0)  # The same work earns the same marks on every run.
+    # As in Jupyter, the student's modules come after the standard library and before the rest.
+    packages = [index for index, path in enumerate(sys.path) if path.endswith("-packages")]
+    sys.path.insert(min(packages, default=len(sys.path)), os.getcwd())
     try:
-        with using_labs_of(Path.cwd()):
-            Child(Line(os.fdopen(reading, "rb"), os.fdopen(writing, "wb"))).serve()
+        line = Line(os.fdopen(reading, "rb"), os.fdopen(writing, "wb"))
+        line.send("ready", gaps)
+        Child(line).serve()
     except Hangup:
         os._exit(0)
     finally:

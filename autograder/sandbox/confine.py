@@ -2,10 +2,12 @@
 
 import ctypes
 import errno
+import os
 import signal
 import site
 import sys
-from collections.abc import Iterator, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -17,11 +19,11 @@ FILE_BYTES = 2**24
 KIT_SECRETS = ("autograder", "hangman_course", "hangman_games")
 
 # All that Python needs to compute, import, and use files. There is nothing here to start a
-# process, open a socket, send a signal, make a link or a folder, or change a mode or a limit.
+# process, open a socket, send a signal, make a link, or change a mode or a limit.
 SYSTEM_CALLS = """
-    read readv pread64 write writev pwrite64 lseek open openat close dup dup2 dup3 pipe pipe2
+    read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 pipe pipe2
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64
-    getcwd chdir unlink unlinkat rename renameat renameat2 ftruncate fsync
+    getcwd chdir unlink unlinkat rmdir rename renameat renameat2 ftruncate fsync
     brk mmap munmap mremap mprotect madvise futex rseq set_robust_list membarrier
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall alarm setitimer
     clock_gettime clock_getres gettimeofday time times getrusage nanosleep clock_nanosleep
@@ -30,14 +32,16 @@ SYSTEM_CALLS = """
 """.split()  # noqa: SIM905
 _CLONE_THREAD = 0x10000
 _PR_SET_PDEATHSIG = 1
+_LANDLOCK_THAT_GUARDS_TRUNCATION = 3
+STARTS_PROCESSES = "reach the network and start processes"
 
 
-def _has_landlock() -> bool:
+def _landlock_version() -> int:
     if sys.platform != "linux":
-        return False
+        return 0
     import landlockpy
 
-    return landlockpy.supported()
+    return landlockpy.abi_version()
 
 
 def _system_call_filter() -> Any:
@@ -55,8 +59,22 @@ def _system_call_filter() -> Any:
     for name in SYSTEM_CALLS:
         with suppress(OSError):  # Not every processor has every call.
             calls.add_rule(seccomp.ALLOW, name)
+
+    def allow(name: str, argument: int, mask: int, value: int) -> None:
+        with suppress(OSError):
+            calls.add_rule(
+                seccomp.ALLOW, name, seccomp.Arg(argument, seccomp.MASKED_EQ, mask, value)
+            )
+
+    # Before Linux 6.2, Landlock lets O_TRUNC empty a file that is opened only to be read.
+    for name, flags in (("open", 1), ("openat", 2)):
+        allow(name, flags, os.O_TRUNC, 0)
+        allow(name, flags, os.O_ACCMODE, os.O_WRONLY)
+        allow(name, flags, os.O_ACCMODE, os.O_RDWR)
+    for name, mode in (("mkdir", 1), ("mkdirat", 2)):  # Only folders that the judge can look into.
+        allow(name, mode, 0o700, 0o700)
     calls.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")  # So that threads use clone.
-    calls.add_rule(seccomp.ALLOW, "clone", seccomp.Arg(0, seccomp.MASKED_EQ, *[_CLONE_THREAD] * 2))
+    allow("clone", 0, _CLONE_THREAD, _CLONE_THREAD)
     calls.add_rule(seccomp.ALLOW, "prlimit64", seccomp.Arg(2, seccomp.EQ, 0))  # Only to read.
     for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
         calls.add_rule(seccomp.ALLOW, "fcntl", seccomp.Arg(1, seccomp.EQ, command))
@@ -64,24 +82,45 @@ def _system_call_filter() -> Any:
     return calls
 
 
-def unprotected() -> list[str]:
-    """What student code could do on this machine that it can't on a current Linux."""
+def unprotected(files: bool = True, calls: bool = True) -> list[str]:
+    """What student code could do, given whether its files and its system calls are confined."""
     gaps = []
-    if not _has_landlock():
+    if not files:
         gaps.append("read and write your files, solutions and hidden tests included")
-    if not _system_call_filter():
-        gaps.append("reach the network and start processes")
+    elif not calls and _landlock_version() < _LANDLOCK_THAT_GUARDS_TRUNCATION:
+        gaps.append("empty your files")
+    if not calls:
+        gaps.append(STARTS_PROCESSES)
     if sys.platform != "linux":
         gaps.append("use any amount of memory")
     return gaps
 
 
+def _works(restrict: Callable[[], object]) -> bool:
+    """Whether this kernel takes the restriction, and Python can still do its work under it."""
+    if not (pid := os.fork()):
+        try:
+            restrict()
+            threading.Thread().start()
+            Path(os.__file__).read_bytes()
+            os._exit(0)
+        finally:
+            os._exit(1)
+    return os.waitpid(pid, 0)[1] == 0
+
+
 class Confinement:
-    """Prepared once in the nursery, and entered by each child."""
+    """Prepared once in the nursery, and entered by each child. It omits what the kernel refuses."""
 
     def __init__(self, folder: Path, shared: Path, secrets: Sequence[Path]) -> None:
-        self.files = _file_rules(folder, shared, secrets) if _has_landlock() else None
-        self.calls = _system_call_filter()
+        self.files = self.calls = None
+        with suppress(OSError):
+            files = _file_rules(folder, shared, secrets) if _landlock_version() else None
+            self.files = files if files and _works(files.restrict) else None
+        with suppress(OSError):
+            calls = _system_call_filter()
+            self.calls = calls if calls and _works(calls.load) else None
+        self.gaps = unprotected(bool(self.files), bool(self.calls))
 
     def enter(self) -> None:
         if sys.platform != "linux":
@@ -127,7 +166,8 @@ def _file_rules(folder: Path, shared: Path, secrets: Sequence[Path]) -> Any:
         rules.allow_path(path, Access.READ_FILE)
     write = Access.READ_FILE | Access.WRITE_FILE | Access.TRUNCATE
     rules.allow_path("/dev/null", write)
-    rules.allow_path(folder, write | Access.READ_DIR | Access.MAKE_REG | Access.REMOVE_FILE)
+    arrange = Access.MAKE_REG | Access.REMOVE_FILE | Access.MAKE_DIR | Access.REMOVE_DIR
+    rules.allow_path(folder, write | arrange | Access.READ_DIR)
     return rules
 
 

@@ -1,56 +1,54 @@
-"""Start children, in a folder that holds only what one student may see."""
+"""Start children: forked from a nursery, or each a new interpreter where there is no fork."""
 
 import os
-import shutil
 import socket
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import psutil
 
-from autograder.sandbox.wire import Line
+from autograder.sandbox.fault import MachineFault
+from autograder.sandbox.folder import StudentFolder
+from autograder.sandbox.wire import Hangup, Line
 
 CAN_FORK = hasattr(os, "fork")
-_COMMAND = [sys.executable, "-B", "-m", "autograder.sandbox.nursery"]
+_KIT = Path(__file__).parents[2]
+# The kit's folder may be site-packages, so it goes after the standard library, never before it.
+_START = f"""
+import sys
+sys.path.remove("")
+packages = [path for path in sys.path if path.endswith("-packages")]
+sys.path.insert(sys.path.index(packages[0]) if packages else len(sys.path), {str(_KIT)!a})
+from autograder.sandbox.nursery import main
+__name__ = "nursery"  # Frames of "__main__" are taken to be the student's.
+main(*sys.argv[1:])
+"""
 
 
 class Launcher:
-    """`shared` holds the assignment's data. `secrets` stay unreadable wherever they lie."""
+    """`secrets` stay unreadable to the children wherever they lie."""
 
-    def __init__(self, folder: Path, shared: Path, secrets: Sequence[Path]) -> None:
-        self.folder, self.shared, self.secrets = folder, shared, secrets
+    def __init__(self, folder: StudentFolder, secrets: Sequence[Path]) -> None:
+        self.folder, self.secrets = folder, secrets
         self.nursery: subprocess.Popen[bytes] | None = None
-
-    def reset_folder(self, modules: Mapping[str, bytes]) -> None:
-        """Empty the folder, and put the data and the student's own .py files in it."""
-        for entry in self.folder.iterdir():
-            shutil.rmtree(entry) if entry.is_dir() and not entry.is_symlink() else entry.unlink()
-        for name, content in modules.items():
-            if not (self.shared / name).exists():
-                (self.folder / name).write_bytes(content)
-        if CAN_FORK:
-            for entry in self.shared.iterdir():
-                (self.folder / entry.name).symlink_to(entry)
-        else:
-            shutil.copytree(self.shared, self.folder, dirs_exist_ok=True)
+        self.gaps: list[str] = []  # What the children that started weren't kept from doing.
 
     def start(self) -> tuple[psutil.Process, Line]:
-        if not CAN_FORK:
-            alone = self._python([], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-            assert alone.stdout and alone.stdin
-            return psutil.Process(alone.pid), Line(alone.stdout, alone.stdin)
-        if not self.nursery or self.nursery.poll() is not None:
-            self._start_nursery()
-        (from_judge, to_child), (from_child, to_judge) = os.pipe(), os.pipe()
-        socket.send_fds(self.socket, [b"+"], [from_judge, to_judge])
-        os.close(from_judge)
-        os.close(to_judge)
-        line = Line(os.fdopen(from_child, "rb"), os.fdopen(to_child, "wb"))
-        return psutil.Process(int(self.socket.recv(32))), line
+        """A child that is confined and ready. It holds nothing of a student's yet."""
+        try:
+            pid, line = self._fork() if CAN_FORK else self._start_alone()
+            _, self.gaps = line.receive()
+            return psutil.Process(pid), line
+        except (OSError, ValueError, Hangup, psutil.Error) as error:
+            cause = f"{type(error).__name__}: {error}" if str(error) else "it ended at once"
+            raise MachineFault(
+                f"No process could be started for students' code ({cause}). See whether this "
+                "machine is short of memory or processes, and try again, perhaps with --jobs 1."
+            ) from error
 
     def close(self) -> None:
         if self.nursery:
@@ -58,25 +56,45 @@ class Launcher:
             with suppress(subprocess.TimeoutExpired):
                 self.nursery.wait(5)
 
-    def _start_nursery(self) -> None:
-        self.socket, theirs = socket.socketpair()
-        with theirs:
-            self.nursery = self._python([self.shared, *self.secrets], stdin=theirs)
+    def _fork(self) -> tuple[int, Line]:
+        if not self.nursery or self.nursery.poll() is not None:
+            self.socket, theirs = socket.socketpair()
+            with theirs:
+                self.nursery = self._python("fork", stdin=theirs)
+        (from_judge, to_child), (from_child, to_judge) = os.pipe(), os.pipe()
+        line = Line(os.fdopen(from_child, "rb"), os.fdopen(to_child, "wb"))
+        try:
+            socket.send_fds(self.socket, [b"+"], [from_judge, to_judge])
+            return int(self.socket.recv(32)), line
+        finally:  # macOS needs them open until they have arrived.
+            os.close(from_judge)
+            os.close(to_judge)
 
-    def _python(self, arguments: Sequence[Path], **pipes: Any) -> "subprocess.Popen[bytes]":
-        kept = ("SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONUSERBASE", "HOME")
+    def _start_alone(self) -> tuple[int, Line]:
+        alone = self._python("alone", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        assert alone.stdout and alone.stdin
+        return alone.pid, Line(alone.stdout, alone.stdin)
+
+    def _python(self, role: str, **pipes: Any) -> "subprocess.Popen[bytes]":
+        kept = ("SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONUSERBASE", "HOME", "USERPROFILE", "APPDATA")
         environment = {name: os.environ[name] for name in kept if name in os.environ} | {
-            "PATH": os.defpath,
-            "PYTHONPATH": str(Path(__file__).parents[2]),
+            "PATH": os.environ.get("PATH", "") if os.name == "nt" else os.defpath,  # For its DLLs.
             "PYTHONHASHSEED": "0",
             "PYTHONUTF8": "1",
             "MALLOC_ARENA_MAX": "1",
             "OPENBLAS_NUM_THREADS": "1",
-            "NBGRADER_EXECUTION": "autograde",
-            "TMPDIR": str(self.folder),
+            **dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(self.folder.path)),
         }
-        command = [*_COMMAND, str(self.folder), *map(str, arguments)]
+        python = sys.executable
+        if os.name == "nt":  # A venv's python.exe only starts the real one, whose time we watch.
+            environment["__PYVENV_LAUNCHER__"] = python
+            python = getattr(sys, "_base_executable", python)
+        folders = map(str, [self.folder.path, self.folder.shared, *self.secrets])
         # It starts outside the folder, so that no file of a student's is imported unconfined.
         return subprocess.Popen(
-            command, cwd=Path(__file__).parents[2], env=environment, start_new_session=True, **pipes
+            [python, "-B", "-c", _START, role, *folders],
+            cwd=_KIT,
+            env=environment,
+            start_new_session=True,
+            **pipes,
         )

@@ -1,18 +1,30 @@
 """The nursery: a fresh interpreter that forks the children. It never holds a solution or a test.
 
-The judge starts it with `python -m`, and sends a pair of pipes for each child that it wants.
+The judge sends a pair of pipes for each child that it wants.
 """
 
 import gc
 import os
 import signal
 import socket
-import sys
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 
 from autograder.sandbox import child
-from autograder.sandbox.confine import Confinement
+from autograder.sandbox.confine import Confinement, unprotected
+from hangman_lab import lab
+
+
+def main(role: str, folder: str, shared: str, *secrets: str) -> None:
+    with lab.using_labs_of(Path(shared)):
+        os.chdir(folder)
+        if role == "fork":
+            _fork_children(Confinement(Path(folder), Path(shared), [*map(Path, secrets)]))
+        else:
+            pipes = os.dup(0), os.dup(1)
+            _silence()
+            child.work(*pipes, unprotected(files=False, calls=False))
 
 
 def _silence() -> None:
@@ -21,43 +33,35 @@ def _silence() -> None:
         os.dup2(nowhere, descriptor)
 
 
-def fork_children(shared: Path, secrets: list[Path]) -> None:
-    """Keep one child at a time, until the judge hangs up."""
-    confinement = Confinement(Path.cwd(), shared, secrets)
-    judge = socket.socket(fileno=os.dup(0))
+def _import_for_children() -> None:
+    """Import once what each child would otherwise import for itself."""
+    for module in ("ctypes", "hangman_lab.checks.check"):
+        import_module(module)
+    with suppress(Exception):  # The judge meets the same error, and reports it.
+        list(lab.modules("hints"))
     gc.freeze()
-    pid = 0
-    while True:
-        pipes: list[int] = []
-        with suppress(OSError):
-            _, pipes, _, _ = socket.recv_fds(judge, 1, 2)
-        if pid:
-            os.kill(pid, signal.SIGKILL)
-            os.waitpid(pid, 0)
-        if not pipes:
-            return
-        if not (pid := os.fork()):
-            judge.close()
-            _silence()
-            confinement.enter()
-            child.work(*pipes)
-        for pipe in pipes:
-            os.close(pipe)
-        with suppress(OSError):
+
+
+def _fork_children(confinement: Confinement) -> None:
+    """Fork a child for each request, until the judge hangs up."""
+    judge = socket.socket(fileno=os.dup(0))
+    _import_for_children()
+    children: list[int] = []
+    with suppress(OSError):
+        while pipes := socket.recv_fds(judge, 1, 2)[1]:
+            children = [pid for pid in children if not os.waitpid(pid, os.WNOHANG)[0]]
+            if not (pid := os.fork()):
+                try:
+                    judge.close()
+                    _silence()
+                    confinement.enter()
+                    child.work(pipes[0], pipes[1], confinement.gaps)
+                finally:
+                    os._exit(1)
+            children.append(pid)
+            for pipe in pipes:
+                os.close(pipe)
             judge.send(str(pid).encode())
-
-
-def be_the_child() -> None:
-    """Where there is no fork, each child is an interpreter of its own."""
-    pipes = os.dup(0), os.dup(1)
-    _silence()
-    child.work(*pipes)
-
-
-if __name__ == "__main__":
-    __name__ = "nursery"  # Frames of "__main__" are taken to be the student's.
-    os.chdir(sys.argv[1])
-    if len(sys.argv) > 2:
-        fork_children(Path(sys.argv[2]), [Path(path) for path in sys.argv[3:]])
-    else:
-        be_the_child()
+    for pid in children:
+        os.kill(pid, signal.SIGKILL)
+        os.waitpid(pid, 0)

@@ -1,168 +1,201 @@
-"""The judge's side of a child: load a student's program there, and call its tasks."""
+"""The judge's handle on a student's code: run it in a child, and call its functions there.
 
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+remote.begin_student(files, missing)
+remote.load(statements)
+outcome = remote.call("find_positions", ["o", "too"])
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
-import psutil
-
+from autograder.sandbox.connection import TOO_SLOW, Connection, Lost
 from autograder.sandbox.launcher import Launcher
-from autograder.sandbox.watchdog import Watch, Watchdog
-from autograder.sandbox.wire import Hangup, Line
+from autograder.sandbox.outcomes import outcome_from_data, outcome_to_data, problem_from_data
+from autograder.sandbox.watchdog import Watchdog
 from hangman_lab.checks.attempt import SECONDS, Keyboard, Outcome, Problem
-from hangman_lab.checks.deadline import TooSlow
 from hangman_lab.checks.plain import plain
-from hangman_lab.notebooks.program import STATEMENT_SECONDS, Program
+from hangman_lab.checks.report import Report
+from hangman_lab.checks.steps import Step
+from hangman_lab.notebooks.names import Statement, used_by
+from hangman_lab.notebooks.program import STATEMENT_SECONDS
 
-STUDENT_SECONDS = 60
-MAX_MESSAGES = 20_000  # For one test cell: its calls, and the student's calls back.
-TOO_SLOW = Problem(TooSlow.__name__)
-CRASHED = Problem("Crash", "Python itself stopped during this call, or the result was too large.")
-Functions = Mapping[int | str, Callable[..., Any]]
-
-
-class StudentTimeUsedUp(BaseException):
-    """The student's code has used all the time that one submission gets."""
+SEARCH_SECONDS = 3  # For a failed check to look for its line.
+RAN_OUT = (TOO_SLOW.kind, MemoryError.__name__)
 
 
-class Lost(Exception):
-    """The child was killed, or died."""
+@dataclass(frozen=True)
+class Loan:
+    """Correct versions of some tasks, to use in place of the student's."""
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
+    tasks: tuple[str, ...] = ()
+    solutions: tuple[str, ...] = ()  # The statements that define them.
+    # Whether they stay in a second child, where the student's code can call but never read them.
+    apart: bool = False
 
 
 class Remote:
     def __init__(self, launcher: Launcher) -> None:
-        self.launcher, self.watchdog = launcher, Watchdog(launcher.folder)
-        self.child: tuple[psutil.Process, Line] | None = None
-        self.program: Program = {}
-        self.missing: Mapping[str, str] = {}
-        self.begin_student({})
+        self.launcher, self.folder = launcher, launcher.folder
+        self.watchdog = Watchdog(self.folder)
+        self.child: Connection | None = None
+        self.lender: Connection | None = None  # Holds a loan that is kept apart.
+        self.begin_student({}, {})
 
-    def begin_student(self, modules: Mapping[str, bytes]) -> None:
-        self.modules = modules
-        self.watchdog.used = 0
-        self.skipped: set[str] = set()  # Statements that hung or killed the child.
-        self.begin_cell(SECONDS)
-
-    def begin_cell(self, seconds: float) -> None:
-        self.seconds, self.messages = seconds, 0
-        self.timed_out: Problem | None = None
-
-    def start_afresh(self) -> None:
-        """Go on with a new child in a clean folder, so that nothing seen so far can be told."""
+    def begin_student(self, files: Mapping[str, bytes], missing: Mapping[str, str]) -> None:
+        """`missing` gives, for each task, what a call to it says if no statement defines it."""
         self.stop()
-        self.launcher.reset_folder(self.modules)
+        self.files, self.missing, self.watchdog.used = files, missing, 0
+        self.failures: dict[str, Problem] = {}  # By the source of the statement that failed.
+        self.fatal: set[str] = set()  # Statements that killed a child or used up its memory.
 
     def stop(self) -> None:
-        if self.child:
-            process, line = self.child
-            self.child = None
-            with suppress(psutil.Error):
-                process.kill()
-            line.reader.close()
-            with suppress(OSError):
-                line.writer.close()
-
-    def load(self, program: Program, missing: Mapping[str, str]) -> list[tuple[str, Problem]]:
-        """Run a program's statements in the child, and return those that failed."""
-        self.program, self.missing = program, missing
-        notebooks = {name: [[*vars(s).values()] for s in program[name]] for name in program}
-        sources = {statement.source for name in program for statement in program[name]}
-        running: list[str] = []
-
-        def may_run(source: str) -> bool:
-            running[:] = [source]
-            return source not in self.skipped
-
-        while True:
-            running.clear()
-            message = ["load", notebooks, dict(missing)]
-            try:
-                failures = self._ask(message, {"may_run": may_run}, STATEMENT_SECONDS, _failures)
-            except Lost:
-                if not running or running[0] not in sources - self.skipped:
-                    raise
-                self.skipped.add(running[0])
-            else:
-                self.skipped |= {s for s, problem in failures if problem.kind == TOO_SLOW.kind}
-                return [(source, problem) for source, problem in failures if source in sources]
-
-    def call(
-        self,
-        task: str,
-        arguments: Sequence[Any],
-        keywords: Mapping[str, Any],
-        keyboard: Keyboard | None,
-    ) -> Outcome:
-        if self.timed_out:  # The cell is lost already.
-            return Outcome(problem=self.timed_out)
-        given: list[tuple[int | str, Any]] = [*enumerate(arguments), *keywords.items()]
-        functions = {place: value for place, value in given if callable(value)}
-        message = [
-            "call",
-            task,
-            plain(list(arguments)),
-            plain(keywords),
-            [*functions],
-            self.seconds,
-        ]
-        functions["keyboard"] = lambda screen: keyboard(str(screen)) if keyboard else None
-        try:
-            if not self.child:
-                self.load(self.program, self.missing)
-            outcome: Outcome = self._ask(message, functions, self.seconds, _outcome)
-        except Lost as lost:
-            outcome = Outcome(problem=lost.problem)
-        if outcome.problem and outcome.problem.kind in (TOO_SLOW.kind, MemoryError.__name__):
-            self.timed_out = outcome.problem
-            self.stop()  # It may have been stopped in the middle of a message.
-        return outcome
-
-    def _ask(
-        self, message: list[Any], functions: Functions, seconds: float, read: Callable[[Any], Any]
-    ) -> Any:
-        if self.watchdog.used > STUDENT_SECONDS:
-            raise StudentTimeUsedUp
-        process, line = self.child = self.child or self.launcher.start()
-        outer, watch = self.watchdog.watch, Watch(process, seconds)
-        self.watchdog.watch = watch
-        try:
-            line.send(*message)
-            while self.messages < MAX_MESSAGES:
-                self.messages += 1
-                kind, *content = line.receive()
-                if kind == "done":
-                    return read(*content)
-                name, arguments, keywords = content
-                watch.paused = True
-                line.answer(functions[name], arguments, keywords)
-                watch.paused = False
-            watch.killed = True
-            raise Hangup
-        except (Hangup, ValueError, TypeError, KeyError):  # Whatever a child sends is suspect.
-            self.stop()
-            raise Lost(TOO_SLOW if watch.killed else CRASHED) from None
-        finally:
-            self.watchdog.watch = outer
+        """The next `load` gets a new child and folder, which has seen nothing so far."""
+        for connection in filter(None, (self.child, self.lender)):
+            connection.close()
+        self.child = self.lender = None
+        self.loaded: Sequence[Statement] = []
+        self.loan = Loan()
 
     def close(self) -> None:
         self.stop()
         self.watchdog.closed.set()
         self.launcher.close()
 
+    def load(self, statements: Sequence[Statement], loan: Loan = Loan()) -> None:
+        """Have a child that has run these statements. One that has run the first few carries on."""
+        if not self._can_carry_on(statements, loan):
+            self.stop()
+        while not self.child or (statements, loan) != (self.loaded, self.loan):
+            child = self.child = self.child or self._start()
+            new = [s for s in statements[len(self.loaded) :] if s.source not in self.fatal]
+            sources = {statement.source for statement in statements} - self.fatal
+            try:
+                failures = self._run(child, new, loan)
+            except Lost as lost:
+                self.stop()
+                if child.running not in sources:
+                    raise
+                self.fatal.add(child.running)
+                self.failures[child.running] = lost.problem
+                continue
+            self.loaded, self.loan = statements, loan
+            failures = {source: failures[source] for source in failures if source in sources}
+            self.failures |= failures
+            if hogs := [s for s in failures if failures[s].kind == MemoryError.__name__]:
+                self.fatal.update(hogs)
+                self.stop()
 
-def _problem(fields: Sequence[Any]) -> Problem:
-    kind, message, function, number, line, file = (str(field)[:300] for field in fields)
-    return Problem(kind, message, function, int(number), line, file)
+    def call(
+        self,
+        name: str,
+        arguments: Sequence[Any] = (),
+        keywords: Mapping[str, Any] | None = None,
+        keyboard: Keyboard | None = None,
+        seconds: float = SECONDS,
+    ) -> Outcome:
+        """Call a function that `load` defined. If that ends the child, `load` again."""
+        return self._call(self.child, name, arguments, keywords or {}, keyboard, seconds)[0]
+
+    def watch(self, name: str, arguments: Sequence[Any]) -> tuple[Outcome, list[Step]]:
+        """As `call`, and also give the call's first steps."""
+        return self._call(self.child, name, arguments, {}, None, SECONDS, traced=True)
+
+    def explain(self, source: str, headline: str, outline: str, seconds: float) -> Report | None:
+        """Run a visible test in the child, which can forge the report: never let it set a mark."""
+        assert self.child and (self.loan.apart or not self.loan.tasks)
+        request = ["explain", source, headline, outline, seconds]
+        functions = {"lent": self._call_lender}
+        return self.child.ask(request, functions, 2 * seconds + SEARCH_SECONDS, _report)
+
+    def require_space(self) -> None:
+        """A test that failed on a full disk says nothing, unless the student's code filled it."""
+        if self.folder.is_disk_full():
+            self.stop()
+            self.folder.clear()
+            if self.folder.is_disk_full():
+                raise self.folder.fault("its disk is full")
+
+    def _can_carry_on(self, statements: Sequence[Statement], loan: Loan) -> bool:
+        if not self.child or self.child.closed or not self.folder.has_given():
+            return False
+        newly_lent = set(loan.tasks).difference(self.loan.tasks)
+        return (
+            statements[: len(self.loaded)] == self.loaded
+            and set(loan.tasks).issuperset(self.loan.tasks)
+            and (loan.apart == self.loan.apart or not self.loan.tasks)
+            # What the student's own versions worked out must be worked out again.
+            and newly_lent.isdisjoint(used_by(s for s in self.loaded if s.kind != "definition"))
+        )
+
+    def _start(self) -> Connection:
+        try:
+            self.folder.reset(self.files)
+        except OSError as error:
+            raise self.folder.fault(error.strerror) from error
+        return Connection(self.launcher, self.watchdog)
+
+    def _run(self, child: Connection, new: list[Statement], loan: Loan) -> dict[str, Problem]:
+        self.lending = loan
+        held = () if self.loan.apart else self.loan.solutions
+        request = [
+            "run",
+            [[s.source, [*s.binds], s.kind, s.line, s.cell, s.notebook] for s in new],
+            {} if self.loaded else dict(self.missing),
+            [source for source, problem in self.failures.items() if problem.kind == TOO_SLOW.kind],
+            [*loan.tasks],
+            [] if loan.apart else [source for source in loan.solutions if source not in held],
+        ]
+        if self.lender and loan != self.loan:
+            self.lender.close()
+        return child.ask(request, {"lent": self._call_lender}, STATEMENT_SECONDS, _failures)
+
+    def _call_lender(self, task: str, arguments: Sequence[Any], keywords: dict[str, Any]) -> Any:
+        loan = self.lending
+        if not loan.apart or task not in loan.tasks:
+            raise KeyError(task)
+        if not self.lender or self.lender.closed:
+            self.lender = Connection(self.launcher, self.watchdog)
+            request = ["run", [], dict.fromkeys(loan.tasks, ""), [], loan.tasks, loan.solutions]
+            self.lender.ask(request, {}, STATEMENT_SECONDS, _failures)
+        outcome, _ = self._call(self.lender, task, arguments, keywords, None, SECONDS)
+        if problem := outcome.problem:  # Say what went wrong, and never where.
+            outcome = replace(outcome, problem=Problem(problem.kind, problem.message))
+        return outcome_to_data(outcome)
+
+    def _call(
+        self,
+        child: Connection | None,
+        name: str,
+        arguments: Sequence[Any],
+        keywords: Mapping[str, Any],
+        keyboard: Keyboard | None,
+        seconds: float,
+        traced: bool = False,
+    ) -> tuple[Outcome, list[Step]]:
+        assert child, "load comes first"
+        given: list[tuple[int | str, Any]] = [*enumerate(arguments), *keywords.items()]
+        functions = {place: value for place, value in given if callable(value)}
+        copies = [plain(list(arguments)), plain(keywords)]
+        request = ["call", name, *copies, [*functions], seconds, traced]
+        functions["keyboard"] = lambda screen: keyboard(str(screen)) if keyboard else None
+        try:
+            outcome, steps = child.ask(request, functions, seconds, _call_result)
+        except Lost as lost:
+            return Outcome(problem=lost.problem), []
+        if outcome.problem and outcome.problem.kind in RAN_OUT:
+            child.close()  # It may have been stopped in the middle of a message.
+        return outcome, steps
 
 
-def _failures(reply: Any) -> list[tuple[str, Problem]]:
-    return [(str(source), _problem(fields)) for source, fields in reply]
+def _failures(answer: Any) -> dict[str, Problem]:
+    return {str(source): problem_from_data(fields) for source, fields in answer}
 
 
-def _outcome(reply: Any) -> Outcome:
-    value, arguments, keywords, printed, problem = reply
-    value, arguments, keywords = plain(value), plain(list(arguments)), plain(dict(keywords))
-    return Outcome(value, arguments, keywords, str(printed), _problem(problem) if problem else None)
+def _call_result(answer: Any) -> tuple[Outcome, list[Step]]:
+    outcome, trace = answer
+    return outcome_from_data(outcome), Report.from_data(trace).trace if trace else []
+
+
+def _report(answer: Any) -> Report | None:
+    return None if answer is None else Report.from_data(answer)

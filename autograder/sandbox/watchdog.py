@@ -4,18 +4,22 @@ It counts the child's CPU time, and the ticks at which it is asleep. Waiting for
 as neither, so a busy machine changes nothing.
 """
 
-import os
 import threading
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 import psutil
+
+from autograder.sandbox.folder import StudentFolder
 
 TICK_SECONDS = 0.05
 GRACE_SECONDS = 0.2  # For the child's own deadline, which can name the line.
 STALLED_TICKS = 2400  # A last resort, where the system can't say that a process is asleep.
-FOLDER_BYTES, FOLDER_FILES = 2**26, 1000
+STUDENT_SECONDS = 60
+
+
+class StudentTimeUsedUp(BaseException):
+    """The student's code has used all the time that one submission gets."""
 
 
 @dataclass
@@ -32,12 +36,16 @@ class Watch:
 
 
 class Watchdog:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: StudentFolder) -> None:
         self.folder = folder
         self.watch: Watch | None = None
         self.used = 0.0  # By all requests since the judge last set it to zero.
         self.closed = threading.Event()
         threading.Thread(target=self._patrol, daemon=True).start()
+
+    def check_total(self) -> None:
+        if self.used > STUDENT_SECONDS:
+            raise StudentTimeUsedUp
 
     def _patrol(self) -> None:
         while not self.closed.wait(TICK_SECONDS):
@@ -57,10 +65,8 @@ class Watchdog:
         watch.cpu_seen = cpu
         watch.used += spent
         self.used += spent
-        sizes = [entry.stat(follow_symlinks=False).st_size for entry in os.scandir(self.folder)]
         return (
             watch.used > watch.seconds + GRACE_SECONDS
             or watch.stalled > STALLED_TICKS
-            or sum(sizes) > FOLDER_BYTES
-            or len(sizes) > FOLDER_FILES
+            or self.folder.is_overfull()
         )

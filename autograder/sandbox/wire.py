@@ -3,9 +3,12 @@
 import builtins
 import json
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import IO, Any
 
+from autograder.sandbox.fault import MachineFault
 from hangman_lab.checks.plain import Opaque, plain
+from hangman_lab.outline import NotebookOutline, Outline
 
 MAX_MESSAGE_BYTES = 16_000_000
 _SEQUENCES: dict[str, Callable[[Any], Any]] = {"tuple": tuple, "set": set, "frozenset": frozenset}
@@ -60,6 +63,8 @@ class Line:
         """Call a function for the other side, and send back its result or its error."""
         try:
             result = plain(function(*arguments, **keywords))
+        except MachineFault:
+            raise
         except Exception as error:
             self.send("raised", type(error).__name__, str(error))
         else:
@@ -73,3 +78,9 @@ def exception_named(kind: str, message: str) -> Exception:
     if ordinary and not kind.startswith(("Unicode", "ExceptionGroup")):  # Those need more parts.
         return known(message)  # type: ignore[misc,no-any-return]
     return RuntimeError(message)
+
+
+@cache
+def outline_from_json(text: str) -> Outline:
+    stored = json.loads(text)
+    return Outline(**stored | {"notebooks": [NotebookOutline(**n) for n in stored["notebooks"]]})

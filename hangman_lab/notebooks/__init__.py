@@ -1,5 +1,5 @@
-"""The rules for finding a student's answers, which the notebooks and the grader share.
+"""The rules for finding and running a student's answers, which the notebooks and the grader share.
 
-`saved` reads notebook files, `statements` splits their cells, `names` finds what each statement
-touches, and `program` picks and runs the statements that the answers need.
+`saved` reads notebook files, `statements` splits their cells, and `program` runs the statements in
+order, with `magics` standing in for IPython. docs/running.md gives the rules.
 """

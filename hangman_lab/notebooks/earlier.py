@@ -2,33 +2,54 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from hangman_lab.checks.quiet import first_failure
+from hangman_lab.checks.setting import checking
 from hangman_lab.home import HOME
-from hangman_lab.notebooks import program
+from hangman_lab.notebooks.harmless import harmless
+from hangman_lab.notebooks.program import Program, carried_over, is_missing
 from hangman_lab.notebooks.saved import NotANotebook, SavedNotebook, choose_copies, parse_notebook
+from hangman_lab.notebooks.unattended import is_stand_in
 from hangman_lab.outline import NotebookOutline, required_outline
 
 NOTEBOOKS = "[!.]*.ipynb"  # While Jupyter saves, a hidden copy comes and goes beside the file.
 
 
-def saved_copies() -> dict[str, SavedNotebook]:
-    """The saved copy to use for each of the assignment's notebooks that is in the folder."""
+def saved_copies(last_good: dict[Path, SavedNotebook] | None = None) -> dict[str, SavedNotebook]:
+    """The saved copy to use for each of the assignment's notebooks that is in the folder.
+
+    A file is cut short while Jupyter saves it. `last_good` keeps what each held before.
+    """
+    last_good = {} if last_good is None else last_good
     found = []
-    for path in HOME.glob(NOTEBOOKS):
+    for path, saved_at in _times_saved().items():
         try:
-            found.append(parse_notebook(path.read_bytes(), path.name, path.stat().st_mtime))
-        except NotANotebook as reason:
-            print(f"Skipped {path.name}: it {reason}.")
+            last_good[path] = parse_notebook(path.read_bytes(), path.name, saved_at)
+        except (NotANotebook, OSError) as reason:
+            if path not in last_good:
+                why = reason if isinstance(reason, NotANotebook) else "can't be opened"
+                print(f"Skipped {path.name}: it {why}.")
+                continue
+        found.append(last_good[path])
     copies = choose_copies(found, required_outline().notebooks)
     return {name: choices[0] for name, choices in copies.items()}
 
 
+def _times_saved() -> dict[Path, float]:
+    times = {}
+    for path in HOME.glob(NOTEBOOKS):
+        with suppress(OSError):  # It has just been renamed.
+            times[path] = path.stat().st_mtime
+    return times
+
+
 def load(notebooks: Sequence[NotebookOutline], saved: dict[str, SavedNotebook]) -> dict[str, Any]:
-    """The tasks, helpers and constants that these notebooks hold as saved."""
+    """Run these notebooks as saved, and return their names. No file of the student's changes."""
     tasks = required_outline().tasks
-    whole = {n.name: saved[n.name].statements(tasks) for n in notebooks if n.name in saved}
     missing = {
         task: f"{task} isn't in {notebook.name} as saved. Write it there, and save that notebook."
         if notebook.name in saved
@@ -36,40 +57,47 @@ def load(notebooks: Sequence[NotebookOutline], saved: dict[str, SavedNotebook]) 
         for notebook in notebooks
         for task in notebook.tasks
     }
-    # An assignment that calls a task is the student trying it out, and may start a whole game.
-    carried = [
-        statement.binds
-        for statements in whole.values()
-        for statement in statements
-        if statement.kind != "other"
-        and not (statement.kind == "assignment" and statement.calls.intersection(tasks))
+    statements = [
+        replace(statement, notebook=notebook.name)
+        for notebook in notebooks
+        if notebook.name in saved
+        for statement in saved[notebook.name].statements(tasks)
     ]
-    names, _ = program.run(program.select(whole, set(missing).union(*carried)), missing)
-    return {name: value for name, value in names.items() if not name.startswith("__")}
+    with harmless():
+        program = Program()
+        program.expect(missing)
+        program.run(statements)
+    names = carried_over(program.names)
+    return {name: value for name, value in names.items() if not is_stand_in(value)}
 
 
 class _Earlier:
     """Keeps one notebook's names in step with the earlier notebooks' files."""
 
-    def __init__(self, notebooks: Sequence[NotebookOutline], names: dict[str, Any]) -> None:
-        self.notebooks, self.names = notebooks, names
+    def __init__(self, names: dict[str, Any]) -> None:
+        self.names = names
         self.lent: dict[str, Any] = {}
-        self.times: dict[Path, float] = {}
+        self.last_good: dict[Path, SavedNotebook] = {}
+        self.follow([])
+
+    def follow(self, notebooks: Sequence[NotebookOutline]) -> None:
+        """The next `refresh` loads these, whether or not they have changed."""
+        self.notebooks = notebooks
+        self.times: dict[Path, float] | None = None
         self.cells: list[object] | None = None
 
     def refresh(self) -> None:
-        times = {path: path.stat().st_mtime for path in HOME.glob(NOTEBOOKS)}
-        if times == self.times:
+        if (times := _times_saved()) == self.times:
             return
-        self.times, saved = times, saved_copies()
+        self.times, saved = times, saved_copies(self.last_good)
         cells: list[object] = [saved[n.name].cells for n in self.notebooks if n.name in saved]
         if cells == self.cells:
             return
         self.cells = cells
+        loaded = load(self.notebooks, saved)
         for name, value in self.lent.items():
             if name in self.names and self.names[name] is value:
                 del self.names[name]
-        loaded = load(self.notebooks, saved)
         self.lent = {name: loaded[name] for name in loaded if name not in self.names}
         self.names.update(self.lent)
 
@@ -91,18 +119,29 @@ def load_earlier(before: str) -> None:
     global _current
     from IPython.core.getipython import get_ipython
 
-    notebooks = required_outline().notebooks
+    notebooks, names = required_outline().notebooks, sys._getframe(1).f_globals
     earlier = notebooks[: [notebook.name for notebook in notebooks].index(before)]
-    if not _current:
-        if shell := get_ipython():
-            shell.events.register("pre_run_cell", refresh)
-        _current = _Earlier(earlier, sys._getframe(1).f_globals)
-    _current.notebooks, _current.times = earlier, {}
+    if not _current and (shell := get_ipython()):
+        shell.events.register("pre_run_cell", refresh)
+    if not _current or _current.names is not names:
+        _current = _Earlier(names)
+    _current.follow(earlier)
     refresh()
     for notebook in earlier:
-        unwritten = [t for t in notebook.tasks if program.is_missing(_current.names.get(t))]
-        if written := [task for task in notebook.tasks if task not in unwritten]:
-            print(f"✓ From {notebook.name}: {', '.join(written)}")
-        if unwritten:
-            print(f"○ Not ready in {notebook.name}: {', '.join(unwritten)}")
-            print("  Finish there and save. This notebook will pick up the change by itself.")
+        _tell_of(notebook, names)
+
+
+def _tell_of(notebook: NotebookOutline, names: dict[str, Any]) -> None:
+    outline = required_outline()
+    unwritten = [task for task in notebook.tasks if is_missing(names.get(task))]
+    written = [task for task in notebook.tasks if task not in unwritten]
+    with harmless(), checking(verdict_only=True):
+        failing = [task for task in written if first_failure(task, names, outline)]
+    if passing := [task for task in written if task not in failing]:
+        print(f"✓ From {notebook.name}: {', '.join(passing)}")
+    if failing:
+        print(f"◔ Loaded from {notebook.name}, but not passing yet: {', '.join(failing)}")
+    if unwritten:
+        print(f"○ Not ready in {notebook.name}: {', '.join(unwritten)}")
+    if failing or unwritten:
+        print("  Finish there and save. This notebook will pick up the change by itself.")

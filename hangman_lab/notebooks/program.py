@@ -1,107 +1,162 @@
-"""Pick the statements that the answers need, and run them, each notebook by itself."""
+"""Run saved notebooks' statements in order, as Jupyter would, and carry on past any that fails."""
 
 import __future__
 
 import builtins
+import importlib
 import linecache
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from functools import partial
+from itertools import groupby
+from types import ModuleType
 from typing import Any
 
 from hangman_lab.checks.attempt import Problem, attempt
-from hangman_lab.checks.deadline import Clock, wall_clock
-from hangman_lab.notebooks.names import ARGUMENTS, Statement
+from hangman_lab.checks.deadline import Clock, TooSlow, wall_clock
+from hangman_lab.checks.own_code import is_own_function
+from hangman_lab.notebooks.magics import Shell
+from hangman_lab.notebooks.names import Statement
+from hangman_lab.notebooks.statements import parse_cell
+from hangman_lab.notebooks.unattended import do_nothing, swapped, unattended
 
-# Notebooks in course order, by name, and their statements.
-Program = Mapping[str, Sequence[Statement]]
 STATEMENT_SECONDS = 4.0
+SUSPECT_SECONDS = 0.2  # For code that has run out of time before.
+_LACKED_NAME = re.compile(r"(?:name ')?(\w*)")
 
 
-def select(program: Program, wanted: Iterable[str]) -> Program:
-    """Only the statements that bind or fill the `wanted` names, or names that those use."""
-    needed = {*wanted, "*"}
-    chosen: dict[str, list[Statement]] = {}
-    for name, statements in reversed(list(program.items())):
-        changes = _changes(statements)
-        left = set(range(len(statements)))
-        while picked := {index for index in left if not needed.isdisjoint(changes[index])}:
-            left -= picked
-            needed.update(*(statements[index].uses for index in picked))
-        chosen[name] = [s for index, s in enumerate(statements) if index not in left]
-    return {name: chosen[name] for name in program if chosen[name]}
+class Program:
+    """The names that a student's notebooks have made so far.
 
-
-def _changes(statements: Sequence[Statement]) -> list[frozenset[str]]:
-    """The names that each statement changes when it runs, also through helpers that it calls."""
-    filled_by = {name: s.fills for s in statements if s.kind == "definition" for name in s.binds}
-
-    def filled(statement: Statement) -> frozenset[str]:
-        names = statement.fills.union(*(filled_by.get(name, ()) for name in statement.calls))
-        return names | (statement.uses - statement.calls) if ARGUMENTS in names else names
-
-    return [s.binds if s.kind == "definition" else s.binds | filled(s) for s in statements]
-
-
-def run(
-    program: Program,
-    missing: Mapping[str, str],
-    may_run: Callable[[str], bool] = lambda source: True,
-    clock: Clock = wall_clock,
-) -> tuple[dict[str, Any], list[tuple[str, Problem]]]:
-    """Run a program. Return the names that it ends with, and each failed statement's problem.
-
-    Each notebook starts from a copy of the names that the one before it ended with. `missing`
-    gives, for each task, what a call to it says if no statement defines it.
+    Each notebook starts from a copy of the names that the one before it ended with. `announce` is
+    told each statement's source and seconds before it runs.
     """
-    names: dict[str, Any] = {task: _raiser(NotImplementedError(missing[task])) for task in missing}
-    placeholders = dict(names)
-    called = set(missing).union(*(s.calls for statements in program.values() for s in statements))
-    failures: list[tuple[str, Problem]] = []
-    for notebook, statements in program.items():
-        names = {**names, "__name__": "__main__"}
-        waiting = list(statements)
-        while True:  # A cell may stand above the one that it needs, so go round while that helps.
-            problems = [
-                (statement, _execute(statement, notebook, names, called, placeholders, clock))
-                for statement in waiting
-                if statement.kind in ("definition", "broken") or may_run(statement.source)
-            ]
-            failures += [(s.source, p) for s, p in problems if p and p.kind != "NameError"]
-            too_early = [s for s, p in problems if p and p.kind == "NameError"]
-            if len(too_early) in (0, len(waiting)):
-                break
-            waiting = too_early
-    return names, failures
+
+    def __init__(
+        self,
+        clock: Clock = wall_clock,
+        announce: Callable[[str, float], None] = do_nothing,
+    ) -> None:
+        self.clock, self.announce, self.folder = clock, announce, os.getcwd()
+        self.tasks: dict[str, Any] = {}  # Each task's latest function.
+        self.lent: dict[str, Any] = {}  # Correct versions, which win over the student's own.
+        self.too_slow: set[str] = set()  # The sources of statements that ran out of time.
+        self.failures: list[tuple[str, Problem]] = []
+        self.names: dict[str, Any] = {}
+        self._begin_notebook("")
+        vars(builtins).setdefault("display", do_nothing)
+
+    def expect(self, missing: Mapping[str, str]) -> None:
+        """`missing` gives, for each task, what a call to it says until a statement defines it."""
+        for task in missing.keys() - self.tasks.keys():
+            self.names[task] = self.tasks[task] = _raiser(NotImplementedError(missing[task]))
+
+    def run(self, statements: Iterable[Statement]) -> None:
+        """Go on with these statements."""
+        real_main = sys.modules["__main__"]
+        try:
+            with unattended(), swapped(sys, "argv", [""]):
+                for (notebook, _), cell in groupby(statements, lambda s: (s.notebook, s.cell)):
+                    if notebook != self.notebook:
+                        self._begin_notebook(notebook)
+                    sys.modules["__main__"] = self.module
+                    self._run_cell(cell)
+        finally:
+            sys.modules["__main__"] = real_main
+
+    def lend(self, functions: Mapping[str, Any]) -> None:
+        """Use these in place of the student's, in their notebooks and in their own modules."""
+        self.lent.update(functions)
+        homes = [task.__globals__ for task in self.tasks.values() if is_own_function(task)]
+        for names in {id(names): names for names in [self.names, *homes]}.values():
+            names.update({name: self.lent[name] for name in self.lent if name in names})
+
+    def _begin_notebook(self, notebook: str) -> None:
+        self.notebook, self.module = notebook, ModuleType("__main__")
+        vars(self.module).update(carried_over(self.names))
+        self.names = vars(self.module)
+        self.called: set[str] = set()  # The built-ins that this notebook's functions call.
+        self.waiting: list[tuple[Statement, str]] = []  # Each with the name that it lacked.
+        os.chdir(self.folder)
+
+    def _run_cell(self, statements: Iterable[Statement]) -> None:
+        for statement in statements:
+            self.waiting = [w for w in self.waiting if w[0].binds.isdisjoint(statement.binds)]
+            self._run_statement(statement)
+            # A cell may stand above the one that it needs.
+            while ready := next((w for w in self.waiting if self._is_defined(w[1])), None):
+                self.waiting.remove(ready)
+                self._run_statement(ready[0])
+        for name in self.called.intersection(self.names):
+            if not callable(self.names[name]):  # As after `len = 5`.
+                del self.names[name]
+
+    def _is_defined(self, name: str) -> bool:
+        return name in self.names and not is_missing(self.names[name])
+
+    def _run_statement(self, statement: Statement) -> None:
+        # The limit halves after every second endless statement, so many cost little more than few.
+        seconds = max(SUSPECT_SECONDS, STATEMENT_SECONDS / 2 ** min(len(self.too_slow) // 2, 9))
+        seconds = SUSPECT_SECONDS if statement.source in self.too_slow else seconds
+        self.announce(statement.source, seconds)
+        execute = partial(self._execute, statement)
+        if problem := attempt(execute, seconds=seconds, clock=self.clock).problem:
+            self.failures.append((statement.source, problem))
+            if problem.kind == TooSlow.__name__:
+                self.too_slow.add(statement.source)
+            elif problem.kind in (NameError.__name__, NotImplementedError.__name__):
+                lacked = _LACKED_NAME.findall(problem.message)[0]
+                if not self._is_defined(lacked):
+                    self.waiting.append((statement, lacked))
+        if statement.kind == "definition":
+            self.called.update(re.findall(r"(?<![.\w])(\w+)\(", statement.source))
+            self.called &= vars(builtins).keys()
+        for task in self.tasks:  # A result stored under a task's name doesn't undo the task.
+            if callable(self.names.get(task)):
+                self.tasks[task] = self.names[task]
+            self.names[task] = self.tasks[task]
+        if self.lent:
+            self.lend({})
+
+    def _execute(self, statement: Statement) -> None:
+        file = f"{self.notebook}#{hash(statement):x}"
+        source = "\n" * (statement.line - 1) + statement.source  # Line numbers are the cell's.
+        linecache.cache[file] = (0, None, source.splitlines(keepends=True), file)
+        try:
+            code = compile(source, file, "exec", dont_inherit=True)
+        except (SyntaxError, ValueError, RecursionError) as error:
+            if isinstance(error, SyntaxError):  # As for `return` outside a function.
+                error.text = error.text or linecache.getline(file, error.lineno or 0)
+            # An earlier, sound version stands.
+            self.names |= {n: _raiser(error) for n in statement.binds if not self._is_defined(n)}
+            return
+        self.names["get_ipython"] = partial(Shell, self.names, self._execute_cell)
+        if statement.kind == "import":
+            importlib.invalidate_caches()  # An earlier statement may have written the module.
+        if statement.kind == "definition":
+            with suppress(Exception):
+                return exec(code, self.names)
+            # The student's Python may not work out annotations. From 3.14 on, none does.
+            code = compile(source, file, "exec", __future__.annotations.compiler_flag)
+        return exec(code, self.names)
+
+    def _execute_cell(self, source: str) -> None:
+        for statement in parse_cell(source):
+            self._execute(statement)
 
 
-def _execute(
-    statement: Statement,
-    notebook: str,
-    names: dict[str, Any],
-    called: set[str],
-    placeholders: dict[str, Any],
-    clock: Clock,
-) -> Problem | None:
-    file = f"{notebook}#{hash(statement):x}"
-    source = "\n" * (statement.line - 1) + statement.source  # Line numbers are the cell's.
-    linecache.cache[file] = (0, None, source.splitlines(keepends=True), file)
-    try:
-        code = compile(source, file, "exec", __future__.annotations.compiler_flag)
-    except (SyntaxError, ValueError, RecursionError) as error:
-        if isinstance(error, SyntaxError):  # As for `return` outside a function.
-            error.text = error.text or linecache.getline(file, error.lineno or 0)
-        for name in statement.binds:
-            if names.get(name) is placeholders.get(name):  # An earlier, sound version stands.
-                names[name] = _raiser(error)
-        return None
-    functions = {n: names.get(n, getattr(builtins, n, None)) for n in statement.binds & called}
-    problem = attempt(partial(exec, code, names), seconds=STATEMENT_SECONDS, clock=clock).problem
-    for name, before in functions.items():
-        if callable(before) and not callable(names.get(name)):
-            names[name] = before  # As after `len = 5`, or a result stored under its task's name.
-            if before is getattr(builtins, name, None):
-                del names[name]  # `input` must be looked up afresh at each call.
-    return problem
+def carried_over(names: Mapping[str, Any]) -> dict[str, Any]:
+    """The names that one notebook passes on to the next."""
+    return {
+        name: value
+        for name, value in names.items()
+        if not name.startswith("__")
+        and name != "get_ipython"
+        and (not hasattr(builtins, name) or callable(value))
+    }
 
 
 def _raiser(error: Exception) -> Callable[..., Any]:

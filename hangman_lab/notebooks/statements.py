@@ -9,11 +9,12 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import takewhile
 
+from hangman_lab.notebooks.check_calls import as_check
+from hangman_lab.notebooks.magics import as_python
 from hangman_lab.notebooks.names import Statement, describe, does_nothing
 
 MAX_CELL_CHARACTERS = 1_000_000
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
-_MAGIC = re.compile(r"^([ \t]*)(?:%[%a-z].*|!(?!=).*|[\w.]+\?+|\w+ *= *[%!].*)$", re.M)
 _F_STRING = re.compile(
     r"""\b([fF][rR]?|[rR][fF])(["'])((?:\\.|(?!\2)[^{\\\n]|\{[^{}\n]{0,200}\}){1,120})\2"""
 )
@@ -31,7 +32,7 @@ class Cell:
 
 
 def statements_in(cells: Sequence[Cell], tasks: frozenset[str]) -> list[Statement]:
-    """The statements of a notebook, without its checks and the tasks' stubs."""
+    """The statements of a notebook, without its checks, predictions and the tasks' stubs."""
     found = [
         replace(statement, cell=index)
         for index, source in _code_cells(cells)
@@ -75,7 +76,7 @@ def _parse(source: str) -> ast.Module | None:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            compile(source, "cell", "exec")
+            compile(source, "cell", "exec")  # This finds more, such as a `return` at the margin.
             return ast.parse(source)
     except _UNPARSABLE:
         return None
@@ -91,7 +92,7 @@ def _in_triple_quotes(f_string: re.Match[str]) -> str:
 def parse_cell(source: str) -> tuple[Statement, ...]:
     """A cell's statements. A syntax error spoils only the statement that it is in."""
     if not (tree := _parse(source)):
-        source = _F_STRING.sub(_in_triple_quotes, _MAGIC.sub(r"\1pass", textwrap.dedent(source)))
+        source = _F_STRING.sub(_in_triple_quotes, as_python(textwrap.dedent(source)))
         tree = _parse(source)
     if tree:
         return tuple(_statements(tree, source.split("\n")))
@@ -121,7 +122,7 @@ def _parts(source: str) -> Iterator[str]:
 
 def _statements(tree: ast.Module, lines: list[str]) -> Iterator[Statement]:
     for node in tree.body:
-        if isinstance(node, (ast.Import, ast.ImportFrom)):  # Import only the names that are used.
+        if isinstance(node, (ast.Import, ast.ImportFrom)):  # One may fail, and the rest work.
             for alias in list(node.names):
                 node.names = [alias]
                 yield describe(node, ast.unparse(node), node.lineno)
@@ -133,8 +134,13 @@ def _statements(tree: ast.Module, lines: list[str]) -> Iterator[Statement]:
         elif isinstance(node, ast.FunctionDef):
             own += takewhile(re.compile(r"[ \t]+#").match, lines[node.end_lineno :])
         own[0] = own[0].encode()[node.col_offset :].decode()
-        if not _is_stub(node) and not own[0].startswith("with check("):
+        if not (_is_stub(node) or as_check(node) or _is_prediction(node)):
             yield describe(node, "\n".join(own), start)
+
+
+def _is_prediction(node: ast.stmt) -> bool:
+    call = node.value if isinstance(node, ast.Expr) else None
+    return isinstance(call, ast.Call) and getattr(call.func, "id", "") == "predict"
 
 
 def _is_stub(node: ast.stmt) -> bool:

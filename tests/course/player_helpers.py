@@ -16,7 +16,7 @@ def solved_kernel(monkeypatch):
     names = Kernel(__name__="__main__")
     for notebook in MASTER.notebooks:
         for statement in notebook.given:
-            if "load_earlier" not in statement.calls:
+            if "load_earlier" not in statement.uses:
                 names.run(statement.source)
         for task in notebook.outline.tasks:
             names.run(solution_of(task, MASTER))

@@ -262,7 +262,7 @@ ONLY_THAT_TASK = {
     "endless recursion": ("return find_positions(guess, secret)", "RecursionError"),
     "eats memory": ("heap = []\nwhile True:\n    heap.append('x' * 2**24)", "heap.append"),
     "eight gigabytes": ("return bytearray(8 * 2**30)", "MemoryError"),
-    "huge result": ("return ['x' * 20_000_000]", "too large"),
+    "huge result": ("return ['x' * 20_000_000]", "xxx …"),
     "syntax error": ("for index in range(3)\n    pass", "for index in range(3)"),
     "always equal": (f"{ALWAYS_EQUAL}\nreturn Same('?')", "expected"),
     "garbage on the line": ("import os\nfor fd in range(3, 9):\n    os.write(fd, b'[1\\n')", "✗"),

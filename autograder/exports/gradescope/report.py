@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from autograder.course.master import Master
-from autograder.output.wording import explanation
+from autograder.output.wording import explanation, follow_through_note
 from autograder.records.results import Result
 
 ATTENTION = "We couldn't grade all of your work"
@@ -18,10 +18,13 @@ def report(master: Master, result: Result, visibility: str) -> dict[str, Any]:
         notes.append(_listed(f"{ATTENTION}. {advice}", result.attention))
     if result.repairs:
         notes.append(_listed("What we put right before grading, at no cost:", result.repairs))
+    score = sum(result.verdicts[test.id].score for test in master.tests)
+    if score < sum(test.points for test in master.tests) and (note := follow_through_note(result)):
+        notes.append(note)
     alarm = {"name": ATTENTION, "status": "failed", "output": "\n".join(result.attention)}
     marks = [{**entry, "visibility": visibility} for entry in _marks(master, result)]
     return {
-        "score": sum(result.verdicts[test.id].score for test in master.tests),
+        "score": score,
         "output": "\n\n".join(notes),
         "output_format": "text",  # The default would read a student's file names as HTML.
         "stdout_visibility": "hidden",

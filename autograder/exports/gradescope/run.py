@@ -9,6 +9,7 @@ import multiprocessing
 import os
 import pwd
 import resource
+import sys
 import tempfile
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -18,12 +19,14 @@ from autograder.course.master import Master, read_master
 from autograder.exports.gradescope import PRIVATE
 from autograder.exports.gradescope.report import report
 from autograder.intake.contents import read_contents
+from autograder.intake.hand_in_record import disagreements
 from autograder.intake.notebooks import find_notebooks
 from autograder.intake.repair import repair
 from autograder.judging.bench import judging_bench
 from autograder.judging.judge import judge
+from autograder.judging.trial import try_sandbox
 from autograder.records.results import Result
-from autograder.sandbox.confine import unprotected
+from autograder.sandbox.fault import MachineFault
 
 # Gradescope gives a container 768 MB and ten minutes, and reports nothing past either.
 INTAKE_BYTES = 640 * 2**20
@@ -47,23 +50,30 @@ def _grade(root: Path, master: Master, scratch: Path, answer: Connection) -> Non
     private, submission = root / "source" / PRIVATE, root / "submission"
     try:
         resource.setrlimit(resource.RLIMIT_AS, (INTAKE_BYTES, INTAKE_BYTES))
-        work = repair(find_notebooks(read_contents([submission]), master), master)
         folder = private / "support"
         support = {p.relative_to(folder).as_posix(): p.read_bytes() for p in files_under(folder)}
+        found = find_notebooks(read_contents([submission]), master, support)
+        work = repair(found, master)
         tempfile.tempdir = str(scratch)
         with judging_bench(support, [private, submission]) as remote:
             resource.setrlimit(resource.RLIMIT_AS, (JUDGING_BYTES, JUDGING_BYTES))
             if os.geteuid() == 0:
                 _give_up_root(scratch)
-            remote.load({}, {})  # If no child can start here, that is no fault of the student's.
-            answer.send(judge(work, master, remote, master.points))
+            if gaps := try_sandbox(master, remote):  # Gradescope shows this output to staff alone.
+                limited = "Only file permissions limit students' code if it tries to"
+                print(f"{limited} {'; '.join(gaps)}.", flush=True)
+            result = judge(work, master, remote, master.points)
+            result.attention += disagreements(found.passed_at_hand_in, master, result)
+            answer.send(result)
             remote.close()
             os._exit(0)  # Only root can clear the bench away.
+    except (MachineFault, OSError) as fault:
+        answer.send(MachineFault(str(fault)))
     except Exception as error:
         answer.send(f"{type(error).__name__}: {error}"[:300])
 
 
-def _result(root: Path, master: Master) -> Result | str:
+def _result(root: Path, master: Master) -> Result | MachineFault | str:
     """The worker's result, or why there is none."""
     context = multiprocessing.get_context("fork")
     ours, theirs = context.Pipe(duplex=False)
@@ -84,9 +94,10 @@ def main(root: Path) -> None:
     private = root / "source" / PRIVATE
     settings = json.loads((private / "settings.json").read_bytes())
     master = read_master(private / "masters" / settings["assignment"])
-    if gaps := unprotected():  # Gradescope shows this output to staff alone.
-        print(f"Only file permissions limit students' code if it tries to {'; '.join(gaps)}.")
     result = _result(root, master)
+    if isinstance(result, MachineFault):
+        # With no results.json, Gradescope tells the student that the autograder failed.
+        sys.exit(f"Nothing was graded. {result}")
     if isinstance(result, str):
         result = Result.stopped([test.id for test in master.tests], result)
     results = report(master, result, settings["visibility"])
