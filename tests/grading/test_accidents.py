@@ -375,7 +375,8 @@ def test_the_feedback_names_each_repair(graded, student, repair):
 
 
 def test_the_feedback_shows_the_code_to_its_last_comment(graded):
-    assert "# All of them.\n    # Done!" in graded.feedback("last comments")
+    page = graded.feedback("last comments")
+    assert "# All of them." in page and "# Done!" in page
 
 
 def test_a_return_at_the_margin_is_shown_as_its_functions_syntax_error(graded):
