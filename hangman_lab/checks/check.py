@@ -20,6 +20,7 @@ from hangman_lab.checks.readiness import Readiness, syntax_error_in_last_try
 from hangman_lab.checks.report import Report
 from hangman_lab.checks.search.line import line_to_look_at
 from hangman_lab.checks.setting import current
+from hangman_lab.checks.showing import sendable
 from hangman_lab.outline import under_nbgrader
 
 __all__ = ["CheckFailed", "check", "first_failure"]
@@ -172,7 +173,8 @@ class check:
     def _wrong(self, lines: list[str], mistake: Mistake, case: Case | None = None) -> CheckFailed:
         trace = folded(case.steps) if case else []
         line = line_to_look_at(self.task, self.names) if case and self._explains else None
-        report = Report("wrong", "\n  ".join(lines), mistake.hint, line, trace)
+        message = sendable("\n  ".join(lines))
+        report = Report("wrong", message, mistake.hint, line, trace)
         return CheckFailed(report, self.behaviour, mistake)
 
 

@@ -13,9 +13,11 @@ class CheckFailed(AssertionError):
         super().__init__(as_text(report))
         self.report, self.state = report, report.state
         self.behaviour, self.mistake = behaviour, mistake
+        self._trace_shown = False
 
     def _render_traceback_(self) -> list[str]:
-        if self.report.trace:
+        if self.report.trace and not self._trace_shown:  # IPython may ask more than once.
+            self._trace_shown = True
             _display_after_the_error(self.report.trace)
         return str(self).splitlines()
 

@@ -1,12 +1,13 @@
 """Shorten a trace until it can be read: fold long loops, then helpers, then the middle."""
 
 from dataclasses import replace
+from itertools import islice
 
+from hangman_lab.checks.report import MAX_ITEMS
 from hangman_lab.checks.steps import Step
 
 MAX_ROWS = 60
 LONG_LOOP = 8  # Trips. A longer loop is always folded.
-MAX_NOTES = 8
 CONSOLE = ("prints", "reads")
 ENDINGS = ("returns", "yields")
 
@@ -21,7 +22,14 @@ def folded(steps: list[Step]) -> list[Step]:
     if len(steps) > MAX_ROWS:
         start, end = MAX_ROWS * 2 // 3, len(steps) - MAX_ROWS // 3 + 1
         steps = [*steps[:start], _gap(steps[start:end], steps[end], "more steps"), *steps[end:]]
-    return steps
+    return [
+        replace(
+            step,
+            changed=dict(islice(step.changed.items(), MAX_ITEMS)),
+            notes=step.notes[-MAX_ITEMS:],
+        )
+        for step in steps
+    ]
 
 
 def _fold_loops(steps: list[Step], longer_than: int, keep: int) -> list[Step]:
@@ -66,7 +74,7 @@ def _fold_calls(steps: list[Step], depth: int) -> list[Step]:
         kept.append(step)
         if step.depth == depth and any(note.startswith(ENDINGS) for note in step.notes):
             notes = [n for inner in kept[start:] for n in inner.notes if n.startswith(CONSOLE)]
-            kept[start:] = [replace(kept[start], notes=[*notes[:MAX_NOTES], step.notes[-1]])]
+            kept[start:] = [replace(kept[start], notes=[*notes, step.notes[-1]])]
     return kept
 
 

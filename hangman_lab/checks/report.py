@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, get_args
 
+from hangman_lab.checks.showing import sendable
 from hangman_lab.checks.steps import Step, StepKind
 
 State = Literal["not started", "waiting", "wrong"]
@@ -76,7 +77,7 @@ def _step(data: Any) -> Step:
 def _text(value: object, limit: int = MAX_TEXT) -> str:
     if not isinstance(value, str):
         raise TypeError(type(value))
-    return value[:limit].encode(errors="replace").decode()  # Half a surrogate pair can't be saved.
+    return sendable(value[:limit])[:limit]
 
 
 def _number(value: object) -> int:

@@ -102,5 +102,9 @@ def _single(value: Any) -> str:
 
 
 def _quoted(text: str) -> str:
-    quoted = _ENCODER.encode(text[:MAX_SHOWN])
-    return quoted.encode(errors="backslashreplace").decode()  # Half a surrogate pair can't be sent.
+    return sendable(_ENCODER.encode(text[:MAX_SHOWN]))
+
+
+def sendable(text: str) -> str:
+    """Spell out any half of a surrogate pair, which can be neither sent nor saved."""
+    return text.encode(errors="backslashreplace").decode()

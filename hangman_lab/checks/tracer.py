@@ -110,7 +110,7 @@ class Tracer:
             else:
                 self._current_step().notes.append(f"raises {call.error}")
         elif event == "return":
-            if call.error or _is_unwinding(frame):
+            if argument is None and _is_unwinding(frame):
                 self._end_line()
             else:
                 self._end_line(_branch_taken(call.statement, 0), self._returns(argument))
@@ -169,8 +169,8 @@ class Tracer:
 
 
 def _is_unwinding(frame: FrameType) -> bool:
-    """Whether an exception ends this call, now that a `with` or a `finally` has tidied up."""
-    return dis.opname[frame.f_code.co_code[frame.f_lasti]] == "RERAISE"
+    """Whether an exception ends this call. Python reports that as a return of None."""
+    return not dis.opname[frame.f_code.co_code[frame.f_lasti]].startswith("RETURN")
 
 
 def _branch_taken(statement: Statement, next_line: int) -> str:
