@@ -105,7 +105,7 @@ HELPERS = {
     "gives None": "return None",
     "crashes": "return 1 / 0",
     "endless": "while True: print(n)",
-    "endless only here": "while n == 7:\n        try: pass\n        except: pass\n    return [n]",
+    "endless only here": "while n == 7:\n        try: str(n)\n        except: pass\n    return [n]",
     "asks for input": "return [n] if n == 1 else input()",
     "unwritten": "raise NotImplementedError()",
 }
