@@ -28,7 +28,6 @@ class Found:
     # By the master's name. A file that holds several notebooks is whole under the first of them,
     # and has no cells under the others.
     notebooks: dict[str, SavedNotebook] = field(default_factory=dict)
-    modules: dict[str, bytes] = field(default_factory=dict)
     # The student's own files, by their paths from the notebooks' folder.
     files: dict[str, bytes] = field(default_factory=dict)
     written: dict[str, str] = field(default_factory=dict)  # By question.
@@ -55,7 +54,6 @@ def find_notebooks(contents: Contents, master: Master, handout: Collection[str] 
     notebooks = [saved for each in every_copy.values() for saved in each if not saved.is_script]
     own = find_own_files(contents, used, notebooks, handout)
     found.files = own.files
-    found.modules = {n: c for n, c in own.files.items() if n.endswith(".py") and "/" not in n}
     found.repairs += own.repairs
     found.attention += own.attention
     _take_written(found, copies, master)

@@ -91,7 +91,10 @@ class Page:
         unfinished = [name for name in said if said[name][0] != "✓" and name not in unchecked]
         # A task that only waits will come right with the one that it waits for.
         unfinished = [name for name in unfinished if said[name] != WAITING] or unfinished
+        missing = [f"{name}.ipynb" for name in required if name not in self.parcel.notebooks]
         sentences = []
+        if missing and not self.outline.one_file:
+            sentences.append(f"⚠ This folder has no readable copy of {_listed(missing)}.")
         if unfinished:
             sentences.append(
                 f"Still to finish: {self._named(unfinished)}. You can hand in unfinished work too."
@@ -124,15 +127,17 @@ class Page:
         return rows
 
     def _section(self, notebook: NotebookOutline, rows: Rows) -> str:
+        saved = self.parcel.notebooks.get(notebook.name)
         if self.outline.one_file:
             heading = notebook.title.lstrip("# ")
-        elif saved := self.parcel.notebooks.get(notebook.name):
+        elif saved:
             heading = f"{saved.path}, saved {_when(saved.saved_at)}"
         else:
-            heading = f"{notebook.name}.ipynb isn't in the zip"
+            heading = f"{notebook.name}.ipynb is missing or damaged"
         heading += " (optional)" if notebook.optional else ""
         if _is_untouched(rows):
-            return f'<tr><td colspan="2" {LEFT}><b>{escape(heading)}</b>: {NOT_STARTED}</td></tr>'
+            state = f": {NOT_STARTED}" if saved or self.outline.one_file else ""
+            return f'<tr><td colspan="2" {LEFT}><b>{escape(heading)}</b>{state}</td></tr>'
         lines = [f'<tr><th colspan="2" {LEFT}>{escape(heading)}</th></tr>']
         for name, text in rows.items():
             label = escape(self._label(name))

@@ -87,7 +87,7 @@ def _about_copies(name: str, best: SavedNotebook, others: list[SavedNotebook]) -
     unused = ", ".join(other.path for other in others[:MOST_NAMED])
     return (
         f"You have more than one copy of {name}. The zip holds {best.path}, and not {unused}. "
-        "If that is the wrong one, move it out of this folder, and run this cell again."
+        f"If you meant another, move {best.path} out of this folder, and run this cell again."
     )
 
 

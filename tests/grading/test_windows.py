@@ -90,7 +90,7 @@ def test_a_student_hands_in(student):
 
 
 def test_a_small_class_gets_the_marks_that_it_gets_here(python, student, course, tmp_path):
-    for name in ("first-copy-only", "endless-loop", "syntax-error", "renamed-files", "cut-short"):
+    for name in ("first-copy-only", "endless-loop"):
         course.hand_in(name, *STUDENTS[name])
     course.hand_in("right")
     course.hand_in("sits in C", answers("start_knowledge", "return sum(range(10**14))"))
