@@ -175,7 +175,7 @@ def test_each_turn_takes_up_saved_fixes(level, monkeypatch):
 
 
 def test_the_picture_is_the_courses_until_the_player_switches(level, monkeypatch):
-    monkeypatch.setattr(game, "own_outline", lambda: SimpleNamespace(picture="snowman", misses=8))
+    monkeypatch.setattr(game, "own_outline", lambda: SimpleNamespace(picture="snowman"))
     widget = GAMES["fair"](level)
     click(widget, "z")
     assert "A snowman, 12% melted. Misses: 1 of 8." in widget.stage.value

@@ -9,6 +9,7 @@ from typing import Any
 from hangman_lab.outline import under_nbgrader
 from hangman_lab.widgets.chart import bar_chart
 
+from .. import CLEVER_MISSES
 from . import sanity
 from .explorer import split_caption
 from .game import Game
@@ -18,7 +19,7 @@ from .position import Position
 class CleverGame(Game):
     def __init__(self, names: Mapping[str, Any]) -> None:
         self.before: Position | None = None
-        super().__init__("Clever Hangman", names, misses=10)
+        super().__init__("Clever Hangman", names, misses=CLEVER_MISSES)
 
     def own_controls(self) -> list[Any]:
         self.peek = self.switch("Peek", self._draw_peek)

@@ -16,6 +16,7 @@ from hangman_lab.widgets.board import chips, spoken, tiles
 from hangman_lab.widgets.frame import Frame, counted, html
 from hangman_lab.widgets.keyboard import Keyboard
 
+from .. import FAIR_MISSES
 from . import sanity
 from .pictures import MOST_MISSES, PICTURES, picture
 from .position import Position
@@ -36,14 +37,13 @@ def lengths_on_offer() -> list[int]:
 class Game(Frame, ABC):
     """A turn that meets a fault changes nothing, so the student can mend it and play on."""
 
-    def __init__(self, title: str, names: Mapping[str, Any], misses: int = 8) -> None:
+    def __init__(self, title: str, names: Mapping[str, Any], misses: int = FAIR_MISSES) -> None:
         super().__init__(title, names)
         outline = own_outline()
         self.position: Position | None = None
         self.stage, self.panel = html("hm-stage"), html("hm-panel")
         self.keyboard = Keyboard(lambda text: self.turn(self._guess, text))
         self.length = self.menu("Letters", lengths_on_offer(), FIRST_LENGTH, self.start)
-        misses = (outline and outline.misses) or misses
         self.misses = self.menu("Misses", sorted({*MISSES, misses}), misses, self.start)
         default = outline.picture if outline else "gallows"
         self.picture = self.menu("Picture", list(PICTURES), default, self._draw)
