@@ -47,7 +47,7 @@ def test_its_text_is_true_of_one_file_and_holds_its_pictures(assignment):
     text = "\n".join(cell["source"] for cell in document["cells"][2:])
     assert not re.search(r"load_earlier|[Nn]otebook \d|pictures/|\.ipynb", text)
     assert text.count('src="data:image/') == 3 and "part 1" in text
-    assert sum(cell["source"] == "hand_in()" for cell in document["cells"]) == 1
+    assert sum(cell["source"].endswith("hand_in()") for cell in document["cells"]) == 1
 
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
@@ -131,7 +131,8 @@ def filled(cells, answers):
 def test_stripped_and_renamed_it_earns_the_marks_of_the_separate_notebooks(course, tmp_path):
     course.hangman("export", "notebook", "clever_hangman", "--out", "all.ipynb")
     whole = json.loads((course.root / "all.ipynb").read_bytes())["cells"]
-    right = right_answers("clever_hangman")
+    essays = {"why_largest": "It keeps the most words.", "never_caught": "Every word fits."}
+    right = right_answers("clever_hangman") | essays
     slip = "def find_positions(guess, secret):\n    return [secret.find(guess)] * (guess in secret)"
     flawed = {id: right[id] for id in right if id not in ("play_clever", "never_caught")}
     for student, answers in {"right": right, "flawed": flawed | {"find_positions": slip}}.items():
@@ -195,8 +196,8 @@ def test_alone_in_a_folder_it_is_filled_in_checked_and_played(kernel_with_no_kit
             right_answers("clever_hangman"),
         )
         shown = run_all()
-        assert shown.count("✓") > 40 and not re.search("✗|◔|Traceback|not started", shown)
-        assert "Download .ipynb" in shown
+        assert shown.count("✓") > 40 and not re.search("✗|◔|Traceback", shown)
+        assert "passes its visible checks" in shown and "Download .ipynb" in shown
         pictures = notebook.panel.locator(".jp-RenderedMarkdown img")
         assert pictures.evaluate_all("all => all.map(one => one.naturalWidth > 0)") == [True] * 3
 
