@@ -1,4 +1,4 @@
-# @title Run this cell first. { display-mode: "form" }
+# @title Run this cell first.
 def _unpack_hangman_lab(packed: str) -> None:
     """Put the checks in a temporary folder, and the files that cells open in this one."""
     import atexit
