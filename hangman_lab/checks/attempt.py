@@ -26,6 +26,17 @@ MAX_PRINTED = 50_000
 Keyboard = Callable[[str], str | None]
 
 
+class Typist:
+    """A keyboard that types a fixed list, and notes the screen that it saw before each answer."""
+
+    def __init__(self, typing: Sequence[str]) -> None:
+        self.typing, self.screens = typing, list[str]()
+
+    def __call__(self, screen: str) -> str | None:
+        self.screens.append(screen)
+        return self.typing[len(self.screens) - 1] if len(self.screens) <= len(self.typing) else None
+
+
 class NoMoreInput(Stop):
     """The function called `input`, and there was nothing left to type."""
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from hangman_lab.checks.attempt import NoMoreInput, Outcome, attempt
+from hangman_lab.checks.attempt import NoMoreInput, Outcome, Typist, attempt
 from hangman_lab.checks.plain import matches, plain, same_type, show, show_call
 from hangman_lab.checks.setting import current
 from hangman_lab.checks.steps import Step
@@ -145,22 +145,17 @@ class Case:
                 break
 
     def _call(self, function: Callable[..., Any], tracer: Tracer | None) -> None:
-        left, setting, self.screens = list(self.typing or ()), current(), []
-
-        def type_next(screen: str) -> str | None:
-            self.screens.append(screen)
-            return left.pop(0) if left else None
-
+        typist, setting = Typist(self.typing or ()), current()
         self.outcome = attempt(
             function,
             self.arguments,
             self.keywords,
-            type_next,
+            typist,
             setting.seconds,
             setting.clock,
             tracer,
         )
-        self.screens.append(self.outcome.printed)
+        self.screens = [*typist.screens, self.outcome.printed]
         self.steps = tracer.steps if tracer else []
         problem = self.outcome.problem
         if self.unfinished and problem and problem.kind == NoMoreInput.__name__:
