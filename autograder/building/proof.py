@@ -19,6 +19,10 @@ from autograder.building.predictions import read_predictions
 from autograder.course.errors import CourseError
 from autograder.course.folder import Course
 from autograder.course.master import Master
+from autograder.course.solutions import run_solutions, solution_source
+from hangman_lab.checks.setting import checking
+from hangman_lab.hints import proof as hints
+from hangman_lab.lab import BESIDE_MASTERS, using_labs
 
 MAX_MESSAGE = 900
 
@@ -44,7 +48,7 @@ def prove(course: Course, master: Master) -> Proved:
     _refuse(master, leaks(master, handout))
     digest = _digest(master, solutions | private)
     findings = _remembered(record_path(course, master), digest)
-    findings = findings or _run_everything(master, solutions, handout, private)
+    findings = findings or _run_everything(master, source, solutions, handout, private)
     _warn(master, [f"{place}: {warning}" for place, warning in findings.warnings.items()])
     _refuse(master, findings.faults)
     return Proved(handout, solutions, json.dumps({digest: findings.warnings}).encode())
@@ -55,7 +59,9 @@ def proved_handout(course: Course, master: Master) -> Files:
     return prove(course, master).handout
 
 
-def _run_everything(master: Master, solutions: Files, handout: Files, private: Files) -> Findings:
+def _run_everything(
+    master: Master, source: Path, solutions: Files, handout: Files, private: Files
+) -> Findings:
     findings = notebook_findings(master, solutions, handout, read_predictions(private))
     places = {
         cell.grade_id: notebook.place(index)
@@ -64,7 +70,17 @@ def _run_everything(master: Master, solutions: Files, handout: Files, private: F
     }
     for test, fault in grader_faults(master, solutions, handout, private).items():
         findings.faults[places[test]] = fault
+    if faults := _hint_faults(master, source):
+        findings.faults["lab/hints"] = "\n".join(faults)
     return findings
+
+
+def _hint_faults(master: Master, source: Path) -> list[str]:
+    if not (source / BESIDE_MASTERS).is_dir():
+        return []  # The kit's own hints stand in. They may be for tasks that this course lacks.
+    with using_labs([source / BESIDE_MASTERS]), checking(outline=master.outline, explains=False):
+        solved = run_solutions(solution_source(master))
+        return hints.faults([test.source for test in master.tests], solved)
 
 
 def _digest(master: Master, files: Files) -> str:

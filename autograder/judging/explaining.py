@@ -1,10 +1,14 @@
-"""Fill in what the feedback may show of a failed test: what its visible part says."""
+"""Fill in what the feedback may show of a failed test: what its visible part says.
+
+Where that passes, made-up twins of the hidden cases are tried in its place.
+"""
 
 import json
 from collections.abc import Mapping
 
 from autograder.course.master import Master, Test
 from autograder.judging.cells import MAX_MESSAGE, headline
+from autograder.judging.twins import twin_source
 from autograder.judging.versions import Version
 from autograder.records.results import Verdict
 from autograder.sandbox.connection import Lost
@@ -23,15 +27,17 @@ def explain(
     death = None  # Once the task has killed a child, it isn't given another.
     for test, verdict in verdicts.items():
         seconds = SUSPECT_SECONDS if verdict.state == "too slow" else SECONDS
-        report = None
+        report, twins = None, None
         try:
             if not death:
                 remote.load(version.program, loan)
                 report = remote.explain(test.visible_source, headline(test), outline, seconds)
+                if not report and (twins := twin_source(test, master)):
+                    report = remote.explain(twins, headline(test), outline, seconds)
         except Lost as lost:
             death = lost.problem
         if death:
             report = Report("wrong", f"{headline(test)}\n  {death}", verdict.hint)
-        verdict.failed_visible = report is not None
+        verdict.failed_visible = report is not None and not twins
         if report:
             verdict.report, verdict.shown = report.to_data(), as_text(report)[:MAX_MESSAGE]

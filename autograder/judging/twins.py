@@ -1,0 +1,143 @@
+"""Made-up twins of a test's hidden cases, to show a student who fails only those.
+
+A twin has its hidden case's shape, so it tends to catch the same mistake. Its letters are swapped
+for others throughout or, if it has none, its numbers are raised. The solution says what it gives.
+"""
+
+import ast
+import inspect
+import re
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache, partial
+from random import Random
+from typing import Any
+
+from autograder.course.master import Master, Test
+from autograder.course.solutions import run_solutions, solution_source
+from hangman_lab.checks.cases import ANYTHING, Case, FileHolding, file_holding
+from hangman_lab.checks.setting import checking
+from hangman_lab.hints.proof import checks_run_by
+
+VOWELS = "aeiou"  # A vowel stays a vowel.
+# The groups are used in turn, since the later ones are likelier to spell something rude by chance.
+CONSONANTS = ("bdhlmqrvwyz", "jnt", "psx", "cfgk")
+TRIES = 6  # Of each kind of change, for each hidden case.
+MAX_CALL = 300  # A longer call is no help to try.
+Change = Callable[[Any], Any]
+
+
+def twin_source(test: Test, master: Master) -> str | None:
+    """A test cell of twins, which the solution passes. None if no hidden case has one."""
+    return _twin_source(test, tuple(master.tests_of(test.task)), solution_source(master))
+
+
+@cache
+def _twin_source(test: Test, tests: tuple[Test, ...], solutions_source: str) -> str | None:
+    solutions, random = run_solutions(solutions_source), Random(test.source)
+    with checking(explains=False, clock=time.process_time):
+        shown = _all_inputs([test.visible_source], solutions)
+        used = _all_inputs([each.source for each in tests], solutions)
+        secret_words = _words(" ".join(used)) - _words(" ".join([test.visible_source, *shown]))
+        lines = []
+        for block in checks_run_by([test.source], solutions):
+            function = solutions[block.task]
+            twins = []
+            for hidden in (case for case in block.cases if _inputs(case) not in shown):
+                for twin in _twins(hidden, function, random):
+                    if _inputs(twin) not in used and not _words(_inputs(twin)) & secret_words:
+                        twins.append(_written(twin))
+                        break
+            options = block.task, block.behaviour, block.hint, block.unchanged, block.loose
+            lines += [f"with check{options!r} as case:", *twins] if twins else []
+    return "\n".join(["from hangman_lab import check, file_holding", *lines]) if lines else None
+
+
+def _all_inputs(sources: list[str], solutions: dict[str, Any]) -> set[str]:
+    return {_inputs(case) for block in checks_run_by(sources, solutions) for case in block.cases}
+
+
+def _twins(hidden: Case, solution: Callable[..., Any], random: Random) -> Iterator[Case]:
+    if len(hidden.call) > MAX_CALL or any(map(callable, hidden.arguments)):
+        return
+    # A word that the solution itself spells out, such as a mode, has a meaning. So it stays.
+    spelled = set(re.findall(r"'(\w\w+)'", repr(inspect.unwrap(solution).__code__.co_consts)))
+    changes = [partial(_swap_letters, _new_alphabet(hidden, random), spelled) for _ in range(TRIES)]
+    changes += [partial(_raise_number, step) for step in range(1, TRIES + 1)]
+    for change in changes:
+        arguments, values, typing = _throughout(
+            change, [hidden.arguments, list(hidden.keywords.values()), hidden.typing]
+        )
+        keywords = dict(zip(hidden.keywords, values, strict=True))
+        twin = Case(hidden.task, arguments, keywords, ANYTHING, typing, hidden.unfinished)
+        twin.run(solution)
+        if not twin.complaint and _is_literal(twin.got):
+            if hidden.expected is not ANYTHING:
+                twin.expected = _shaped_like(hidden.expected, twin.got)
+            yield twin
+
+
+def _new_alphabet(hidden: Case, random: Random) -> dict[int, int]:
+    uses = Counter(_inputs(hidden).lower())
+    old = VOWELS + "".join(sorted("".join(CONSONANTS), key=lambda letter: -uses[letter]))
+    new = "".join("".join(random.sample(group, len(group))) for group in (VOWELS, *CONSONANTS))
+    return str.maketrans(old + old.upper(), new + new.upper())
+
+
+def _swap_letters(alphabet: dict[int, int], kept: set[str], value: Any) -> Any:
+    if isinstance(value, FileHolding):
+        return file_holding(value.text.translate(alphabet))
+    return value.translate(alphabet) if isinstance(value, str) and value not in kept else value
+
+
+def _raise_number(step: int, value: Any) -> Any:
+    return value + step if type(value) in (int, float) else value
+
+
+def _throughout(change: Change, value: Any) -> Any:
+    if isinstance(value, dict):
+        return dict(_throughout(change, list(value.items())))
+    if type(value) in (list, tuple, set, frozenset):
+        return type(value)(_throughout(change, item) for item in value)
+    return change(value)
+
+
+def _shaped_like(expected: Any, got: Any) -> Any:
+    """`got`, with a set wherever the hidden case has one, as the order is free there."""
+    if isinstance(expected, (set, frozenset)) and isinstance(got, (list, tuple)):
+        with suppress(TypeError):
+            return set(got)
+    if isinstance(expected, dict) and isinstance(got, dict) and expected:
+        return {key: _shaped_like(next(iter(expected.values())), got[key]) for key in got}
+    if isinstance(expected, (list, tuple)) and isinstance(got, (list, tuple)) and expected:
+        models = [*expected, *[expected[-1]] * len(got)]
+        return type(expected)(map(_shaped_like, models, got))
+    return got
+
+
+def _is_literal(value: Any) -> bool:
+    with suppress(ValueError, SyntaxError):
+        return bool(ast.literal_eval(repr(value)) == value)
+    return False
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall("[a-z]{3,}", text.lower()))
+
+
+def _inputs(case: Case) -> str:
+    written = [
+        *map(repr, case.arguments),
+        *(f"{k}={value!r}" for k, value in case.keywords.items()),
+    ]
+    if case.typing is not None:
+        typed = [*map(repr, case.typing), *(["..."] if case.unfinished else [])]
+        written.append(f"typing=[{', '.join(typed)}]")
+    return ", ".join(written)
+
+
+def _written(twin: Case) -> str:
+    gives = [] if twin.expected is ANYTHING else [f"gives={twin.expected!r}"]
+    return f"    case({', '.join(filter(None, [_inputs(twin), *gives]))})"
