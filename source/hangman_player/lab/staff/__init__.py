@@ -1,0 +1,1 @@
+"""What only the instructor's commands use. This folder isn't handed out."""
