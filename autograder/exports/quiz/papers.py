@@ -57,7 +57,7 @@ class Papers:
     def worksheet(self) -> Paper:
         questions = [self._by_hand("worksheet"), self._by_hand("worksheet", harder=True)]
         for task in sorted(self.tasks, key=self.master.tasks.index)[:WORKSHEET_CALLS]:
-            arguments = self._fresh("worksheet", self.lab.CALLS[task])
+            arguments = self._fresh(f"worksheet {task}", self.lab.CALLS[task])
             result = self.solutions[task](*plain(list(arguments)))
             text = f"What should `{show_call(task, arguments, {})}` return?"
             questions.append(Question(text, f"`{show(result)}`"))
@@ -87,7 +87,7 @@ class Papers:
 
     def _about(self, task: str, student: str, answers: Mapping[str, str], remote: Remote) -> Paper:
         code = quote(task, {name: answers.get(name, "") for name in self.master.tasks})
-        arguments = self._fresh(student, self.lab.CALLS[task])
+        arguments = self._fresh(f"{student} {task}", self.lab.CALLS[task])
         try:
             remote.begin_student({}, {})
             remote.load(parse_cell(code))
@@ -112,12 +112,12 @@ class Papers:
         return paper
 
     def _by_hand(self, student: str, harder: bool = False) -> Question:
-        text, answer = self._fresh(student, self.lab.by_hand, self.solutions, harder)
-        return Question(text, answer, rows=5)
+        text, answer = self._fresh(f"{student} {harder}", self.lab.by_hand, self.solutions, harder)
+        return Question(text, answer, rows=6)
 
-    def _fresh(self, student: str, draw: Callable[..., T], *more: Any) -> T:
-        """The same student always gets the same draw, unless another has it already."""
-        random = Random(f"{self.master.name} {student}")
+    def _fresh(self, seed: str, draw: Callable[..., T], *more: Any) -> T:
+        """The same seed always gives the same draw, unless another paper has it already."""
+        random = Random(f"{self.master.name} {seed}")
         for _ in range(DRAWS):
             if repr(drawn := draw(random, self.words, *more)) not in self.taken:
                 break
