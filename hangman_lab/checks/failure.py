@@ -1,9 +1,13 @@
 """The exception that a failed check raises, and how a notebook shows it."""
 
+import textwrap
+
 from hangman_lab.checks.cases import Mistake
 from hangman_lab.checks.drawing import as_text, trace_as_html, trace_as_text
 from hangman_lab.checks.report import Report
 from hangman_lab.checks.steps import Step
+
+HINT_WIDTH = 88
 
 
 class CheckFailed(AssertionError):
@@ -19,7 +23,13 @@ class CheckFailed(AssertionError):
         if self.report.trace and not self._trace_shown:  # IPython may ask more than once.
             self._trace_shown = True
             _display_after_the_error(self.report.trace)
-        return str(self).splitlines()
+        return [part for line in str(self).splitlines() for part in _wrapped(line)]
+
+
+def _wrapped(line: str) -> list[str]:
+    """The error's box would break a long hint in the middle of a word."""
+    is_hint = line.startswith("  Hint: ")
+    return textwrap.wrap(line, HINT_WIDTH, subsequent_indent=" " * 8) if is_hint else [line]
 
 
 def _display_after_the_error(trace: list[Step]) -> None:

@@ -19,15 +19,30 @@ class Stepper:
         self.picture = widgets.HTML()
         moves = {"Start": -len(self.steps), "Back": -1, "Forward": 1, "End": len(self.steps)}
         self.buttons = {name: self._button(name, by) for name, by in moves.items()}
+        if any(step.depth for step in self.steps):
+            self.buttons["Next line"] = self._button("Next line", None)
+            self.buttons["Next line"].tooltip = "Go forward without stepping into a helper"
         row = widgets.HBox(list(self.buttons.values()), layout={"flex_flow": "row wrap"})
         self.view = widgets.VBox([row, self.picture])  # Buttons first, so that they stay put.
         self.move(0)
 
-    def _button(self, name: str, by: int) -> widgets.Button:
+    def _button(self, name: str, by: int | None) -> widgets.Button:
         # None is ever disabled, as that would drop the keyboard's focus.
         button = widgets.Button(description=name, layout={"width": "7em"})
-        button.on_click(lambda _: self.move(by))
+        button.on_click(lambda _: self.move(self._to_next_line() if by is None else by))
         return button
+
+    def _to_next_line(self) -> int:
+        """How many steps it takes to finish another line, passing over the helpers it calls."""
+        steps, depth = self.steps, self.steps[self.index].depth
+        for index in range(self.index + 1, len(steps) - 1):
+            if steps[index].depth <= depth and not self._goes_on_later(index):
+                return index - self.index
+        return len(steps)
+
+    def _goes_on_later(self, index: int) -> bool:
+        later = (step for step in self.steps[index + 1 :] if step.depth <= self.steps[index].depth)
+        return next((step.kind == "back" for step in later), False)
 
     def move(self, by: int) -> None:
         self.index = max(0, min(self.index + by, len(self.steps) - 1))

@@ -87,7 +87,7 @@ def test_an_endless_loop_gets_its_line():
 
 
 def test_a_game_gets_its_line():
-    game = "def task(word):\n    while word:\n        if input() != word[0]:\n            word = word[1:]"
+    game = "def task(w):\n    while w:\n        if input() != w[0]:\n            w = w[1:]"
     cases = [
         f"case({word!r}, typing={list(typed)})"
         for word, typed in [("a", "a"), ("a", "za"), ("at", "azt")]

@@ -10,6 +10,7 @@ from hangman_lab.checks.drawing import as_html, as_text
 from hangman_lab.checks.folding import MAX_ROWS
 from hangman_lab.checks.own_code import LENT
 from hangman_lab.checks.report import MAX_STEPS, Line, Report
+from hangman_lab.checks.stepper import Stepper
 from hangman_lab.checks.steps import variables_after
 from hangman_lab.checks.watch import record
 from tests.lab.checking import failure, notebook, run_cell
@@ -213,3 +214,13 @@ def test_a_report_that_is_too_large_is_cut():
     step = data["trace"][0] | {"depth": 10**6, "code": "x" * 10**6, "notes": ["y" * 999] * 999}
     report = Report.from_data(data | {"message": "z" * 10**6, "trace": [step] * 10**4})
     assert len(report.trace) == MAX_STEPS and len(as_html(report)) < 1_000_000
+
+
+def test_next_line_passes_over_helpers_and_the_buttons_stop_at_the_ends():
+    names = notebook("def twice(n):\n    return 2 * n\ndef f():\n    a = twice(1)\n    return a")
+    stepper = Stepper("f()", record(names["f"])[1])
+    reached = []
+    for name in ("Back", "Next line", "Back", "Next line", "End", "Forward", "Start"):
+        stepper.buttons[name].click()
+        reached.append(stepper.index)
+    assert reached == [0, 4, 3, 4, 5, 5, 0]

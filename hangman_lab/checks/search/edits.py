@@ -19,6 +19,9 @@ class Rank(IntEnum):
     LONG_SHOT = 3
 
 
+Options = Iterator[tuple[Rank, ast.expr]]  # What could stand in place of one expression.
+
+
 @dataclass(frozen=True)
 class Edit:
     line: int
@@ -59,6 +62,11 @@ def build(template: str, at: ast.stmt | ast.expr, **parts: ast.AST | str) -> Any
 
     statement = _parsed(template)
     return filled(statement.value if isinstance(at, ast.expr) else statement)
+
+
+def altered(node: Any, **fields: Any) -> Any:
+    """A node like `node`, but for these fields."""
+    return ast.copy_location(type(node)(**{**dict(ast.iter_fields(node)), **fields}), node)
 
 
 @cache

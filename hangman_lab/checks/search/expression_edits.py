@@ -1,4 +1,4 @@
-"""Small edits inside one line: another comparison, variable, number or method."""
+"""Small edits inside one line: another variable, number or method, or a little more around one."""
 
 import ast
 import builtins
@@ -7,29 +7,11 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
 
-from hangman_lab.checks.search.edits import Edit, Rank, build
+from hangman_lab.checks.search.edits import Edit, Options, Rank, altered, build
+from hangman_lab.checks.search.operator_edits import other_operators
 
 SLIP, LIKELY, LONG_SHOT = Rank
-Options = Iterator[tuple[Rank, ast.expr]]
 
-_ORDERS = [ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq]
-_COMPARISONS: dict[type, list[type]] = {
-    **{order: [other for other in _ORDERS if other is not order] for order in _ORDERS},
-    ast.Eq: [ast.NotEq, ast.In, *_ORDERS[:4]],
-    ast.NotEq: [ast.Eq, ast.NotIn, *_ORDERS[:4]],
-    ast.In: [ast.NotIn, ast.Eq],
-    ast.NotIn: [ast.In, ast.NotEq],
-    ast.Is: [ast.Eq, ast.IsNot],
-    ast.IsNot: [ast.NotEq, ast.Is],
-}
-OPERATORS: dict[type, list[type]] = {
-    ast.Add: [ast.Sub],
-    ast.Sub: [ast.Add],
-    ast.Mult: [ast.Add, ast.Div],
-    ast.Div: [ast.FloorDiv, ast.Mult],
-    ast.FloorDiv: [ast.Div, ast.Mod],
-    ast.Mod: [ast.FloorDiv],
-}
 _CONFUSED = [
     *("min max", "any all", "list tuple set sorted", "append extend add", "remove pop"),
     *("lower upper", "strip rstrip lstrip", "keys values items", "index count find"),
@@ -98,17 +80,13 @@ def _options(node: ast.expr, parent: ast.AST, field: str, words: _Vocabulary) ->
     elif isinstance(node, ast.Call):
         yield from _other_calls(node)
     else:
-        yield from _other_operators(node)
+        yield from other_operators(node)
     is_start = isinstance(node, ast.Constant | ast.List | ast.Tuple | ast.Dict)
     if is_start and isinstance(parent, ast.Return | ast.Assign):
         for template in ("None", "False", "0", "[]", "{}"):
             yield LIKELY, build(template, node)
     if not is_called and not isinstance(node, ast.Constant | ast.Slice | ast.Starred):
         yield from _wrapped(node, parent, field, words)
-
-
-def _changed(node: Any, **fields: Any) -> Any:
-    return ast.copy_location(type(node)(**{**dict(ast.iter_fields(node)), **fields}), node)
 
 
 def _confused_with(name: str) -> list[str]:
@@ -122,7 +100,7 @@ def _other_names(node: ast.Name, is_called: bool, words: _Vocabulary) -> Options
     others = _confused_with(node.id) if is_called else words.variables
     for name in others:
         if name != node.id:
-            yield LIKELY if node.id in words.known else SLIP, _changed(node, id=name)
+            yield LIKELY if node.id in words.known else SLIP, altered(node, id=name)
 
 
 def _other_methods(node: ast.Attribute, is_called: bool) -> Options:
@@ -130,7 +108,7 @@ def _other_methods(node: ast.Attribute, is_called: bool) -> Options:
         yield SLIP, build("f()", node, f=node)
     misspelt = [] if node.attr in _METHODS else get_close_matches(node.attr, _METHODS, 2)
     for name in misspelt + _confused_with(node.attr):
-        yield SLIP, _changed(node, attr=name)
+        yield SLIP, altered(node, attr=name)
 
 
 def _other_constants(node: ast.Constant, parent: ast.AST, words: _Vocabulary) -> Options:
@@ -144,7 +122,7 @@ def _other_constants(node: ast.Constant, parent: ast.AST, words: _Vocabulary) ->
         others += [value.lower() == "true"] if value.lower() in ("true", "false") else []
     for other in dict.fromkeys(others):
         if other != value:
-            yield SLIP, _changed(node, value=other)
+            yield SLIP, altered(node, value=other)
     if not isinstance(parent, ast.JoinedStr):
         for name in words.variables:
             yield LONG_SHOT, build("x", node, x=name)
@@ -156,7 +134,7 @@ def _other_calls(node: ast.Call) -> Options:
     arguments, function = node.args, node.func
     for index in range(len(arguments) - 1):
         swapped = [*arguments[:index], arguments[index + 1], arguments[index]]
-        yield SLIP, _changed(node, args=swapped + arguments[index + 2 :])
+        yield SLIP, altered(node, args=swapped + arguments[index + 2 :])
     if len(arguments) == 1:
         yield LIKELY, arguments[0]
         if isinstance(function, ast.Name) and function.id not in vars(builtins):
@@ -170,48 +148,9 @@ def _other_calls(node: ast.Call) -> Options:
                 x=function.value,
                 **dict(zip("y", arguments, strict=False)),
             )
-            yield SLIP, _changed(other, keywords=node.keywords) if node.keywords else other
+            yield SLIP, altered(other, keywords=node.keywords) if node.keywords else other
     if getattr(function, "attr", getattr(function, "id", "")) in ("sort", "sorted"):
-        yield SLIP, _changed(node, keywords=node.keywords + build("f(reverse=True)", node).keywords)
-
-
-def _other_operators(node: ast.expr) -> Options:
-    if isinstance(node, ast.Compare):
-        for index, old in enumerate(node.ops):
-            for new in _COMPARISONS[type(old)]:
-                yield SLIP, _changed(node, ops=[*node.ops[:index], new(), *node.ops[index + 1 :]])
-        if getattr(node.comparators[0], "elts", None) == []:  # `x == []` misses an empty tuple.
-            yield SLIP, build("not x", node, x=node.left)
-            yield SLIP, node.left
-        if isinstance(node.ops[0], ast.In | ast.NotIn) and len(node.ops) == 1:
-            yield SLIP, _changed(node, left=node.comparators[0], comparators=[node.left])
-    elif isinstance(node, ast.BoolOp):
-        yield SLIP, _changed(node, op=ast.Or() if isinstance(node.op, ast.And) else ast.And())
-        for dropped in node.values:
-            rest = [value for value in node.values if value is not dropped]
-            yield LONG_SHOT, rest[0] if len(rest) == 1 else _changed(node, values=rest)
-    elif isinstance(node, ast.BinOp):
-        for new in OPERATORS.get(type(node.op), []):
-            yield SLIP, _changed(node, op=new())
-        yield LIKELY, _changed(node, left=node.right, right=node.left)
-        yield LIKELY, node.left
-        yield LONG_SHOT, node.right
-    elif isinstance(node, ast.UnaryOp):
-        yield SLIP, node.operand
-    elif isinstance(node, ast.Subscript):
-        yield LONG_SHOT, node.value
-        if not isinstance(node.slice, ast.Slice):
-            yield LONG_SHOT, node.slice
-            yield SLIP, build("f(x)", node, f=node.value, x=node.slice)
-    elif isinstance(node, ast.Tuple | ast.List):
-        if len(node.elts) == 1:
-            yield LIKELY, node.elts[0]
-        other = ast.List if isinstance(node, ast.Tuple) else ast.Tuple
-        yield SLIP, ast.copy_location(other(node.elts, node.ctx), node)
-        for index in range(len(node.elts) - 1):
-            items = list(node.elts)
-            items[index : index + 2] = items[index + 1], items[index]
-            yield LIKELY, _changed(node, elts=items)
+        yield SLIP, altered(node, keywords=node.keywords + build("f(reverse=True)", node).keywords)
 
 
 def _wrapped(node: ast.expr, parent: ast.AST, field: str, words: _Vocabulary) -> Options:
