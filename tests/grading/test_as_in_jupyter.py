@@ -1,0 +1,123 @@
+"""Right answers, run both in a real kernel and through the grader, agree on every visible check.
+
+Each file in right_work/ adds answers, in the corpus's format. In a body, a line `-- cell` starts
+another cell, and `-- file PATH` a file beside the notebooks.
+"""
+
+import json
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from jupyter_client.manager import start_new_kernel
+
+from autograder.commands.demo import ASSIGNMENT
+from autograder.course.files import write_whole
+from autograder.intake.contents import Contents, File
+from autograder.intake.notebooks import find_notebooks
+from autograder.intake.repair import repair
+from autograder.judging.bench import judging_bench
+from autograder.judging.judge import judge
+from tests.corpus.entries import FOLDER, read_entries
+from tests.grading.classroom import code, locate
+from tests.handouts import COURSE, handout_files, write_handout
+
+pytestmark = pytest.mark.corpus
+MASTER = COURSE.master(ASSIGNMENT)
+PATHS = sorted(Path(__file__).with_name("right_work").glob("*.txt"))
+PATHS += sorted(FOLDER.glob(f"{ASSIGNMENT}/correct*.txt"))
+ANSWERS = [entry for path in PATHS for entry in read_entries(path) if entry.task in MASTER.points]
+TESTS = {test.id: test for test in MASTER.tests}
+# One kernel serves every notebook, so it must forget what a restart would.
+FORGET = """
+%reset -f
+import os, sys
+sys.path[:] = sys.__dict__.setdefault("first_path", sys.path[:])
+sys.path_importer_cache.clear()
+for name, module in list(sys.modules.items()):
+    places = [vars(module).get("__file__") or "", *vars(module).get("__path__", ())]
+    if "hangman_lab" not in "".join(places) and any(p.startswith(os.getcwd()) for p in places):
+        del sys.modules[name]
+get_ipython().compile.reset_compiler_flags()
+%reset -f
+"""
+
+
+def submission(entry):
+    """The solved notebooks with this answer in place, and its files, by path."""
+    handout = handout_files(ASSIGNMENT, solved=True)
+    notebooks = {name: json.loads(handout[name]) for name in handout if name.endswith(".ipynb")}
+    first, *rest = re.split(r"^-- (?:cell|file (.+))\n", entry.answer(MASTER), flags=re.M)
+    parts = [(None, first), *zip(rest[::2], rest[1::2], strict=True)]
+    *above, answer = [text for path, text in parts if text and not path]
+    cells, index = locate(notebooks, entry.task)
+    cells[index : index + 1] = [*map(code, above), cells[index] | {"source": answer}]
+    files = {path: text for path, text in parts if path}
+    return {name: json.dumps(notebook) for name, notebook in notebooks.items()} | files
+
+
+class Jupyter:
+    def __init__(self, folder):
+        self.folder, self.handout = folder, set(folder.rglob("*"))
+        environment = {name: os.environ[name] for name in os.environ if name != "PYTHONPATH"}
+        environment["PYTHONDONTWRITEBYTECODE"] = "1"
+        self.manager, self.client = start_new_kernel(300, cwd=folder, env=environment)
+
+    def run(self, source):
+        """Whether the cell ran to its end, and no check in it held back."""
+        shown = []
+        reply = self.client.execute_interactive(
+            source, allow_stdin=False, stop_on_error=False, timeout=300, output_hook=shown.append
+        )
+        printed = "".join(message["content"].get("text", "") for message in shown)
+        return reply["content"]["status"] == "ok" and not re.search("^[○◔✗]", printed, re.M)
+
+    def passes(self, files, task):
+        """Run All in the task's notebook and the later ones, but for the cells that start a game."""
+        for path in sorted(set(self.folder.rglob("*")) - self.handout, reverse=True):
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+        for name, text in files.items():
+            write_whole(self.folder / name, text)
+        start = next(i for i, n in enumerate(MASTER.notebooks) if task in n.outline.tasks)
+        passed = {}
+        for notebook in (n for n in MASTER.notebooks[start:] if not n.outline.optional):
+            assert self.run(FORGET)
+            for cell in json.loads(files[f"{notebook.name}.ipynb"])["cells"]:
+                source = "".join(cell["source"])
+                plays = re.search(r"^(hand_in|predict|\w+_game|\w+_explorer)\(", source, re.M)
+                if cell["cell_type"] == "code" and not plays:
+                    passed[cell["metadata"].get("nbgrader", {}).get("grade_id")] = self.run(source)
+        return {cell: passed[cell] for cell in passed if cell in TESTS and TESTS[cell].points}
+
+
+@pytest.fixture(scope="module")
+def jupyter(tmp_path_factory):
+    jupyter = Jupyter(write_handout(ASSIGNMENT, tmp_path_factory.mktemp("student").resolve()))
+    yield jupyter
+    jupyter.client.stop_channels()
+    jupyter.manager.shutdown_kernel(now=True)
+
+
+@pytest.fixture(scope="module")
+def remote(jupyter):
+    with judging_bench(COURSE.support_files(ASSIGNMENT), []) as opened:
+        yield opened
+
+
+def test_there_are_a_hundred_different_answers():
+    assert len({entry.answer(MASTER) for entry in ANSWERS}) >= 100
+
+
+@pytest.mark.parametrize("entry", ANSWERS, ids=lambda entry: f"{entry.path.stem}: {entry}")
+def test_what_passes_in_the_notebook_earns_its_marks(entry, jupyter, remote):
+    files = submission(entry)
+    in_jupyter = jupyter.passes(files, entry.task)
+    contents = Contents([File(name, text.encode(), 0) for name, text in files.items()])
+    result = judge(repair(find_notebooks(contents, MASTER), MASTER), MASTER, remote, MASTER.points)
+    verdicts = {cell: result.verdicts[cell] for cell in in_jupyter}
+    assert in_jupyter == {cell: not verdict.failed_visible for cell, verdict in verdicts.items()}
+    assert {cell: verdict.detail for cell, verdict in verdicts.items() if not verdict.passed} == {}
+    assert verdicts and not result.attention
+    assert not any(verdict.followed_through for verdict in verdicts.values())
