@@ -52,12 +52,14 @@ def run(course: Path, *command: str) -> tuple[float, float]:
 
 
 def made_distinct(number: int) -> Callable[[Notebooks], None]:
-    """No two students share an answer cell, so that no cache can serve one for another."""
+    """No two students share an answer cell or a game's screens, so no cache flatters us."""
+    banner = f"{number:b}".replace("0", "~").replace("1", "=")
 
     def change(notebooks: Notebooks) -> None:
         for cell in (cell for notebook in notebooks.values() for cell in notebook["cells"]):
             if cell["metadata"].get("nbgrader", {}).get("solution"):
-                cell["source"] = cell["source"].replace(":\n", f":\n    student = {number}\n", 1)
+                line = f"print({banner!r})" if "input(" in cell["source"] else f"student = {number}"
+                cell["source"] = cell["source"].replace(":\n", f":\n    {line}\n", 1)
 
     return change
 

@@ -6,15 +6,19 @@ import io
 import sys
 from contextlib import redirect_stderr, redirect_stdout
 from functools import cache
+from hashlib import sha256
 from types import CodeType
 from typing import Any
 
 from autograder.course.master import Test
+from autograder.judging.plans import Batch, Plan
 from autograder.judging.proxy import CellCalls, Proxy
 from autograder.records.results import Verdict
+from autograder.sandbox.connection import CRASHED, Lost
+from autograder.sandbox.outcomes import RAN_OUT
 from autograder.sandbox.plain_tests import CELL_FILE, report_of
-from autograder.sandbox.remote import RAN_OUT, Remote
-from hangman_lab.checks.attempt import Problem
+from autograder.sandbox.remote import Remote
+from hangman_lab.checks.attempt import SECONDS, Problem
 from hangman_lab.checks.drawing import as_text
 from hangman_lab.checks.failure import CheckFailed
 from hangman_lab.notebooks.unattended import swapped
@@ -37,7 +41,38 @@ def run_cell(
 
     Only a cell that runs to its end passes. `source` is the test's whole or visible source.
     """
-    calls, had_data = CellCalls(remote, seconds), remote.folder.has_given()
+    calls = CellCalls(remote, seconds)
+    had_data = remote.folder.has_given()
+    plan, digest = remote.plans.get(source), b""
+    if plan and had_data:
+        try:
+            text = remote.call_each(plan.calls, seconds)
+            digest = sha256(text.encode(errors="replace")).digest()
+            if digest in plan.passing:
+                return Verdict(score=test.points, passed=True), []
+            calls.batch = Batch(plan, text)
+        except Lost as lost:
+            calls.problems.append(lost.problem)
+        except (ValueError, TypeError, OverflowError):
+            calls.problems.append(CRASHED)
+    verdict = _verdict(test, source, calls)
+    if calls.fatal:
+        remote.stop()
+    if had_data and not remote.folder.has_given():  # The test may have read a file of theirs.
+        verdict = Verdict(mistake="changes the data", hint=DATA_HINT)
+    if plan and calls.batch and calls.all_from_batch and verdict.passed:
+        plan.remember(digest)
+    return verdict, calls.problems
+
+
+def plan_of(test: Test, remote: Remote) -> tuple[Verdict, Plan | None]:
+    """Run a test on the solution, which the child holds, and note its calls."""
+    calls = CellCalls(remote, SECONDS)
+    verdict = _verdict(test, test.source, calls)
+    return verdict, calls.made if verdict.passed and calls.made.usable else None
+
+
+def _verdict(test: Test, source: str, calls: CellCalls) -> Verdict:
     names: dict[str, Any] = {task: Proxy(task, calls) for task in test.calls}
     names["__name__"] = "checks"
     body, last = _compiled(source)
@@ -47,7 +82,7 @@ def run_cell(
             exec(body, names)
             verdict = _pass(eval(last, names), test.points)
     except (Exception, SystemExit) as error:
-        _raise_if_machines(error, remote)
+        _raise_if_machines(error, calls.remote)
         report = report_of(error, source, headline(test))
         verdict = Verdict(state=report.state, detail=as_text(report))
         if isinstance(error, CheckFailed) and error.mistake:
@@ -57,10 +92,8 @@ def run_cell(
     if calls.fatal and calls.fatal.kind in RAN_OUT:
         hint = verdict.hint or TOO_SLOW_HINT
         verdict = Verdict(0, False, "too slow", "runs too long", hint, detail=verdict.detail)
-    elif had_data and not remote.folder.has_given():  # The test may have read a file of theirs.
-        verdict = Verdict(mistake="changes the data", hint=DATA_HINT)
     verdict.detail = verdict.detail[:MAX_MESSAGE]
-    return verdict, calls.problems
+    return verdict
 
 
 def _raise_if_machines(error: BaseException, remote: Remote) -> None:

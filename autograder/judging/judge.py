@@ -15,10 +15,12 @@ from autograder.intake.repair import Work
 from autograder.judging.cells import run_cell
 from autograder.judging.explaining import explain
 from autograder.judging.lacking import lacking_imports
+from autograder.judging.trial import rehearse
 from autograder.judging.versions import Version, correct_versions, own_code, versions_of
 from autograder.records.results import Result, Verdict
 from autograder.sandbox.connection import Lost
-from autograder.sandbox.remote import RAN_OUT, Loan, Remote
+from autograder.sandbox.outcomes import RAN_OUT
+from autograder.sandbox.remote import Loan, Remote
 from autograder.sandbox.watchdog import STUDENT_SECONDS, StudentTimeUsedUp
 from hangman_lab.checks.attempt import SECONDS, Problem
 from hangman_lab.checks.setting import checking
@@ -31,6 +33,8 @@ MAX_CODE = 20_000
 
 def judge(work: Work, master: Master, remote: Remote, tasks: Collection[str]) -> Result:
     """Judge `tasks`. The tests of any other task stay "not started"."""
+    if not remote.plans:
+        rehearse(master, remote)
     judging = _Judging(work, master, remote)
     missing = {task: f"{task} wasn't in what was handed in." for task in master.tasks}
     remote.begin_student(work.files, missing)

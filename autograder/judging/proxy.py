@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from autograder.judging.plans import Batch, Plan, planned_call
 from autograder.sandbox.connection import CRASHED
 from autograder.sandbox.fault import MachineFault
-from autograder.sandbox.outcomes import act_out
-from autograder.sandbox.remote import RAN_OUT, Remote
+from autograder.sandbox.outcomes import RAN_OUT, act_out
+from autograder.sandbox.remote import Remote
 from hangman_lab.checks.attempt import Keyboard, Outcome, Problem, RemoteFunction
 
 
@@ -17,6 +18,9 @@ class CellCalls:
 
     remote: Remote
     seconds: float  # For each.
+    batch: Batch | None = None
+    made: Plan = field(default_factory=Plan)
+    all_from_batch: bool = True
     problems: list[Problem] = field(default_factory=list)
     fault: MachineFault | None = None  # Kept here, since the cell may catch any exception.
 
@@ -25,6 +29,28 @@ class CellCalls:
         """What ended the child, after which the cell is lost."""
         last = self.problems[-1] if self.problems else None
         return last if last and (last.kind in RAN_OUT or last == CRASHED) else None
+
+    def make(
+        self,
+        task: str,
+        arguments: Sequence[Any],
+        keywords: Mapping[str, Any],
+        keyboard: Keyboard | None,
+    ) -> Outcome:
+        if self.fatal:
+            return Outcome(problem=self.fatal)
+        call = planned_call(task, arguments, keywords, keyboard)
+        if not (outcome := self.batch and self.batch.take(call, keyboard)):
+            self.all_from_batch = False
+            try:
+                outcome = self.remote.call(task, arguments, keywords, keyboard, self.seconds)
+            except MachineFault as fault:
+                self.fault = fault
+                raise
+        self.made.note(call, outcome)
+        if outcome.problem:
+            self.problems.append(outcome.problem)
+        return outcome
 
 
 class Proxy(RemoteFunction):
@@ -36,17 +62,7 @@ class Proxy(RemoteFunction):
     def attempt(
         self, arguments: Sequence[Any], keywords: Mapping[str, Any], keyboard: Keyboard | None
     ) -> Outcome:
-        calls = self.calls
-        if calls.fatal:
-            return Outcome(problem=calls.fatal)
-        try:
-            outcome = calls.remote.call(self.__name__, arguments, keywords, keyboard, calls.seconds)
-        except MachineFault as fault:
-            calls.fault = fault
-            raise
-        if outcome.problem:
-            calls.problems.append(outcome.problem)
-        return outcome
+        return self.calls.make(self.__name__, arguments, keywords, keyboard)
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         return act_out(self.attempt(arguments, keywords, _own_keyboard), arguments, keywords)

@@ -3,30 +3,49 @@
 from dataclasses import replace
 
 from autograder.course.master import Master
-from autograder.intake.repair import Work
-from autograder.judging.judge import judge
+from autograder.judging.cells import plan_of
+from autograder.records.results import Verdict
+from autograder.sandbox.connection import Lost
 from autograder.sandbox.fault import MachineFault
 from autograder.sandbox.remote import Remote
+from hangman_lab.checks.setting import checking
 
 
 def try_sandbox(master: Master, remote: Remote) -> list[str]:
     """Return what students' code isn't kept from doing on this machine.
 
-    Raise `MachineFault` if the solution can't earn marks here. A single test that it fails is more
-    likely a slip in that test, which the class's results show.
+    Raise `MachineFault` if the solution earns nothing here, or runs out of time or memory. A test
+    that it fails in another way more likely has a slip, which the class's results show.
     """
+    verdicts = rehearse(master, remote)
+    failed = [cell for cell, verdict in verdicts.items() if verdict.state == "too slow"]
+    if not any(verdict.score for verdict in verdicts.values()):
+        failed = [*verdicts]
+    if failed:
+        raise MachineFault(
+            f"The solution fails {failed[0]} on this machine, so nobody was graded. If "
+            "`hangman build` fails too, mend that test. If not, try another machine.\n"
+            + verdicts[failed[0]].detail
+        )
+    return remote.launcher.gaps
+
+
+def rehearse(master: Master, remote: Remote) -> dict[str, Verdict]:
+    """Run the tests on the solution, and leave a plan of each one's calls in `remote.plans`."""
     program = [
         replace(statement, notebook=notebook.name)
         for notebook in master.notebooks
         for statement in notebook.given + notebook.solutions
     ]
-    remote.begin_student({}, {})
-    remote.load([])
-    verdicts = judge(Work(program), master, remote, master.points).verdicts
-    tried = [verdicts[test.id] for test in master.tests if test.task in master.points]
-    if tried and not any(verdict.score for verdict in tried):
-        raise MachineFault(
-            f"The solution of {master.name} earns nothing on this machine, so nobody was graded. "
-            f"Run `hangman build` to see whether the tests are at fault.\n{tried[0].detail}"
-        )
-    return remote.launcher.gaps
+    remote.begin_student({}, dict.fromkeys(master.tasks, ""))
+    verdicts, plans = {}, {}
+    with checking(outline=master.outline):
+        for test in (test for test in master.tests if test.task in master.points):
+            try:
+                remote.load(program)
+                verdicts[test.id], plans[test.source] = plan_of(test, remote)
+            except Lost as lost:
+                verdicts[test.id] = Verdict(detail=str(lost.problem))
+    remote.stop()
+    remote.plans |= plans
+    return verdicts

@@ -8,10 +8,23 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from autograder.sandbox.outcomes import act_out, outcome_from_data, outcome_to_data, problem_to_data
+from autograder.sandbox.outcomes import (
+    RAN_OUT,
+    act_out,
+    outcome_from_data,
+    outcome_to_data,
+    problem_to_data,
+)
 from autograder.sandbox.plain_tests import report_of
-from autograder.sandbox.wire import Hangup, Line, exception_named, outline_from_json
-from hangman_lab.checks.attempt import attempt
+from autograder.sandbox.wire import (
+    Hangup,
+    Line,
+    exception_named,
+    from_json,
+    outline_from_json,
+    to_json,
+)
+from hangman_lab.checks.attempt import Typist, attempt
 from hangman_lab.checks.own_code import LENT
 from hangman_lab.checks.plain import plain
 from hangman_lab.checks.quiet import failure_of
@@ -22,7 +35,8 @@ from hangman_lab.notebooks.names import Statement
 from hangman_lab.notebooks.program import Program
 
 CLOCK = time.process_time  # A busy machine must not change a score.
-REQUESTS = ("run", "call", "explain")
+REQUESTS = ("run", "call", "call_each", "explain")
+BATCH_SECONDS, BATCH_CHARACTERS = 0.3, 1_000_000  # After either, the judge asks call by call.
 
 
 class Child:
@@ -30,7 +44,6 @@ class Child:
         self.line = line
         self.program = Program(CLOCK, lambda *running: line.send("running", *running))
         self.solutions: dict[str, Any] = {"__name__": "__main__"}  # The lent code's globals.
-        self.lent_calls: dict[str, Any] = {}  # What each call to a task held elsewhere did.
 
     def serve(self) -> list[Any]:
         """Carry out requests until the judge sends something else, and return that."""
@@ -82,6 +95,24 @@ class Child:
         trace = Report("wrong", "", trace=tracer.steps[:MAX_STEPS]).to_data() if tracer else None
         return [outcome_to_data(did), trace]
 
+    def call_each(self, calls: list[tuple[str, bool]], seconds: float) -> str:
+        """Make a plan's calls, and give each one's outcome and screens, as JSON."""
+        results: list[str] = []
+        started, size, drew = CLOCK(), 0, False
+        for call, only_if_random in calls:
+            if only_if_random and not drew:
+                results.append("null")
+                continue
+            task, arguments, keywords, typing = from_json(call)
+            typist = Typist(typing)
+            did = attempt(self.program.names[task], arguments, keywords, typist, seconds, CLOCK)
+            results.append(to_json([outcome_to_data(did), typist.screens]))
+            size, drew = size + len(results[-1]), did.random
+            ran_out = did.problem and did.problem.kind in RAN_OUT
+            if ran_out or size > BATCH_CHARACTERS or CLOCK() - started > BATCH_SECONDS:
+                break
+        return f"[{','.join(results)}]"
+
     def explain(self, source: str, headline: str, outline: str, seconds: float) -> Any:
         """Run a visible test as the notebook would. None means that it passes."""
         with checking(outline=outline_from_json(outline), clock=CLOCK, seconds=seconds):
@@ -96,11 +127,7 @@ class Child:
         ask = self._judge_function("lent")
 
         def lent_task(*arguments: Any, **keywords: Any) -> Any:
-            # The search for a line makes the same calls over and over.
-            call = repr([task, plain(arguments), plain(keywords)])
-            outcome = outcome_from_data(self.lent_calls.get(call) or ask(task, arguments, keywords))
-            if not outcome.random and call not in self.lent_calls:
-                self.lent_calls[call] = plain(outcome_to_data(outcome))
+            outcome = outcome_from_data(ask(task, arguments, keywords))
             return act_out(outcome, arguments, keywords)
 
         return lent_task

@@ -9,6 +9,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -31,9 +32,18 @@ SYSTEM_CALLS = """
     getpid getppid gettid getuid geteuid getgid getegid getrandom uname sysinfo exit exit_group
 """.split()  # noqa: SIM905
 _CLONE_THREAD = 0x10000
-_PR_SET_PDEATHSIG = 1
+_PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _SECCOMP_MODE_FILTER = 1, 22, 38, 2
 _LANDLOCK_THAT_GUARDS_TRUNCATION = 3
 STARTS_PROCESSES = "reach the network and start processes"
+
+
+class _FilterProgram(ctypes.Structure):
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
+
+
+def _prctl(*arguments: Any) -> int:
+    wide = [ctypes.c_ulong(each) if isinstance(each, int) else each for each in arguments]
+    return int(ctypes.pythonapi.prctl(*wide))
 
 
 def _landlock_version() -> int:
@@ -44,8 +54,8 @@ def _landlock_version() -> int:
     return landlockpy.abi_version()
 
 
-def _system_call_filter() -> Any:
-    """The filter, or None where there is no seccomp."""
+def _system_call_filter() -> Callable[[], None] | None:
+    """A function that applies the filter, or None where there is no seccomp."""
     if sys.platform != "linux":
         return None
     import fcntl
@@ -79,10 +89,21 @@ def _system_call_filter() -> Any:
     for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
         calls.add_rule(seccomp.ALLOW, "fcntl", seccomp.Arg(1, seccomp.EQ, command))
     calls.add_rule(seccomp.ALLOW, "ioctl", seccomp.Arg(1, seccomp.EQ, termios.FIOCLEX))
-    return calls
+    with open(os.memfd_create("filter"), "r+b") as file:  # Compile it once, not in each child.
+        calls.export_bpf(file)
+        file.seek(0)
+        return partial(_apply_filter, file.read())
 
 
-def unprotected(files: bool = True, calls: bool = True) -> list[str]:
+def _apply_filter(instructions: bytes) -> None:
+    program = _FilterProgram(len(instructions) // 8, instructions)
+    if _prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) or _prctl(
+        _PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.byref(program), 0, 0
+    ):
+        raise OSError("The kernel refused the seccomp filter.")
+
+
+def unprotected(files: bool, calls: bool) -> list[str]:
     """What student code could do, given whether its files and its system calls are confined."""
     gaps = []
     if not files:
@@ -119,7 +140,7 @@ class Confinement:
             self.files = files if files and _works(files.restrict) else None
         with suppress(OSError):
             calls = _system_call_filter()
-            self.calls = calls if calls and _works(calls.load) else None
+            self.calls = calls if calls and _works(calls) else None
         self.gaps = unprotected(bool(self.files), bool(self.calls))
 
     def enter(self) -> None:
@@ -127,7 +148,7 @@ class Confinement:
             return
         import resource
 
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
         for limit, most in (
             (resource.RLIMIT_AS, MEMORY_BYTES),
             (resource.RLIMIT_FSIZE, FILE_BYTES),
@@ -140,7 +161,7 @@ class Confinement:
             self.files.restrict()
             self.files.close()
         if self.calls:
-            self.calls.load()
+            self.calls()
 
 
 def _file_rules(folder: Path, shared: Path, secrets: Sequence[Path]) -> Any:

@@ -5,7 +5,10 @@ from typing import Any
 
 from autograder.sandbox.wire import exception_named
 from hangman_lab.checks.attempt import Outcome, Problem
+from hangman_lab.checks.deadline import TooSlow
 from hangman_lab.checks.plain import plain
+
+RAN_OUT = (TooSlow.__name__, MemoryError.__name__)  # After these, a child is of no more use.
 
 
 def problem_to_data(problem: Problem | None) -> list[Any] | None:

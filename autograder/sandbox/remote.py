@@ -9,9 +9,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from autograder.sandbox.child import BATCH_SECONDS
 from autograder.sandbox.connection import TOO_SLOW, Connection, Lost
 from autograder.sandbox.launcher import Launcher
-from autograder.sandbox.outcomes import outcome_from_data, outcome_to_data, problem_from_data
+from autograder.sandbox.outcomes import (
+    RAN_OUT,
+    outcome_from_data,
+    outcome_to_data,
+    problem_from_data,
+)
 from autograder.sandbox.watchdog import Watchdog
 from hangman_lab.checks.attempt import SECONDS, Keyboard, Outcome, Problem
 from hangman_lab.checks.plain import plain
@@ -21,7 +27,6 @@ from hangman_lab.notebooks.names import Statement, used_by
 from hangman_lab.notebooks.program import STATEMENT_SECONDS
 
 SEARCH_SECONDS = 3  # For a failed check to look for its line.
-RAN_OUT = (TOO_SLOW.kind, MemoryError.__name__)
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,7 @@ class Remote:
         self.watchdog = Watchdog(self.folder)
         self.child: Connection | None = None
         self.lender: Connection | None = None  # Holds a loan that is kept apart.
+        self.plans: dict[str, Any] = {}  # The judge's, by the source of their test cell.
         self.begin_student({}, {})
 
     def begin_student(self, files: Mapping[str, bytes], missing: Mapping[str, str]) -> None:
@@ -96,6 +102,13 @@ class Remote:
     ) -> Outcome:
         """Call a function that `load` defined. If that ends the child, `load` again."""
         return self._call(self.child, name, arguments, keywords or {}, keyboard, seconds)[0]
+
+    def call_each(self, calls: Sequence[tuple[str, bool]], seconds: float) -> str:
+        """Make the calls of a `Plan` in one round trip. The answer is for `Batch`."""
+        assert self.child
+        return self.child.ask(
+            ["call_each", [*map(list, calls)], seconds], {}, seconds + BATCH_SECONDS, str
+        )
 
     def watch(self, name: str, arguments: Sequence[Any]) -> tuple[Outcome, list[Step]]:
         """As `call`, and also give the call's first steps."""

@@ -11,6 +11,7 @@ from hangman_lab.checks.plain import Opaque, plain
 from hangman_lab.outline import NotebookOutline, Outline
 
 MAX_MESSAGE_BYTES = 16_000_000
+_ATOMS = frozenset({str, int, bool, type(None)})
 _SEQUENCES: dict[str, Callable[[Any], Any]] = {"tuple": tuple, "set": set, "frozenset": frozenset}
 
 
@@ -21,7 +22,7 @@ class Hangup(Exception):
 def encode(value: Any) -> Any:
     """Plain data as JSON. An object is always a tag, so tuples, sets and odd keys survive."""
     if isinstance(value, list):
-        return [item if type(item) is str else encode(item) for item in value]
+        return [item if type(item) in _ATOMS else encode(item) for item in value]
     if isinstance(value, dict):
         return {"dict": [[encode(key), encode(item)] for key, item in value.items()]}
     if isinstance(value, (tuple, set, frozenset)):
@@ -36,6 +37,20 @@ def _decode(tagged: dict[str, Any]) -> Any:
     return dict(content) if tag == "dict" else _SEQUENCES[tag](content)
 
 
+_ENCODER, _DECODER = json.JSONEncoder(check_circular=False), json.JSONDecoder(object_hook=_decode)
+
+
+def to_json(value: Any) -> str:
+    return _ENCODER.encode(encode(value))
+
+
+def from_json(text: str) -> Any:
+    try:
+        return _DECODER.decode(text)
+    except (TypeError, KeyError, RecursionError) as error:
+        raise ValueError("This isn't plain data.") from error
+
+
 class Line:
     """One end of the connection. Each message is a kind, then its content."""
 
@@ -43,7 +58,7 @@ class Line:
         self.reader, self.writer = reader, writer
 
     def send(self, *message: Any) -> None:
-        text = json.dumps(encode(list(message)))
+        text = to_json(list(message))
         try:
             self.writer.write(text.encode() + b"\n")
             self.writer.flush()
@@ -52,10 +67,8 @@ class Line:
 
     def receive(self) -> list[Any]:
         try:
-            kind, *content = json.loads(
-                self.reader.readline(MAX_MESSAGE_BYTES), object_hook=_decode
-            )
-        except (OSError, ValueError, TypeError, KeyError, RecursionError) as error:
+            kind, *content = from_json(self.reader.readline(MAX_MESSAGE_BYTES).decode())
+        except (OSError, ValueError, TypeError) as error:
             raise Hangup from error
         return [kind, *content]
 

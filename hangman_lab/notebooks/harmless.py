@@ -66,7 +66,8 @@ def _start_auditing() -> None:
     def audit(event: str, arguments: tuple[Any, ...]) -> None:
         if getattr(_guard, "made", None) is None:
             return
-        if event == "open" and not arguments[2] & _WRITING:
+        # `tempfile` opens its folder's name, and then the new file.
+        if event == "open" and (not arguments[2] & _WRITING or os.path.isdir(arguments[0])):
             return
         paths = arguments[: _CHANGES_PATHS.get(event, 0)]
         if event in _REACHES_OUT or event == "shutil.rmtree" or any(map(_is_protected, paths)):

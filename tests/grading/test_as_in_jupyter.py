@@ -8,6 +8,7 @@ import json
 import os
 import re
 import shutil
+from ast import literal_eval
 from pathlib import Path
 
 import pytest
@@ -30,18 +31,31 @@ PATHS = sorted(Path(__file__).with_name("right_work").glob("*.txt"))
 PATHS += sorted(FOLDER.glob(f"{ASSIGNMENT}/correct*.txt"))
 ANSWERS = [entry for path in PATHS for entry in read_entries(path) if entry.task in MASTER.points]
 TESTS = {test.id: test for test in MASTER.tests}
-# One kernel serves every notebook, so it must forget what a restart would.
-FORGET = """
-%reset -f
-import os, sys
-sys.path[:] = sys.__dict__.setdefault("first_path", sys.path[:])
-sys.path_importer_cache.clear()
-for name, module in list(sys.modules.items()):
-    places = [vars(module).get("__file__") or "", *vars(module).get("__path__", ())]
-    if "hangman_lab" not in "".join(places) and any(p.startswith(os.getcwd()) for p in places):
-        del sys.modules[name]
-get_ipython().compile.reset_compiler_flags()
-%reset -f
+PLAYS = re.compile(r"^(hand_in|predict|\w+_game|\w+_explorer)\(", re.M)
+GRADED = [notebook for notebook in MASTER.notebooks if not notebook.outline.optional]
+# One kernel serves every notebook, so it must forget what a restart would. Its checks count CPU
+# time, so that a busy machine fails none.
+RUN_ALL = """
+def run_all(cells):
+    import os, re, sys, time
+    from IPython.utils.capture import capture_output
+    from hangman_lab.checks.setting import checking
+
+    shell, path, passed = get_ipython(), sys.path[:], []
+    shell.reset(new_session=False)
+    shell.compile.reset_compiler_flags()
+    for cell in cells:
+        with capture_output() as shown, checking(clock=time.process_time):
+            ran = shell.run_cell(cell).success
+        passed.append(ran and not re.search("^[○◔✗]", shown.stdout, re.M))
+    for name, module in list(sys.modules.items()):
+        names = getattr(module, "__dict__", {})
+        place = os.path.abspath(names.get("__file__") or [*names.get("__path__", ()), "/"][0])
+        if place.startswith(os.getcwd()) and "hangman_lab" not in place:
+            del sys.modules[name]
+    sys.path[:] = path
+    sys.path_importer_cache.clear()
+    return passed
 """
 
 
@@ -65,30 +79,32 @@ class Jupyter:
         environment["PYTHONDONTWRITEBYTECODE"] = "1"
         self.manager, self.client = start_new_kernel(300, cwd=folder, env=environment)
 
-    def run(self, source):
-        """Whether the cell ran to its end, and no check in it held back."""
-        shown = []
-        reply = self.client.execute_interactive(
-            source, allow_stdin=False, stop_on_error=False, timeout=300, output_hook=shown.append
+    def run_all(self, cells):
+        """For each cell, whether it ran to its end with no check held back."""
+        result = {"passed": f"str(run_all({cells!r}))"}
+        reply = self.client.execute(
+            RUN_ALL, user_expressions=result, allow_stdin=False, reply=True, timeout=600
         )
-        printed = "".join(message["content"].get("text", "") for message in shown)
-        return reply["content"]["status"] == "ok" and not re.search("^[○◔✗]", printed, re.M)
+        answer = reply["content"]["user_expressions"]["passed"]
+        assert answer["status"] == "ok", answer
+        return literal_eval(literal_eval(answer["data"]["text/plain"]))
 
     def passes(self, files, task):
-        """Run All in the task's notebook and the later ones, but for the cells that start a game."""
+        """Run All in the task's notebook, and in the last, which loads it. Leave out games."""
         for path in sorted(set(self.folder.rglob("*")) - self.handout, reverse=True):
             shutil.rmtree(path) if path.is_dir() else path.unlink()
         for name, text in files.items():
             write_whole(self.folder / name, text)
-        start = next(i for i, n in enumerate(MASTER.notebooks) if task in n.outline.tasks)
         passed = {}
-        for notebook in (n for n in MASTER.notebooks[start:] if not n.outline.optional):
-            assert self.run(FORGET)
-            for cell in json.loads(files[f"{notebook.name}.ipynb"])["cells"]:
-                source = "".join(cell["source"])
-                plays = re.search(r"^(hand_in|predict|\w+_game|\w+_explorer)\(", source, re.M)
-                if cell["cell_type"] == "code" and not plays:
-                    passed[cell["metadata"].get("nbgrader", {}).get("grade_id")] = self.run(source)
+        for notebook in (n for n in GRADED if task in n.outline.tasks or n is GRADED[-1]):
+            cells = [
+                (cell["metadata"].get("nbgrader", {}).get("grade_id"), "".join(cell["source"]))
+                for cell in json.loads(files[f"{notebook.name}.ipynb"])["cells"]
+                if cell["cell_type"] == "code" and not PLAYS.search("".join(cell["source"]))
+            ]
+            names, sources = zip(*cells, strict=True)
+            passed |= dict(zip(names, self.run_all(sources), strict=True))
+        assert passed["setup"], "load_earlier found a task that doesn't pass"
         return {cell: passed[cell] for cell in passed if cell in TESTS and TESTS[cell].points}
 
 
