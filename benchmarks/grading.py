@@ -1,6 +1,9 @@
 """`hangman grade` beside nbgrader, and beside itself on a larger class and a busy machine.
 
-python -m benchmarks.grading [speed] [scale] [endless] [busy] [--students N]
+python -m benchmarks.grading [speed] [scale] [endless] [busy] [--students N] [--sample N]
+
+nbgrader takes the students one after another, so it is timed on a sample: one of each kind in the
+class. Its start-up is counted once, and the rest is scaled to the whole class.
 """
 
 import argparse
@@ -29,6 +32,7 @@ KINDS = [
     *["first-copy-only", "edits-the-list", "no-tie-rule", "prints-the-board"],
     *["syntax-error", "ran-out-of-time"],
 ]
+TIMES_AS_FAST = 60  # With traces and the search for a line.
 ENDLESS = {
     "a loop": "while True:\n    pass",
     "a loop that catches everything": "while True:\n  try: len('')\n  except: pass",
@@ -77,16 +81,22 @@ def scores(course: Path) -> list[list[str]]:
         return list(csv.reader(file))
 
 
-def speed(built: Path, size: int) -> bool:
+def nbgrader_seconds(course: Path) -> float:
+    steps = [["autograde", ASSIGNMENT], ["generate_feedback", ASSIGNMENT], ["export"]]
+    return sum(run(course, "nbgrader", *step)[0] for step in steps)
+
+
+def speed(built: Path, size: int, sample: int) -> bool:
     course = class_of(size, built)
     ours, again = run(course, *GRADE)[0], run(course, *GRADE)[0]
-    course = class_of(size, built)
-    steps = [["autograde", ASSIGNMENT], ["generate_feedback", ASSIGNMENT], ["export"]]
-    theirs = [run(course, "nbgrader", *step)[0] for step in steps]
+    sample = min(sample, size)
+    start_up = 3 * run(built, "nbgrader", "export")[0]  # It is started three times.
+    sampled = nbgrader_seconds(class_of(sample, built))
+    theirs = start_up + (sampled - start_up) * size / sample
     print(f"{size} students: hangman grade {ours:.1f} s, and {again:.1f} s with nothing changed")
-    print("  nbgrader:", ", ".join(f"{s[0]} {t:.0f} s" for s, t in zip(steps, theirs, strict=True)))
-    print(f"  {sum(theirs) / ours:.1f} times as fast")
-    return sum(theirs) >= 20 * ours
+    print(f"  nbgrader: {sampled:.0f} s for {sample} of them, so {theirs:.0f} s for all")
+    print(f"  {theirs / ours:.1f} times as fast")
+    return theirs >= TIMES_AS_FAST * ours
 
 
 def scale(built: Path, size: int) -> bool:
@@ -96,7 +106,7 @@ def scale(built: Path, size: int) -> bool:
     return large <= 10 * small and peak < 1000
 
 
-def endless(built: Path, _size: int) -> bool:
+def endless(built: Path) -> bool:
     def seconds(*changes: Callable[[Notebooks], None]) -> float:
         course = class_of(0, built)
         hand_in(course, "student", changes)
@@ -113,7 +123,7 @@ def endless(built: Path, _size: int) -> bool:
     return max(added.values()) <= 10
 
 
-def busy(built: Path, _size: int) -> bool:
+def busy(built: Path) -> bool:
     quiet, loaded = class_of(16, built), class_of(16, built)
     for course in (quiet, loaded):
         hand_in(course, "endless", STUDENTS["endless-loop"])
@@ -134,16 +144,22 @@ def busy(built: Path, _size: int) -> bool:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (speed, scale, endless, busy)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"of {', '.join(parts)}; all by default")
+    parser.add_argument("parts", nargs="*", help="of speed, scale, endless, busy; all by default")
     parser.add_argument("--students", type=int, default=100)
+    parser.add_argument("--sample", type=int, default=len(KINDS), help="how many nbgrader gets")
     arguments = parser.parse_args()
+    parts: dict[str, Callable[[Path], bool]] = {
+        "speed": lambda built: speed(built, arguments.students, arguments.sample),
+        "scale": lambda built: scale(built, arguments.students),
+        "endless": endless,
+        "busy": busy,
+    }
     with tempfile.TemporaryDirectory() as scratch:
         built = Path(scratch, "built")
         run(built.parent, "hangman", "init", str(built))
         run(built, "hangman", "build")
-        met = [parts[name](built, arguments.students) for name in arguments.parts or parts]
+        met = [parts[name](built) for name in arguments.parts or parts]
     sys.exit(0 if all(met) else "A target was missed.")
 
 

@@ -48,7 +48,7 @@ def run_cell(
         try:
             text = remote.call_each(plan.calls, seconds)
             digest = sha256(text.encode(errors="replace")).digest()
-            if digest in plan.passing:
+            if digest in plan.passing and remote.folder.has_given():
                 return Verdict(score=test.points, passed=True), []
             calls.batch = Batch(plan, text)
         except Lost as lost:
