@@ -10,6 +10,7 @@ Wording = Counter[tuple[str, ...]]
 GOOD_NEWS = {"hit", "yes", "yep", "correct", "right", "good", "great", "nice", "found", *"✓✔✅👍"}
 BAD_NEWS = {"miss", "missed", "no", "nope", "wrong", "incorrect", "bad", "sorry", "oops", *"✗✘❌👎"}
 NEGATIONS = {"not", "t", "never"}  # The t is that of "isn't" and "didn't".
+CUTS_BOTH_WAYS = r"\b(oh no|no (?!luck)[a-z]|(good|great|nice) (try|effort|attempt))"
 
 
 def wording(screen: str, typed: Collection[str]) -> Wording:
@@ -37,7 +38,7 @@ def _news(tokens: list[str]) -> str | None:
     sentence = " ".join(tokens)
     if re.search(r"\b(not|t) (in|there)\b", sentence):
         return "bad"
-    if NEGATIONS.intersection(tokens) or "oh no" in sentence:
+    if NEGATIONS.intersection(tokens) or re.search(CUTS_BOTH_WAYS, sentence):
         return None
     good = bool(GOOD_NEWS.intersection(tokens) or re.search(r"\bis (in|there)\b", sentence))
     bad = bool(BAD_NEWS.intersection(tokens))

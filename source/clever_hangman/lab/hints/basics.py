@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from hangman_lab.checks.cases import Case
+from hangman_lab.checks.cases import Case, FileHolding
 from hangman_lab.hints.rules import rule
 
 
@@ -24,6 +24,8 @@ def word_not_stripped(case: Case) -> bool:
     "list start empty?",
 )
 def word_not_in_the_file(case: Case) -> bool:
+    if not isinstance(case.path, FileHolding):
+        return False
     text = case.path.text.casefold()
     return any(word.isalpha() and word.casefold() not in text for word in _words(case))
 
@@ -63,7 +65,7 @@ def wrong_number_of_items(case: Case) -> bool:
 def refuses_without_none(case: Case, cases: Sequence[Case]) -> bool:
     is_empty = case.got == "" and any(other.got == "" != other.text for other in cases)
     in_words = isinstance(case.got, str) and len(case.got) > max(1, len(case.text))
-    return case.expected is None and (in_words or is_empty or case.got is False)
+    return case.expected is None and (in_words or is_empty or case.got in (False, -1))
 
 
 @rule(
