@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from hangman_lab.checks.failure import CheckFailed
 from hangman_lab.checks.setting import checking
 from hangman_lab.hints import raising_rule_errors
-from hangman_lab.notebooks import program
+from hangman_lab.notebooks.program import Program
 from tests.corpus.entries import Entry
 
 SECONDS = 1.0  # Of CPU time for each call, so that a busy machine changes nothing.
@@ -65,13 +65,15 @@ def try_entry(entry, bench, always_explain=False):
 
 def failures_seen(task, answer, bench, explains):
     master, failures = bench.master, []
-    names, _ = program.run(bench.work(task, answer).program, dict.fromkeys(master.tasks, ""))
+    program = Program(time.process_time)
+    program.expect(dict.fromkeys(master.tasks, ""))
+    program.run(bench.work(task, answer).program)
     how = {"seconds": SECONDS, "clock": time.process_time, "explains": explains}
     with checking(outline=master.outline, **how), raising_rule_errors():
         for test in master.tests_of(task):
             try:
                 with redirect_stdout(io.StringIO()):
-                    exec(test.visible_source, {**names, "__name__": "checks"})
+                    exec(test.visible_source, {**program.names, "__name__": "checks"})
             except CheckFailed as failure:
                 failures.append(failure)
                 if "ran for too long" in failure.report.message:

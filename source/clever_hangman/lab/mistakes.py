@@ -4,8 +4,8 @@ from hangman_lab.checks.cases import Mistake
 
 WRONG_BOARD = Mistake(
     "wrong board",
-    "Follow that input through your loop. Which version of the text reaches the turn, what does "
-    "the turn start from, and do you keep and show all that it gives back?",
+    "Follow that input through your loop. Is it used as a guess? What is the new board made "
+    "from, does the guess fill all its places, and is that the board that you keep and show?",
 )
 NO_BOARD = Mistake("board not shown", "Is the newest board shown on every turn, before you ask?")
 NO_MISSES = Mistake("misses not shown", "Does each turn show all the letters missed so far?")
