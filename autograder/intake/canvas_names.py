@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from autograder.course.master import Master
 from autograder.intake import identity as kinds
+from autograder.intake.identity import could_be_one_name
 from autograder.intake.items import Item, matching
 from autograder.intake.origin import CANVAS
 
@@ -34,7 +35,7 @@ def canvas_items(paths: list[Path], assignment: str) -> list[Item]:
     return items
 
 
-def with_group_names(items: list[Item], users: Collection[str]) -> tuple[list[Item], list[str]]:
+def with_group_names(items: list[Item], users: Mapping[str, str]) -> tuple[list[Item], list[str]]:
     """Read again the names in which a group's number was taken for the user's id.
 
     In team_1_102_520_work.zip, either user 1 handed in 520_work.zip, or user 102 handed in
@@ -50,9 +51,9 @@ def with_group_names(items: list[Item], users: Collection[str]) -> tuple[list[It
     for item, as_group in as_groups.items():
         if not as_group or (item.name, item.key) in certain:
             read.append(item)
-        elif (item.key[1] in users) != (as_group.key[1] in users):
-            read.append(item if item.key[1] in users else as_group)
-        elif len(names[item.key]) > 1:  # One user has one name.
+        elif item.key[1] in users and could_be_one_name(users[item.key[1]], item.name):
+            read.append(item)
+        elif as_group.key[1] in users or len(names[item.key]) > 1:  # One user has one name.
             read.append(as_group)
         elif int(item.key[1]) <= HIGHEST_LIKELY_GROUP and item.key[1] not in users:
             read.append(as_group)

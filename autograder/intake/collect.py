@@ -1,6 +1,6 @@
 """Turn the arguments of `hangman grade` into a batch of submissions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from autograder.course.master import Master
 from autograder.intake.download import find_work
 from autograder.intake.enrolment import Enrolment, enrol
 from autograder.intake.groups import members_of, read_groups
-from autograder.intake.identity import LMS, some_of
+from autograder.intake.identity import LMS, Identity, some_of
 from autograder.intake.lms_worksheet import HandInTimes, with_worksheet
 from autograder.intake.roster import Entry, Roster
 from autograder.intake.roster_columns import WORKSHEET
@@ -36,14 +36,14 @@ def collect(
     grouped = read_groups(groups, name) if groups else remembered(course, name, GROUPS)
     members = members_of(grouped) if grouped else {}
     everyone_in_groups = [entry for entries in members.values() for entry in entries]
+    listed = [entry for table in (grouped, last_roster) if table for entry in table.entries]
     last_times, saved_at = stored(course, name, TIMES), roster and roster.path.stat().st_mtime
     times = HandInTimes(
         last_times.get("times", {}), saved_at not in (None, last_times.get("saved_at"))
     )
     with open_gradebook(course) as gradebook:
         directory = read_directory(gradebook)
-        known = [*directory.values(), *(roster.entries if roster else []), *everyone_in_groups]
-        users = {who.value(LMS) for who in known}
+        users = _lms_users(listed) or _lms_users(directory.values())
         try:
             work, warnings = find_work(course, master, source, users, scratch)
         except (PermissionError, FileNotFoundError) as error:
@@ -51,7 +51,7 @@ def collect(
         if last_roster and last_roster.system == WORKSHEET:
             work, of_times = with_worksheet(work, last_roster, times, course.settings)
             warnings += of_times
-        unsigned = take_named_for_groups(work, members)
+        unsigned = take_named_for_groups(work, members, listed)
         enrolment = enrol(work, roster, directory, everyone_in_groups, bool(last_roster))
         save_keys(gradebook, enrolment.identities, enrolment.doubles)
     if roster:
@@ -66,6 +66,11 @@ def collect(
     if not grouped and not batch.groups:
         warnings += _signs_of_groups(course, master, enrolment)
     return replace(batch, warnings=[*warnings, *batch.warnings])
+
+
+def _lms_users(people: Iterable[Identity]) -> dict[str, str]:
+    """Their names, by the LMS's numbers for them."""
+    return {number: who.name for who in people if (number := who.value(LMS))}
 
 
 def _signs_of_groups(course: Course, master: Master, enrolment: Enrolment) -> Iterator[str]:
@@ -86,7 +91,7 @@ def _with_groups(
 ) -> Batch:
     """The batch, in which each member has the group's attempts. The list overrules the LMS."""
     ids = enrolment.member_ids
-    listed = [
+    named = [
         Group(name, tuple(sorted(ids[entry] for entry in entries if entry in ids)))
         for name, entries in members.items()
     ]
@@ -94,7 +99,7 @@ def _with_groups(
     rest = {student: own for student, own in enrolment.attempts.items() if student not in placed}
     attempts, warnings = dict(enrolment.attempts), list(enrolment.warnings)
     groups: dict[str, Group] = {}
-    for group in [*listed, *lms_groups(rest)]:
+    for group in [*named, *lms_groups(rest)]:
         shared, clashes = share(group, enrolment.attempts, unsigned.get(group.name, []))
         attempts |= shared
         warnings += clashes

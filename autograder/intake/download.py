@@ -1,6 +1,6 @@
 """Find the work in what `hangman grade` was pointed at: a zip or a folder, from an LMS or not."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 from pathlib import Path
 
 from autograder.course.errors import CourseError
@@ -17,9 +17,9 @@ from autograder.intake.unpack import Faults, unpack
 
 
 def find_work(
-    course: Course, master: Master, source: Path, users: Collection[str], scratch: Path
+    course: Course, master: Master, source: Path, users: Mapping[str, str], scratch: Path
 ) -> tuple[Work, list[str]]:
-    """The work, and warnings. `users` are the LMS's numbers for the class, as far as we know."""
+    """The work, and warnings. `users` are the class's names by the LMS's numbers, where known."""
     submitted = source == course.folder("submitted")
     top, faults = _opened(source, master, scratch)
     if not submitted and layout.is_one_students(top, master):

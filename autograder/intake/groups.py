@@ -1,5 +1,7 @@
 """Read who is in which group, from a roster with a column of groups."""
 
+import re
+import unicodedata
 from pathlib import Path
 
 from autograder.course.errors import CourseError
@@ -7,6 +9,7 @@ from autograder.intake.roster import NO_VALUE, Entry, Roster, read_roster
 from autograder.intake.roster_columns import TEAM
 
 MAX_MEMBERS = 12
+NO_GROUP = {*NO_VALUE, "nan", "no group", "no groups", "unassigned", "solo", "alone", "individual"}
 
 
 def read_groups(path: Path, assignment: str) -> Roster:
@@ -27,8 +30,9 @@ def members_of(listed: Roster) -> dict[str, list[Entry]]:
         lines = {}
         for row in entry.rows:
             name = " ".join(row[listed.columns[TEAM]].split())
-            if name.casefold() not in NO_VALUE:
-                lines[spellings.setdefault(name.casefold(), name)] = row.line
+            plain = unicodedata.normalize("NFKC", name).casefold()
+            if plain not in NO_GROUP:
+                lines[spellings.setdefault(plain, name)] = row.line
         if len(lines) > 1:
             places = " and ".join(f"{name!r} (line {line})" for name, line in lines.items())
             raise CourseError(
@@ -38,6 +42,11 @@ def members_of(listed: Roster) -> dict[str, list[Entry]]:
         for name in lines:
             groups.setdefault(name, []).append(entry)
     for name, members in groups.items():
+        if re.fullmatch(r"#[A-Z/0]+[!?]", name):
+            raise CourseError(
+                f"In {listed.path.name}, the group of {members[0]} is a spreadsheet's error, "
+                f"{name}. Mend that cell."
+            )
         if len(members) > MAX_MEMBERS:
             raise CourseError(
                 f"In {listed.path.name}, {len(members)} students are in {name!r}, and would all "

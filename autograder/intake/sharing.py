@@ -1,29 +1,31 @@
 """Give a group's work to each of its members."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import groupby
 
 from autograder.intake import identity as kinds
 from autograder.intake.identity import Identity, group_called, squeezed
+from autograder.intake.matching import loosely
 from autograder.intake.origin import CANVAS, Origin
 from autograder.intake.submissions import Group, Submission, Work, digest_of
 
 Attempts = dict[str, list[Submission]]  # The oldest first, by student or by group.
 
 
-def take_named_for_groups(work: Work, members: Mapping[str, Sequence[Identity]]) -> Attempts:
-    """Take out the work that bears a group's name, and no name or id of one of its members."""
+def take_named_for_groups(
+    work: Work, groups: Collection[str], students: Sequence[Identity]
+) -> Attempts:
+    """Take out the work that bears a group's name, and none of the students' names or ids."""
+    keys = {key for student in students for key in student.keys}
+    names = {loosely(squeezed(text)) for s in students for text in (s.name, *dict(s.keys).values())}
     taken: Attempts = defaultdict(list)
     for author in list(work):
         called = author.value(kinds.FOLDER, kinds.USERNAME) or author.name
-        if name := group_called(called, members):
-            own = {squeezed(v) for m in members[name] for v in (m.name, *dict(m.keys).values())}
-            if squeezed(called) not in own and all(
-                author.keys.isdisjoint(m.keys) for m in members[name]
-            ):
-                taken[name] += work.pop(author)
+        is_a_student = loosely(squeezed(called)) in names or not keys.isdisjoint(author.keys)
+        if not is_a_student and (name := group_called(called, groups)):
+            taken[name] += work.pop(author)
     return taken
 
 

@@ -7,7 +7,7 @@ from autograder.course.errors import CourseError
 from autograder.intake.submissions import Group
 from tests.grading.lms_samples import CANVAS, CANVAS_GROUPS, Intake, files_of
 
-PAIR = "id,group\nalpha,Pair 1\nbeta,pair  1\ngamma,\n"
+PAIR = "id,group\nalpha,Pair 1\nbeta,pair  1\ngamma,\ndelta,Solo\nepsilon,solo\n"
 OURS = {"alpha": {"a.ipynb": "ours"}, "beta": {"a.ipynb": "ours"}}
 TEAMS = (
     "Identifier,Full name,Group,Grade\nParticipant 1,Alpha Sample,{0},\n"
@@ -47,6 +47,20 @@ def test_one_hand_in_is_every_members_in_this_run_and_later(name, roster, groups
         assert {work.group.members for work in intake.work.values()} == {("alpha", "beta")}
         assert intake.enrolled <= {"alpha", "beta", "gamma"}
     assert not intake.warnings
+
+
+def test_a_students_id_that_is_also_a_groups_name_means_the_student(intake):
+    intake({"1/a.ipynb": "ours"}, groups="id,group\n001,2\n002,2\n003,1\n004,1\n")
+    assert set(intake.work) == {"002", "1"}
+
+
+def test_groups_are_not_carried_over_from_a_checkpoint(course, intake):
+    week = {"of": ASSIGNMENT, "through": "02_change_knowledge"}
+    course.configure(f"c.Hangman.checkpoints = {{'week_1': {week}}}")
+    download = handed_in("alpha", "ours")
+    assert intake(download, CANVAS, PAIR, "week_1").files == OURS
+    assert list(intake(download).work) == ["alpha"]
+    assert f"week_1 has groups, but {ASSIGNMENT} has none" in intake.warnings
 
 
 def test_canvas_groups_without_their_list(intake):
@@ -129,10 +143,11 @@ def test_a_corrected_list_takes_the_work_back(folder, intake):
 @pytest.mark.parametrize(
     ("groups", "reason"),
     [
-        (PAIR + "alpha,Pair 2\n", r"alpha is in .* 'Pair 1' \(line 2\) and 'Pair 2' \(line 5\)"),
+        (PAIR + "alpha,Pair 2\n", r"alpha is in .* 'Pair 1' \(line 2\) and 'Pair 2' \(line 7\)"),
+        (PAIR.replace("gamma,", "gamma,#REF!"), r"gamma \(line 4\) is a spreadsheet's error"),
         ("id,name\nalpha,Alpha Sample\n", "no column of groups"),
         ("group\nPair 1\n", "who the students are"),
-        ("id,group\n" + "".join(f"s{n},Unassigned\n" for n in range(13)), "at most 12"),
+        ("id,group\n" + "".join(f"s{n},Tuesday\n" for n in range(13)), "at most 12"),
     ],
 )
 def test_a_list_that_cant_be_trusted_is_refused_and_not_kept(groups, reason, intake):

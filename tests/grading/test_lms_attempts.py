@@ -127,6 +127,8 @@ def test_a_zip_beside_the_assignments_folder_is_warned_of(course, intake):
         (["team_2_LATE_102_520_work.zip"], None, ["102 520"], 0),
         (["team_2_102_text.html"], None, ["102 0"], 1),
         (["cs_2027_102_520_work.zip"], CANVAS, ["102 520"], 0),
+        (["team_101_102_520_work.zip"], CANVAS, ["102 520"], 0),
+        (["samplealpha_101_102_2027_work.zip"], CANVAS, ["101 102"], 0),
         (["samplealpha_101_520_2027_work.zip"], None, ["101 520"], 0),
         (["samplealpha_7_520_01_basic_game.ipynb"], None, ["7 520"], 0),
         (["samplealpha_7_520_2027_work.zip", f"samplealpha_7_519_{HAND_IN}"], None, ["7 520"], 0),
