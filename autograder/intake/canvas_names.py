@@ -49,9 +49,8 @@ def with_group_names(items: list[Item], users: Mapping[str, str]) -> tuple[list[
         names[item.key].add(item.name)
     read, unsure = [], []
     for item, as_group in as_groups.items():
-        if not as_group or (item.name, item.key) in certain:
-            read.append(item)
-        elif item.key[1] in users and could_be_one_name(users[item.key[1]], item.name):
+        is_known = item.key[1] in users and could_be_one_name(users[item.key[1]], item.name)
+        if not as_group or is_known or (item.name, item.key) in certain:
             read.append(item)
         elif as_group.key[1] in users or len(names[item.key]) > 1:  # One user has one name.
             read.append(as_group)

@@ -1,7 +1,6 @@
 """Find the work that is filed under each student's id or name, as in nbgrader's submitted/."""
 
 import os
-import re
 from collections import defaultdict
 from dataclasses import replace
 from datetime import timezone
@@ -19,7 +18,6 @@ from autograder.intake.times import read_time
 from autograder.intake.unpack import Faults
 
 MAX_TIMESTAMP_BYTES = 1000
-MAX_SCRIPT_BYTES = 2**20
 
 
 def in_folders(
@@ -65,7 +63,7 @@ def _loose(folder: Path, master: Master) -> tuple[dict[str, list[Path]], list[st
     for entry in layout.entries_of(folder):
         if entry.is_dir():
             found[_readable(entry.name)].append(entry)
-        elif not (layout.is_work(entry) or _defines_a_task(entry, master)):
+        elif not (layout.is_work(entry) or layout.tasks_in(entry, master)):
             warnings.append(
                 f"{entry} wasn't graded: it isn't a zip, a notebook or a .py file of the tasks."
             )
@@ -80,14 +78,6 @@ def _loose(folder: Path, master: Master) -> tuple[dict[str, list[Path]], list[st
 
 def _readable(name: str) -> str:
     return os.fsencode(name).decode(errors="replace")
-
-
-def _defines_a_task(path: Path, master: Master) -> bool:
-    if path.suffix.lower() != ".py" or not path.is_file():
-        return False
-    with path.open(errors="replace") as file:
-        defined = re.findall(r"\bdef +(\w+)", file.read(MAX_SCRIPT_BYTES))
-    return any(name in master.tasks for name in defined)
 
 
 def _dated(submission: Submission, course: Course, master: Master) -> Submission:

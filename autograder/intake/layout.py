@@ -1,27 +1,41 @@
 """Find the level of a folder at which each entry is one student's."""
 
+import re
 import zipfile
+from collections import Counter
 from pathlib import Path
 
 from autograder.course.errors import CourseError
 from autograder.course.files import files_under
 from autograder.course.master import Master
-from autograder.intake.contents import IGNORED, MAX_FOLDER_DEPTH, read_contents
+from autograder.intake.contents import read_contents
 from autograder.intake.items import Item
 from autograder.intake.lms_names import read_names
 from autograder.intake.notebooks import find_notebooks
+from autograder.intake.scripts import MAX_SCRIPT_BYTES
+from autograder.intake.zips import MAX_FOLDER_DEPTH
+from hangman_lab.notebooks.own_files import is_clutter
 
 WORK = (".zip", ".ipynb")
-CLUTTER = {*IGNORED, "Thumbs.db", "desktop.ini"}
 MOST_NOTEBOOKS_OF_ONE = 15
 
 
 def entries_of(folder: Path) -> list[Path]:
-    return sorted(p for p in folder.iterdir() if p.name[0] != "." and p.name not in CLUTTER)
+    return sorted(p for p in folder.iterdir() if p.name[0] != "." and not is_clutter(p.name))
 
 
 def is_work(path: Path) -> bool:
     return path.suffix.lower() in WORK
+
+
+def tasks_in(path: Path, master: Master) -> set[str]:
+    """The tasks that a .py file defines. Any other file defines none."""
+    if path.suffix.lower() != ".py" or not path.is_file():
+        return set()
+    with path.open(errors="replace") as file:
+        return {*re.findall(r"\bdef +(\w+)", file.read(MAX_SCRIPT_BYTES))}.intersection(
+            master.tasks
+        )
 
 
 def _possible_work(folder: Path) -> list[Path]:
@@ -43,7 +57,9 @@ def class_folder(folder: Path, master: Master) -> tuple[Path, list[Path]]:
         if len(inside) != 1 or not inside[0].is_dir() or lms_items(folder, master.name):
             break
         wrapper, below = inside[0], _possible_work(inside[0])
-        several = len(below) > 1 or any(path.is_dir() for path in below)
+        defined = Counter(task for path in entries_of(wrapper) for task in tasks_in(path, master))
+        scripts_of_several = not below and max(defined.values(), default=0) > 1
+        several = len(below) > 1 or any(path.is_dir() for path in below) or scripts_of_several
         # STUDENT/ASSIGNMENT, as in nbgrader.
         filed = any(
             any(wrapper.glob(f"{name}/*.ipynb")) for name in (master.name, master.assignment)
@@ -72,7 +88,8 @@ def is_one_students(folder: Path, master: Master) -> bool:
         return True
     if len(notebooks) > MOST_NOTEBOOKS_OF_ONE:
         return False
-    return len(find_notebooks(read_contents(notebooks), master).notebooks) > 1
+    found = find_notebooks(read_contents(notebooks), master).notebooks
+    return len({notebook.path for notebook in found.values()}) > 1
 
 
 def _is_own_copy(path: Path, master: Master) -> bool:

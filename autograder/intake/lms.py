@@ -11,13 +11,13 @@ from autograder.course.master import Master
 from autograder.course.settings import Settings
 from autograder.intake import identity as kinds
 from autograder.intake.canvas_names import own_name
-from autograder.intake.contents import MAX_FILE_BYTES
 from autograder.intake.identity import Identity, Key
 from autograder.intake.items import Item
 from autograder.intake.origin import CANVAS, FEEDBACK_SUFFIXES, Origin
 from autograder.intake.submissions import Group, Submission, Work, digest_of
 from autograder.intake.times import unread_times
 from autograder.intake.unpack import Faults
+from autograder.intake.zips import MAX_FILE_BYTES
 
 REPLACED = "Some files were handed in more than once. We used the latest of each."
 UNORDERED = "There are several attempts, and their dates can't be read to find the latest."

@@ -112,6 +112,8 @@ def test_suffixes_in_capitals_and_plain_python_files_are_work(intake):
     intake(work | {"tally.py": "print(1)", "di.rar": ""})
     assert list(intake.work) == ["ada", "bo", "cy"]
     assert intake.warnings.count("it isn't a zip, a notebook or a .py") == 2
+    assert list(intake({"class/cy.py": script, "class/di.py": script}).work) == ["cy", "di"]
+    assert list(intake({"cy/hangman.py": script, "cy/tools.py": ""}).work) == ["cy"]
 
 
 def test_a_zip_beside_the_assignments_folder_is_warned_of(course, intake):

@@ -7,7 +7,7 @@ import pytest
 
 from autograder.commands.demo import ASSIGNMENT
 from autograder.course.errors import CourseError
-from autograder.intake import contents, unpack
+from autograder.intake import zips
 from tests.grading.lms_samples import HAND_IN, MOODLE, Intake, notebooks, save, zipped
 
 FIRST = "01_basic_game.ipynb"
@@ -137,7 +137,7 @@ def test_names_in_utf8_without_the_zips_flag(intake, tmp_path):
 
 
 def test_a_bad_entry_troubles_only_its_owner(intake, tmp_path, monkeypatch):
-    monkeypatch.setattr(contents, "MAX_FILE_BYTES", 1000)
+    monkeypatch.setattr(zips, "MAX_FILE_BYTES", 1000)
     packed = zipped(
         {
             "fine/a.ipynb": "work",
@@ -157,8 +157,8 @@ def test_a_bad_entry_troubles_only_its_owner(intake, tmp_path, monkeypatch):
 
 
 def test_limits_on_the_whole_zip(intake, monkeypatch):
-    monkeypatch.setattr(unpack, "MAX_FILES", 10)
-    monkeypatch.setattr(contents, "MAX_FILES", 5)
+    monkeypatch.setattr(zips, "WHOLE_CLASS", zips.Limit(files=10, size=2**30))
+    monkeypatch.setattr(zips, "ONE_STUDENT", zips.Limit(files=5, size=2**30))
     intake({"class/fine/a.ipynb": ""} | {f"class/many/{n}.txt": "" for n in range(20)})
     assert intake.work["many"].attention and not intake.work["fine"].attention
     with pytest.raises(CourseError, match="over 10 files"):
