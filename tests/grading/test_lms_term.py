@@ -10,6 +10,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from autograder.commands.demo import ASSIGNMENT
+from autograder.course.folder import open_course
 from tests.grading.classroom import rewrite
 from tests.grading.lms_samples import HAND_IN, WRONG, notebooks, save, zipped
 from tests.grading.lms_stand_ins import Canvas, Moodle, as_csv
@@ -82,8 +83,9 @@ def test_a_term(system, course, tmp_path):
     course.configure(SETTINGS)
     lms = system()
     instructor = Instructor(course, lms, tmp_path)
-    # The pairs change after the checkpoint, which is out of 78 both here and in the LMS.
-    week_1 = lms.add("Hangman, week 1", 78, WEEK_1, {"pair_1": [ALPHA, BETA], "pair_2": [GAMMA]})
+    most = open_course(course.root).master("week_1").max_score
+    # The pairs change after the checkpoint.
+    week_1 = lms.add("Hangman, week 1", most, WEEK_1, {"pair_1": [ALPHA, BETA], "pair_2": [GAMMA]})
     final = lms.add("Clever Hangman", 50, FINAL, {"pair_1": [BETA], "pair_2": [ALPHA, GAMMA]})
 
     lms.submit(week_1, BETA, WEEK_1 - HOUR, work("A full answer."))
@@ -91,7 +93,8 @@ def test_a_term(system, course, tmp_path):
     assert "Warning" not in instructor.grade("week_1", week_1)
     assert instructor.mark("week_1") == ["A full answer.", "Half an answer."]
     pages = instructor.return_all("week_1", week_1)
-    assert week_1.grades == scores_on(pages) == {ALPHA: 78, BETA: 78, GAMMA: 74}
+    at_week_1 = {ALPHA: most, BETA: most, GAMMA: most - 4}  # 2 for the code and 2 for the answer.
+    assert week_1.grades == scores_on(pages) == at_week_1
     assert all("Seen in week_1." in page for page in pages.values())
     assert not final.grades
 
@@ -106,5 +109,5 @@ def test_a_term(system, course, tmp_path):
     pages = instructor.return_all(ASSIGNMENT, final)
     assert scores_on(pages) == {ALPHA: 88.2, BETA: 100, GAMMA: 88.2}  # 98, and a day late.
     assert final.grades == {ALPHA: 44.1, BETA: 50, GAMMA: 44.1}
-    assert week_1.grades == {ALPHA: 78, BETA: 78, GAMMA: 74}
+    assert week_1.grades == at_week_1
     assert "Béta Exémple" in pages[BETA] and DELTA not in pages
