@@ -60,9 +60,7 @@ def give_mark(book: MarkBook, save: Save, seen_version: str) -> None:
             news = "its comment or its authors changed"
             if answer.score is not None:
                 news = who_marked(answer, last)
-            raise Clash(
-                f"Not saved: {news} while you had it open. Save again to put yours instead."
-            )
+            raise Clash(f"Not saved: {news} while you had it open.")
         record(db, book, answer, save)
 
 

@@ -97,7 +97,8 @@ async function deliver(sent, said) {
     kept.set("unsent", null);
     if (!error.isClash) throw error;
     await reopen(sent.marks);
-    throw error;
+    const onward = seat.answer === sent.answer ? "Enter puts yours instead, and N leaves it." : "";
+    return say(`${error.message} ${onward}`, true);
   }
   kept.set("unsent", null);
   say(said);
@@ -174,6 +175,7 @@ $("overview").onclick = ({ target }) => {
 $("as-typed").onclick = () => {
   $("as-typed").setAttribute("aria-pressed", $("as-typed").getAttribute("aria-pressed") !== "true");
   drawAnswer();
+  $("answer").focus({ preventScroll: true });
 };
 $("marker").onclick = () => $("welcome").showModal();
 $("welcome").onclose = () => {
