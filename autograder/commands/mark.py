@@ -54,6 +54,8 @@ def mark(
         from autograder.marking.server import serve
 
         serve(course, master, host, port)
+        course = open_course(Path.cwd())  # A date or a test may have changed meanwhile.
+        master = course.master(assignment)
     try:
         results = publish(course, master)
     except (CourseError, OSError) as error:

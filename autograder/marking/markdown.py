@@ -4,6 +4,7 @@ import base64
 import html
 import mimetypes
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -25,6 +26,12 @@ def render(text: str, files: Mapping[str, bytes] | None = None) -> Markup:
     return Markup(_MARKDOWN.render(text, {"files": files or {}}))
 
 
+@lru_cache(256)  # Every student's feedback has the same prompts.
+def render_cached(text: str) -> Markup:
+    return render(text)
+
+
+@lru_cache(1024)
 def render_line(text: str) -> Markup:
     return Markup(_MARKDOWN.renderInline(text, {"files": {}}))
 

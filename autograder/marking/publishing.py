@@ -8,9 +8,9 @@ import sys
 import threading
 from pathlib import Path
 
+from autograder.commands import skip_nbgraders_server
 from autograder.course.errors import CourseError
 from autograder.course.folder import open_course
-from autograder.grading.publish import publish
 
 PAUSE_SECONDS = 2  # Between runs. The marks saved meanwhile go out together.
 
@@ -49,9 +49,16 @@ class Publisher:
             self._is_stopping.wait(PAUSE_SECONDS * (10 if trouble else 1))
 
 
-if __name__ == "__main__":
+def main(folder: str, assignment: str) -> None:
+    skip_nbgraders_server()
+    from autograder.grading.publish import publish
+
     try:
-        course = open_course(Path(sys.argv[1]))
-        publish(course, course.master(sys.argv[2]))
+        course = open_course(Path(folder))
+        publish(course, course.master(assignment))
     except (CourseError, OSError) as error:
         sys.exit(" ".join(str(error).split()))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

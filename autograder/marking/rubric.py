@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
@@ -22,6 +23,7 @@ class Item:
     earned: bool = False
 
 
+@cache
 def read_items(rubric: str, total: float) -> tuple[Item, ...]:
     """The items of the rubric's lists. Those that state no points share what the others leave."""
     blocks = SyntaxTreeNode(MarkdownIt().parse(rubric)).children

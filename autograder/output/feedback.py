@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from autograder.course.master import Master
 from autograder.grading.standing import Standing
-from autograder.marking.markdown import render, render_line
+from autograder.marking.markdown import render_cached, render_line
 from autograder.marking.questions import WrittenQuestion, read_questions
 from autograder.marking.rubric import points_earned
 from autograder.marking.written import answer_text
@@ -54,7 +54,7 @@ def feedback_page(
         listing=lambda task: _listing(task, result, master),
         points_earned=points_earned,
         answer_to=lambda question: answer_text(result, question),
-        markdown=render,
+        markdown=render_cached,
         markdown_line=render_line,
     )
 
@@ -78,4 +78,14 @@ def _trace(verdict: Verdict) -> Markup:
 
 
 def _listing(task: str, result: Result, master: Master) -> list[list[tuple[int, str, bool]]]:
-    return [[(0, line, False) for line in result.answers[task].split("\n")]]
+    """Each statement's lines: the number in its cell, the text, and whether a check names it."""
+    reports = [result.verdicts[test.id].report for test in master.tests_of(task)]
+    lines = [Report.from_data(report).line for report in reports if report]
+    named = {(line.number, line.code.strip()) for line in lines if line}
+    return [
+        [
+            (number, text, (number, text.strip()) in named)
+            for number, text in enumerate(source.split("\n"), first_number)
+        ]
+        for first_number, source in result.listings.get(task, [])
+    ]
