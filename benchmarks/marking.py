@@ -8,7 +8,6 @@ copies of that record with written answers of their own.
 """
 
 import argparse
-import multiprocessing
 import re
 import shutil
 import statistics
@@ -19,7 +18,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
-from sqlalchemy import create_engine
 
 from autograder.commands.demo import ASSIGNMENT, STUDENTS, hand_in
 from autograder.course.folder import open_course
@@ -30,8 +28,7 @@ from autograder.records.connection import open_gradebook
 from autograder.records.record import Record
 from autograder.records.saving import save_changes
 from autograder.records.students import read_records
-from benchmarks.server import bare_app
-from hangman_games.server.listening import listen, run, url_of
+from benchmarks.server import bare_app, serving
 
 TARGET_MS = 100
 MARKS = 60
@@ -60,7 +57,7 @@ BARE_WRITE = """async () => {
 
 def graded_class(root: Path, size: int) -> None:
     write_course(root)
-    subprocess.run([*HANGMAN, "build", ASSIGNMENT], cwd=root, check=True, capture_output=True)
+    shutil.copytree(Path(__file__).parents[1] / "solutions", root / "solutions")
     hand_in(root, "first", STUDENTS["first-copy-only"])
     subprocess.run([*HANGMAN, "grade", ASSIGNMENT], cwd=root, check=True, capture_output=True)
     course = open_course(root)
@@ -83,7 +80,7 @@ def measure(link: str, bare_url: str) -> tuple[list[float], list[float]]:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page, bare = browser.new_page(), browser.new_page()
-        bare.goto(f"{bare_url}/play")
+        bare.goto(bare_url)
         page.goto(link)
         page.keyboard.type("Ann\n")
         page.wait_for_selector("#desk:visible", timeout=120_000)
@@ -95,18 +92,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=1000)
     size = max(parser.parse_args().students, MARKS + 1)
-    with tempfile.TemporaryDirectory() as scratch, listen("127.0.0.1", 0) as listener:
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        serving(bare_app, f"sqlite:///{scratch}/bare.db") as bare_url,
+    ):
         root = Path(scratch) / "course"
         graded_class(root, size)
-        app = bare_app(create_engine(f"sqlite:///{scratch}/bare.db"))
-        context = multiprocessing.get_context("fork")
-        context.Process(target=run, args=(app, listener), daemon=True).start()
         command = [*HANGMAN, "mark", ASSIGNMENT, "--port", "0"]
         with subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE, text=True) as server:
             try:
                 assert server.stdout
                 (link,) = re.findall(r"http\S+", server.stdout.readline())
-                ours, peer = measure(link, url_of(listener))
+                ours, peer = measure(link, bare_url)
             finally:
                 server.terminate()
                 server.communicate()

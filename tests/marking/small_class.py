@@ -17,7 +17,10 @@ RUBRIC = "**Rubric**, one point each:\n\n" + "".join(f"- {item}\n" for item in I
 MODEL = "Each turn takes one item away."
 RIGHT = "def double(n):\n    return 2 * n"
 TEST = 'with check("double", "doubles") as case:\n    case(2, gives=4)\n    case(5, gives=10)'
-PICTURE = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
+PICTURE = (
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJ"
+    "AAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
+)
 
 
 def cell(kind, source, name=None, **roles):
@@ -107,6 +110,7 @@ class SmallClass(Classroom):
                 yield server, re.search(r"http\S+", server.stdout.readline())[0]
             finally:
                 server.terminate()
+                server.communicate()
 
 
 def words_of(page):

@@ -139,7 +139,8 @@ def test_second_opinions_are_few_and_blind_and_reach_the_report(small, marker, p
     ann, bo = marker("Ann"), marker("Bo")
     for _ in range(4):
         ann.save(ann.next(), ticks=[0, 1], comment="Ann's.")
-    assert not (last := bo.next())["is_second"]
+    last = bo.next()
+    assert not last["is_second"]
     assert ann.next() is None  # Nobody gives a second opinion on their own marks.
     bo.save(last, ticks=[0])
     before = small.marks()

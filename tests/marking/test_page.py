@@ -12,7 +12,8 @@ from tests.marking.small_class import ITEMS, NAME
 
 expect.set_options(timeout=60_000)
 SCROLLS = """[document.documentElement, ...document.querySelectorAll("main, fieldset, .prose")]
-    .some((each) => each.scrollHeight > each.clientHeight + 1 || each.scrollWidth > each.clientWidth)"""
+    .some((each) => each.scrollHeight > each.clientHeight + 1
+        || each.scrollWidth > each.clientWidth)"""
 
 
 @pytest.fixture
