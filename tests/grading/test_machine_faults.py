@@ -1,5 +1,6 @@
 """A fault of ours or of the machine stops the run with one message, and changes no result."""
 
+import errno
 import os
 import resource
 import shutil
@@ -11,6 +12,7 @@ from contextlib import closing
 from pathlib import Path
 from unittest.mock import patch
 
+import pyseccomp
 import pytest
 
 from autograder.commands.demo import ASSIGNMENT, answers
@@ -76,6 +78,30 @@ def next_run_is_right(course):
 
 def limit_files_to(size):
     return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+
+def refusing(*calls):
+    """A function that makes the kernel refuse these system calls to a process and its children."""
+
+    def refuse():
+        kernel = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+        for call in calls:
+            kernel.add_rule(pyseccomp.ERRNO(errno.EINVAL), *call)
+        kernel.load()
+
+    return refuse
+
+
+def test_a_kernel_with_no_seccomp_gives_the_same_marks_and_says_so(course):
+    set_filter = pyseccomp.Arg(0, pyseccomp.EQ, 22)  # PR_SET_SECCOMP.
+    grader = start_grading(course, preexec_fn=refusing(["seccomp"], ["prctl", set_filter]))
+    assert "students' code can" in grader.communicate()[1] and grader.returncode == 0
+    assert standing(course, "ann") == standing(course, "bo") == ("graded", "98")
+
+
+def test_a_sandbox_that_cannot_start_a_child(course):
+    fails(course, preexec_fn=refusing(["sendmsg"]))
+    next_run_is_right(course)
 
 
 def test_no_room_in_the_temporary_folder(course, tmp_path):

@@ -1,10 +1,15 @@
 """The report, as read in a browser and in JupyterLab."""
 
+import shutil
+
 import pytest
 from playwright.sync_api import expect
 
 from autograder.commands.demo import ASSIGNMENT, answers
-from tests.grading.classroom import rewrite
+from autograder.marking.saves import Save, add_save
+from autograder.marking.written import answer_digest
+from tests.grading.classroom import Classroom, rewrite
+from tests.grading.gradebook_work import THIRD, publish_now, set_grade
 from tests.lab.jupyter_driver import serving
 
 REPORT = f"grades/{ASSIGNMENT}/report.html"
@@ -72,6 +77,20 @@ def test_it_fits_a_phone_is_accessible_and_leads_to_feedback(graded, page, serio
         page.get_by_role("link", name="feedback.html").click()
     expect(opened.value.get_by_text("Hint:").first).to_be_visible()
     assert serious_faults(opened.value) == []
+
+
+def test_it_shows_where_two_markers_differ(graded, page, tmp_path):
+    course = Classroom(shutil.copytree(graded.root, tmp_path / "course"))
+    set_grade(course, "same-words", "why_largest", THIRD, manual_score=3)
+    answer = answer_digest("<i>other</i> on why_largest")
+    with course.gradebook() as book, book.engine.begin() as db:
+        for marker, score, is_second in (("ann", 3, False), ("bo", 1, True)):
+            save = Save(marker, "why_largest", answer, marker, score, (), is_second=is_second)
+            add_save(db, ASSIGNMENT, ASSIGNMENT, save)
+    publish_now(course)
+    page.goto((course.root / REPORT).as_uri())
+    (differing,) = below(page, "Answers that two people marked")
+    assert differing.endswith("ann gave 3, and bo gave 1. same-words")
 
 
 def test_a_student_can_be_opened_in_jupyterlab(graded, page, tmp_path):

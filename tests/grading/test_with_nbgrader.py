@@ -8,7 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from autograder.commands.demo import ASSIGNMENT, answers
-from tests.grading.classroom import SCRIPTS, rewrite
+from tests.grading.classroom import SCRIPTS, cell, rewrite
+from tests.grading.test_finding_work import PNG, encoded
 from tests.lab.jupyter_driver import serving
 
 FIRST_COPY = answers("find_positions", "return [secret.find(guess)] if guess in secret else []")
@@ -70,6 +71,14 @@ def test_feedback_on_renamed_work_goes_through_the_exchange(course, tmp_path):
     page = min((home / ASSIGNMENT / "feedback").glob("*/*.html")).read_text()
     assert "We used 01_basic_game (1).ipynb" in page and "lemon" not in page
 
+    # A checkpoint's feedback arrives with the assignment that the student handed in.
+    week_1 = {"week_1": {"of": ASSIGNMENT, "through": "01_basic_game"}}
+    course.configure(f"c.Hangman.checkpoints = {week_1}")
+    course.hangman("grade", "week_1")
+    nbgrader(course.root, "release_feedback", "week_1", *flags[1:])
+    nbgrader(home, "fetch_feedback", *flags)
+    assert "week_1" in min((home / ASSIGNMENT / "feedback").glob("*/*.html")).read_text()
+
 
 def test_nbgraders_own_feedback_shows_no_hidden_test_and_no_rubric(course):
     course.hand_in("slips", HIDDEN_ONLY)
@@ -82,7 +91,11 @@ def test_nbgraders_own_feedback_shows_no_hidden_test_and_no_rubric(course):
 
 
 def test_a_mark_saved_in_formgrader_reaches_the_grades_and_the_feedback(course, page, tmp_path):
-    course.hand_in("slips", FIRST_COPY, rewrite("why_largest", "It keeps <b>more</b> words."))
+    def paste_a_picture(notebooks):
+        cell(notebooks, "why_largest")["attachments"] = {"a.png": {"image/png": encoded(PNG)}}
+
+    answer = rewrite("why_largest", "It keeps <b>more</b> words. ![](attachment:a.png)")
+    course.hand_in("slips", FIRST_COPY, answer, paste_a_picture)
     course.grade()
     with course.gradebook() as book:
         notebook = book.find_submission_notebook("03_word_families", ASSIGNMENT, "slips").id
@@ -92,6 +105,7 @@ def test_a_mark_saved_in_formgrader_reaches_the_grades_and_the_feedback(course, 
         expect(page.get_by_text("It keeps <b>more</b> words.")).to_be_visible()
         expect(page.get_by_text("For the marker.")).to_be_visible()
         page.wait_for_load_state("networkidle")
+        assert page.get_by_alt_text("Picture 1").evaluate("picture => picture.naturalWidth")
         for box, text in (("#why_largest", "2.5"), ("#why_largest-comment", "Say what it costs.")):
             with page.expect_response(lambda response: response.request.method == "PUT"):
                 page.locator(box).fill(text)
