@@ -1,16 +1,19 @@
 """Put automatic marks, manual marks and lateness together into a student's standing."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from autograder.course.master import Master
+from autograder.course.master import Master, Test
 from autograder.course.settings import Settings
 from autograder.grading.attempts import contenders
 from autograder.grading.lateness import days_late, share_lost
 from autograder.marking.questions import read_questions
 from autograder.marking.written import answer_digest, answer_text
 from autograder.records.record import Mark, Record
-from autograder.records.results import Result
+from autograder.records.results import Result, Verdict
+
+BETWEEN_STATEMENTS = re.compile(r"\n\n(?=\S)")
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,7 @@ def with_result(record: Record, result: Result, master: Master) -> Record:
     for test in master.tests:
         if verdict := result.verdicts.get(test.id):
             automatic[test.id] = float(verdict.score)
-            differs[test.id] = old.answers.get(test.task) != result.answers.get(test.task)
+            differs[test.id] = _code_changed(test, old, result)
     for question in master.questions:
         automatic[question.id] = None if question.id in written else 0.0
         differs[question.id] = written_before.get(question.id) != written.get(question.id)
@@ -65,6 +68,16 @@ def with_result(record: Record, result: Result, master: Master) -> Record:
         awaits = cell in changed or (score is None and mark.manual is None)
         marks[cell] = replace(mark, automatic=score, awaits_marker=awaits)
     return replace(record, result=result, marks=marks, changed_answers=tuple(changed))
+
+
+def _code_changed(test: Test, old: Result, new: Result) -> bool:
+    """Releases differ on which imports and helpers they list with a task. That is no change."""
+    before, now = (result.answers.get(test.task, "") for result in (old, new))
+    if before == now:
+        return False
+    fewer, more = sorted((set(BETWEEN_STATEMENTS.split(code)) for code in (before, now)), key=len)
+    same_score = old.verdicts.get(test.id, Verdict()).score == new.verdicts[test.id].score
+    return not (same_score and fewer <= more)
 
 
 def standing_of(record: Record, master: Master, settings: Settings) -> Standing:

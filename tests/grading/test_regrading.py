@@ -4,11 +4,16 @@ import shutil
 import signal
 import sqlite3
 from datetime import datetime, timedelta
+from pathlib import Path
 
 import psutil
 import pytest
 
 from autograder.commands.demo import ASSIGNMENT, answers
+from autograder.course.master import read_master
+from autograder.grading.standing import with_result
+from autograder.records.record import Mark, Record
+from autograder.records.results import Result, Verdict
 from tests.grading.classroom import add_cell, add_test, cell, delete, rewrite
 from tests.grading.gradebook_work import (
     THIRD,
@@ -276,6 +281,24 @@ def test_extra_credit_on_a_mended_task_and_a_mark_above_the_most_are_flagged(cou
     set_grade(course, "overridden", test, "01_basic_game", manual_score=1)
     publish_now(course)
     assert standing(course, "mends") == standing(course, "overridden") == ("graded", "99")
+
+
+@pytest.mark.parametrize(
+    ("code", "score", "flagged"),
+    [
+        ("def f():\n    return 1", 0, False),
+        ("def f():\n    return 1", 1, True),
+        ("import random\n\ndef f():\n    return 2", 0, True),
+        ("", 0, True),
+    ],
+)
+def test_an_override_is_flagged_when_the_code_changes_and_not_its_listing(code, score, flagged):
+    master = read_master(Path(__file__).parents[2] / "source" / ASSIGNMENT)
+    test = master.tests[0]
+    old = Result("", {test.id: Verdict()}, {test.task: "import random\n\ndef f():\n    return 1"})
+    record = Record("ann", result=old, marks={test.id: Mark(0, manual=1)})
+    new = Result("", {test.id: Verdict(score)}, {test.task: code})
+    assert with_result(record, new, master).is_flagged(test.id) == flagged
 
 
 def test_bad_arguments_get_a_plain_message(course):

@@ -9,9 +9,9 @@ from playwright.sync_api import expect
 
 from autograder.commands.demo import ASSIGNMENT, answers
 from tests.grading.classroom import SCRIPTS, cell, rewrite
-from tests.grading.test_finding_work import PNG, encoded
 from tests.lab.jupyter_driver import serving
 
+ONE_PIXEL = "R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7"
 FIRST_COPY = answers("find_positions", "return [secret.find(guess)] if guess in secret else []")
 HIDDEN_ONLY = answers(
     "find_positions", "return [i for i, c in enumerate(secret[:4]) if c == guess]"
@@ -92,9 +92,9 @@ def test_nbgraders_own_feedback_shows_no_hidden_test_and_no_rubric(course):
 
 def test_a_mark_saved_in_formgrader_reaches_the_grades_and_the_feedback(course, page, tmp_path):
     def paste_a_picture(notebooks):
-        cell(notebooks, "why_largest")["attachments"] = {"a.png": {"image/png": encoded(PNG)}}
+        cell(notebooks, "why_largest")["attachments"] = {"a.gif": {"image/gif": ONE_PIXEL}}
 
-    answer = rewrite("why_largest", "It keeps <b>more</b> words. ![](attachment:a.png)")
+    answer = rewrite("why_largest", "It keeps <b>more</b> words. ![](attachment:a.gif)")
     course.hand_in("slips", FIRST_COPY, answer, paste_a_picture)
     course.grade()
     with course.gradebook() as book:
