@@ -63,7 +63,7 @@ def wrong_number_of_items(case: Case) -> bool:
     any_result=True,
 )
 def refuses_without_none(case: Case, cases: Sequence[Case]) -> bool:
-    is_empty = case.got == "" and any(other.got == "" != other.text for other in cases)
+    is_empty = case.got == "" and any(other.got == "" and other.text.strip() for other in cases)
     in_words = isinstance(case.got, str) and len(case.got) > max(1, len(case.text))
     return case.expected is None and (in_words or is_empty or case.got in (False, -1))
 
