@@ -40,7 +40,7 @@ class Failing:
 def cell(source: str, grade_id: str, **flags: Any) -> Any:
     marks = {"grade": False, "solution": False, "locked": False, "task": False, **flags}
     nbgrader = {**marks, "grade_id": grade_id, "schema_version": 3}
-    return new_code_cell(source, metadata={"nbgrader": nbgrader})  # type: ignore[no-untyped-call]
+    return new_code_cell(source, metadata={"nbgrader": nbgrader})
 
 
 def cases_by_task(question: Path) -> dict[str, list[str]]:
@@ -55,7 +55,7 @@ def cases_by_task(question: Path) -> dict[str, list[str]]:
 def master_of(question: Path) -> Any:
     given = "".join(path.read_text() for path in question.glob("code/global.py"))
     cells = [
-        new_markdown_cell(f"# {question.name}"),  # type: ignore[no-untyped-call]
+        new_markdown_cell(f"# {question.name}"),
         cell(f"from hangman_lab import check\n{given}", "given", locked=True),
     ]
     cases = cases_by_task(question)
@@ -66,18 +66,18 @@ def master_of(question: Path) -> Any:
         test = [f'with check("{task}", "gives the right results") as case:', *cases[task]]
         cells.append(cell("\n".join(answer), task, solution=True))
         cells.append(cell("\n".join(test), f"{task}__results", grade=True, locked=True, points=1))
-    return new_notebook(cells=cells, metadata={"kernelspec": KERNEL})  # type: ignore[no-untyped-call]
+    return new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
 
 
 def save(notebook: Any, path: Path) -> None:
     path.parent.mkdir(parents=True)
-    nbformat.write(notebook, path)  # type: ignore[no-untyped-call]
+    nbformat.write(notebook, path)
 
 
 def hand_in(course: Path, lab: str, program: Path) -> None:
     """The whole program goes in the first answer cell, so that it keeps its line numbers."""
     handout = course / "release" / lab / NOTEBOOK
-    notebook = nbformat.read(handout, as_version=4)  # type: ignore[no-untyped-call]
+    notebook = nbformat.read(handout, as_version=4)
     answers = [c for c in notebook.cells if c.metadata.get("nbgrader", {}).get("solution")]
     for answer in answers:
         answer.source = program.read_text() if answer is answers[0] else ""

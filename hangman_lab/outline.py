@@ -37,14 +37,17 @@ class Outline:
 
 
 @cache
+def outline_from_json(text: str) -> Outline:
+    stored = json.loads(text)
+    notebooks = [NotebookOutline(**notebook) for notebook in stored["notebooks"]]
+    return Outline(**{**stored, "notebooks": notebooks})
+
+
+@cache
 def own_outline() -> Outline | None:
     """The outline in this copy of the package. Only an assignment's copy has one."""
     path = Path(__file__).with_name(OUTLINE_FILE)
-    if not path.exists():
-        return None
-    stored = json.loads(path.read_text(encoding="utf-8"))
-    notebooks = [NotebookOutline(**notebook) for notebook in stored["notebooks"]]
-    return Outline(**{**stored, "notebooks": notebooks})
+    return outline_from_json(path.read_text(encoding="utf-8")) if path.exists() else None
 
 
 def required_outline() -> Outline:

@@ -5,7 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from autograder.course.markers import SOLUTION_MARKERS
-from autograder.course.master import Master, Test
+from autograder.course.master import Master
+from autograder.course.test_cells import Test
 from autograder.intake.repair import Work
 from autograder.judging.bench import judging_bench
 from autograder.judging.cells import run_cell

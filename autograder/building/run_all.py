@@ -13,7 +13,8 @@ from typing import Any
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from hangman_lab.checks.plain import matches, plain, show
+from hangman_lab.checks.plain import matches, plain
+from hangman_lab.checks.showing import show
 
 
 def main() -> None:

@@ -1,12 +1,10 @@
-"""A checkpoint: the first notebooks of an assignment, under a name of their own."""
+"""Refuse a checkpoint whose name, assignment or last notebook is wrong."""
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 
 from autograder.course.errors import CourseError
-from autograder.course.master import Master
 from autograder.course.settings import CONFIG, Checkpoint
 
 _FOLDER_NAME = re.compile(r"\w([\w .-]{0,58}\w)?")
@@ -34,20 +32,3 @@ def check_checkpoints(checkpoints: Mapping[str, Checkpoint], source: Path) -> No
                 f"{fault} goes through {checkpoint.through!r}, which isn't a notebook. "
                 f"{checkpoint.of} has: {', '.join(notebooks[checkpoint.of])}."
             )
-
-
-def checkpoint_of(whole: Master, name: str, through: str) -> Master:
-    names = [notebook.name for notebook in whole.notebooks]
-    names = names[: names.index(through.removesuffix(".ipynb")) + 1]
-    part = replace(
-        whole,
-        name=name,
-        notebooks=whole.notebooks[: len(names)],
-        tests=[test for test in whole.tests if test.notebook in names],
-        questions=[question for question in whole.questions if question.notebook in names],
-        later=[notebook.outline for notebook in whole.notebooks[len(names) :]],
-    )
-    part.edition = whole.edition  # Students have the whole assignment's handout.
-    if not part.max_score:
-        raise CourseError(f"Mend {CONFIG}: the checkpoint {name!r} has no points to earn.")
-    return part

@@ -1,10 +1,13 @@
 """Write files so that a killed run or a full disk never leaves half of one."""
 
 import errno
+import io
 import os
+from collections.abc import Mapping
 from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
 
 
 class Staging:
@@ -68,6 +71,15 @@ def write_whole(path: Path, content: str | bytes) -> None:
     with Staging() as staging:
         staging.write(path, as_bytes(content))
         staging.commit()
+
+
+def zipped(files: Mapping[str, bytes], comment: bytes = b"") -> bytes:
+    packed = io.BytesIO()
+    with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
+        archive.comment = comment
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
 
 
 def as_bytes(content: str | bytes) -> bytes:

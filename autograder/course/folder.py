@@ -9,16 +9,15 @@ from urllib.parse import quote
 
 from traitlets.config.loader import Config, LazyConfigValue, PyFileConfigLoader
 
-from autograder.course.checkpoints import check_checkpoints, checkpoint_of
+from autograder.course.checkpoints import check_checkpoints
 from autograder.course.errors import CourseError
 from autograder.course.master import Master, read_master
-from autograder.course.settings import CONFIG as CONFIG
-from autograder.course.settings import Settings, read_settings
+from autograder.course.settings import CONFIG, Settings, read_settings
 from autograder.course.support import read_support
 
-_STEPS = ("source", "release", "solution", "submitted", "autograded", "feedback")
+STEPS = ("source", "release", "solution", "submitted", "autograded", "feedback")
 # The settings of c.CourseDirectory that we follow.
-_LAYOUT = ("root", "db_url", "course_id", *(f"{step}_directory" for step in _STEPS))
+_LAYOUT = ("root", "db_url", "course_id", *(f"{step}_directory" for step in STEPS))
 
 
 @dataclass(frozen=True)
@@ -61,8 +60,12 @@ class Course:
             known = ", ".join(names) or "none"
             raise CourseError(f"There is no assignment {name!r}. This course has: {known}.")
         whole = read_master(self.folder("source") / self.source_of(name))
-        checkpoint = self.settings.checkpoints.get(name)
-        return checkpoint_of(whole, name, checkpoint.through) if checkpoint else whole
+        if name not in self.settings.checkpoints:
+            return whole
+        part = whole.checkpoint(name, self.settings.checkpoints[name].through)
+        if not part.max_score:
+            raise CourseError(f"Mend {CONFIG}: the checkpoint {name!r} has no points to earn.")
+        return part
 
     def support_files(self, name: str) -> dict[str, bytes]:
         """What students get beside the notebooks, by path: pictures, data and hangman_lab."""

@@ -10,11 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from autograder.course.errors import CourseError
-from autograder.course.markers import HIDDEN_TESTS as HIDDEN_TESTS
-from autograder.course.markers import SOLUTION_MARKERS as SOLUTION_MARKERS
-from autograder.course.markers import marker_fault, with_no_empty_block
-from autograder.course.test_cells import CodeAbove, UnusableTest, read_test
-from autograder.course.test_cells import Test as Test
+from autograder.course.markers import SOLUTION_MARKERS, marker_fault, with_no_empty_block
+from autograder.course.test_cells import CodeAbove, Test, UnusableTest, read_test
 from hangman_lab.notebooks.check_calls import checks_in
 from hangman_lab.notebooks.names import Statement
 from hangman_lab.notebooks.saved import NotANotebook, parse_notebook
@@ -124,6 +121,21 @@ class Master:
 
     def tests_of(self, task: str) -> list[Test]:
         return [test for test in self.tests if test.task == task]
+
+    def checkpoint(self, name: str, through: str) -> "Master":
+        """The notebooks as far as `through`, under a name of their own."""
+        names = [notebook.name for notebook in self.notebooks]
+        names = names[: names.index(through.removesuffix(".ipynb")) + 1]
+        part = replace(
+            self,
+            name=name,
+            notebooks=self.notebooks[: len(names)],
+            tests=[test for test in self.tests if test.notebook in names],
+            questions=[question for question in self.questions if question.notebook in names],
+            later=[notebook.outline for notebook in self.notebooks[len(names) :]],
+        )
+        part.edition = self.edition  # Students have the whole assignment's handout.
+        return part
 
 
 def _parameters(answer: Cell) -> list[str]:

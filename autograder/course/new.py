@@ -5,7 +5,8 @@ from pathlib import Path
 
 from autograder.course.errors import CourseError
 from autograder.course.files import files_under
-from autograder.course.folder import CONFIG, open_course
+from autograder.course.folder import open_course
+from autograder.course.settings import CONFIG
 from autograder.course.support import COPIED_BY_THE_BUILD
 from hangman_lab.home import HOME
 

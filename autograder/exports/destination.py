@@ -4,9 +4,9 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from autograder.course.errors import CourseError
-from autograder.course.folder import CONFIG, Course
+from autograder.course.folder import STEPS, Course
+from autograder.course.settings import CONFIG
 
-STEPS = ("source", "release", "solution", "submitted", "autograded", "feedback")
 PUBLISHED = ("grades.csv", "report.html", ".*")
 
 

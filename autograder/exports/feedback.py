@@ -1,11 +1,10 @@
 """`hangman export feedback`: a zip of the students' pages, named as their LMS wants them."""
 
-import io
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+from zipfile import BadZipFile, ZipFile
 
 from autograder.course.errors import CourseError
-from autograder.course.files import write_whole
+from autograder.course.files import write_whole, zipped
 from autograder.course.folder import Course
 from autograder.course.master import Master
 from autograder.exports.destination import check_is_file
@@ -29,13 +28,11 @@ def export(course: Course, master: Master, out: Path) -> str:
     standings, directory = read_class(course, master)
     handed_in = {student: each for student, each in standings.items() if each.status != "missing"}
     parcel = address(handed_in, directory, remembered(course, master.name), master.name)
-    packed = io.BytesIO()
-    with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
-        archive.comment = SIGNATURE
-        for student, name in parcel.names.items():
-            page = page_path(course, master, standings[student].record).read_bytes()
-            archive.writestr(name, wrapped(page, name))
-    write_whole(out, packed.getvalue())
+    pages = {
+        name: wrapped(page_path(course, master, standings[student].record).read_bytes(), name)
+        for student, name in parcel.names.items()
+    }
+    write_whole(out, zipped(pages, comment=SIGNATURE))
     for student, standing in standings.items():
         if standing.status in UNFINISHED:
             parcel.remarks[UNFINISHED[standing.status]].append(student)

@@ -4,19 +4,19 @@ Canvas shows feedback under the name of the file that the student handed in, so 
 that kind of file does.
 """
 
-import io
 import re
 from pathlib import PurePosixPath
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from bs4 import BeautifulSoup
 from nbformat import v4
+
+from autograder.course.files import zipped
 
 
 def wrapped(page: bytes, name: str) -> bytes:
     match PurePosixPath(name).suffix:
         case ".zip":
-            return _in_a_zip(page)
+            return zipped({"feedback.html": page})
         case ".ipynb":
             return _in_a_notebook(page).encode()
         case ".py":
@@ -24,13 +24,6 @@ def wrapped(page: bytes, name: str) -> bytes:
         case ".txt":
             return _as_text(page).encode()
     return page
-
-
-def _in_a_zip(page: bytes) -> bytes:
-    packed = io.BytesIO()
-    with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
-        archive.writestr("feedback.html", page)
-    return packed.getvalue()
 
 
 def _in_a_notebook(page: bytes) -> str:

@@ -1,12 +1,11 @@
 """`hangman export zip`: the handout, made afresh from the master notebooks."""
 
-import io
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, is_zipfile
+from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from autograder.building.proof import proved_handout
 from autograder.course.errors import CourseError
-from autograder.course.files import write_whole
+from autograder.course.files import write_whole, zipped
 from autograder.course.folder import Course
 from autograder.course.master import Master
 from autograder.exports.destination import check_is_file
@@ -16,11 +15,8 @@ def export(course: Course, master: Master, out: Path) -> str:
     check_is_file(out, f"{master.assignment}.zip")
     if is_zipfile(out) and not _is_a_handout(out, master):
         raise CourseError(f"{out} is a zip of something else. Name another file with --out.")
-    packed = io.BytesIO()
-    with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
-        for name, content in sorted(proved_handout(course, master).items()):
-            archive.writestr(f"{master.assignment}/{name}", content)
-    write_whole(out, packed.getvalue())
+    files = proved_handout(course, master)
+    write_whole(out, zipped({f"{master.assignment}/{name}": files[name] for name in sorted(files)}))
     return f"{out} holds the handout: {len(master.notebooks)} notebooks and all that they need."
 
 

@@ -77,7 +77,7 @@ def counting(record: Record, index: int) -> Record:
 def choose(record: Record, master: Master, settings: Settings) -> int:
     """The index of the attempt that counts. Of equally good ones, it is the latest."""
 
-    def merit(index: int) -> tuple[bool, float, int]:
+    def rank(index: int) -> tuple[bool, float, int]:
         attempt = record.attempts[index]
         was_judged = not attempt.fault or bool(attempt.result.answers)
         if settings.attempts == "latest":
@@ -89,4 +89,4 @@ def choose(record: Record, master: Master, settings: Settings) -> int:
         days = days_late(counting(record, index), master.name, settings)
         return was_judged, round(score * (1 - share_lost(days, settings)), 6), index
 
-    return max(range(len(record.attempts)), key=merit)
+    return max(range(len(record.attempts)), key=rank)

@@ -10,7 +10,6 @@ from typing import Any
 
 from filelock import FileLock
 
-from autograder.course.errors import CourseError
 from autograder.course.files import Staging, as_bytes
 from autograder.course.folder import Course
 from autograder.course.master import Master
@@ -28,7 +27,7 @@ from autograder.records.record import Record
 from autograder.records.saving import keep_markers_waiting, save_changes
 from autograder.records.stored import RESULTS
 from autograder.records.students import read_records
-from autograder.records.tables import has_submissions
+from autograder.records.tables import require_submissions
 
 Revision = Callable[[Record], Record]
 
@@ -36,8 +35,7 @@ Revision = Callable[[Record], Record]
 def publish(course: Course, master: Master) -> ClassResults:
     """It needs no submissions, rewrites only what is out of date, and is safe beside any run."""
     with open_gradebook(course) as gradebook:
-        if not has_submissions(gradebook, master.name):
-            raise CourseError(f"Nothing is graded yet. First run: hangman grade {master.name}")
+        require_submissions(gradebook, master.name)
         with Publication(course, master, gradebook, "published") as publication:
             return publication.finish()
 

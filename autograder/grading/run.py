@@ -16,9 +16,9 @@ from autograder.grading.publish import Publication
 from autograder.grading.shared_marks import marked_elsewhere, with_marks_from
 from autograder.grading.standing import with_result
 from autograder.grading.worker import Grader, Job
+from autograder.intake.identity import some_of
 from autograder.intake.submissions import Batch, Person, Submission
 from autograder.output.class_results import ClassResults
-from autograder.output.summary import listed
 from autograder.records.assignments import has_todays_cells, save_assignment
 from autograder.records.connection import open_gradebook
 from autograder.records.record import Attempt, Record
@@ -126,12 +126,12 @@ def _is_past_checkpoint(
 def _passed_over(superseded: set[str], moved_on: set[str], master: Master) -> Iterator[str]:
     if superseded:
         yield (
-            f"Newer work was already graded for {listed(sorted(superseded))}, and this doesn't "
+            f"Newer work was already graded for {some_of(sorted(superseded))}, and this doesn't "
             "replace it. To make this the latest, hand it in with a later timestamp.txt."
         )
     if moved_on:
         yield (
-            f"{listed(sorted(moved_on))} handed in {master.assignment} again after {master.name} "
+            f"{some_of(sorted(moved_on))} handed in {master.assignment} again after {master.name} "
             f"was due, so the earlier work still counts here. To count the new work, copy it to "
             f"submitted/STUDENT/{master.name}/."
         )

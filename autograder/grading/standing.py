@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from autograder.course.master import Master, Test
+from autograder.course.master import Master
 from autograder.course.settings import Settings
+from autograder.course.test_cells import Test
 from autograder.grading.attempts import contenders
 from autograder.grading.lateness import days_late, share_lost
 from autograder.marking.questions import read_questions

@@ -13,10 +13,10 @@ from autograder.intake.contents import Contents, read_contents
 from autograder.intake.hand_in_record import disagreements
 from autograder.intake.notebooks import find_notebooks
 from autograder.intake.repair import repair
-from autograder.intake.submissions import TIMESTAMP_FILE, Submission
+from autograder.intake.submissions import EXCHANGE_FILES, SECRET_FILE, Submission
 from autograder.judging.judge import judge
 from autograder.records.kept_work import kept_path, pack, unpack
-from autograder.records.record import SECRET_FILE, Attempt
+from autograder.records.record import Attempt
 from autograder.records.results import Result
 from autograder.sandbox.fault import MachineFault
 from autograder.sandbox.remote import Remote
@@ -150,7 +150,7 @@ def _read(submission: Submission) -> Contents:
 
 def _as_attempt(submission: Submission, contents: Contents) -> tuple[Attempt, Contents]:
     """The attempt, not yet judged, and its files without those that the exchange adds."""
-    files = [file for file in contents.files if file.name not in (TIMESTAMP_FILE, SECRET_FILE)]
+    files = [file for file in contents.files if file.name not in EXCHANGE_FILES]
     work = Contents(files, contents.refused)
     top = {file.path: file.content for file in contents.files if "/" not in file.path}
     secret = top.get(SECRET_FILE, b"")[:1000].decode("ascii", "ignore")

@@ -9,9 +9,9 @@ from autograder.intake import identity as kinds
 from autograder.intake.items import Item, matching
 from autograder.intake.origin import BLACKBOARD
 from autograder.intake.times import time_or_none
+from autograder.intake.zips import MAX_NAME_BYTES
 
 MAX_RECEIPT_CHARACTERS = 2**20
-MAX_NAME_BYTES = 240
 _NAME = re.compile(  # The word is "attempt" in English.
     r"(?P<head>.+?_.+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
 )

@@ -9,11 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from autograder.intake import zips
-from autograder.intake.zips import MAX_FILE_BYTES, MAX_FOLDER_DEPTH, ONE_STUDENT
+from autograder.intake.zips import MAX_FOLDER_DEPTH, ONE_STUDENT
 from hangman_lab.notebooks.own_files import is_clutter, is_environment
-
-__all__ = ["IGNORED", "MAX_FILE_BYTES", "MAX_FOLDER_DEPTH", "Contents", "File", "read_contents"]
-IGNORED = {"__MACOSX", "__pycache__", ".git", ".venv", "venv", "site-packages", "hangman_lab"}
 
 
 @dataclass(frozen=True)

@@ -73,7 +73,7 @@ def enrol(
         for student, who in directory.items()
         if student not in result.identities and not held.isdisjoint(who.keys)
     ]
-    result.warnings = _doubts(roster, rows, listed, authors, owners, ids)
+    result.warnings = _mismatches(roster, rows, listed, authors, owners, ids)
     result.member_ids = {e: ids[who] for who, e in member_rows.items() if who not in left_out}
     result.warnings += [
         f"{entry} of the groups' list gets no group's marks: that isn't clearly one student of "
@@ -95,7 +95,7 @@ def _rows_by_person(entries: Sequence[Entry], matches: Matches) -> dict[Identity
     }
 
 
-def _doubts(
+def _mismatches(
     roster: Roster | None,
     rows: dict[Identity, Entry],
     listed: Matches,

@@ -88,13 +88,8 @@ def _dated(submission: Submission, course: Course, master: Master) -> Submission
         return submission
     try:
         with stamp.open("rb") as file:
-            text = (
-                UnicodeDammit(
-                    file.read(MAX_TIMESTAMP_BYTES), user_encodings=["utf-8"]
-                ).unicode_markup
-                or ""
-            )
-        moment = read_time(text, course.settings.timezone)
+            decoded = UnicodeDammit(file.read(MAX_TIMESTAMP_BYTES), user_encodings=["utf-8"])
+        moment = read_time(decoded.unicode_markup or "", course.settings.timezone)
     except (ValueError, PermissionError) as reason:
         note = (
             f"{TIMESTAMP_FILE} couldn't be read as a time like 2027-03-01 23:59:00 UTC "

@@ -14,7 +14,7 @@ ANONYMOUS = "anonymous"  # Canvas's stand-in for that number.
 PARTICIPANT = "participant"  # Moodle's number, which differs in each assignment.
 STUDENT = "student"  # The id in the gradebook. It isn't stored as a key.
 
-MOST_NAMES = 10  # In one warning.
+MOST_NAMES = 20  # In one message.
 
 Key = tuple[str, str]  # A kind and a value.
 MOODLE_PARTICIPANT = re.compile(r"(partic|partec|teilnehmer|deelnemer)\D*(?P<number>\d*)", re.I)

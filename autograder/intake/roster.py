@@ -14,7 +14,7 @@ from autograder.intake.roster_columns import (
     LAST,
     NAME,
     TEAM,
-    header_merit,
+    header_score,
     read_header,
 )
 from autograder.intake.table import MAX_BYTES, Row, Table, read_table
@@ -62,7 +62,7 @@ def read_roster(path: Path, assignment: str) -> Roster:
 
 
 def parse_roster(content: bytes, path: Path, assignment: str) -> Roster:
-    table = read_table(content, path.name, header_merit)
+    table = read_table(content, path.name, header_score)
     system, columns = read_header(table)
     if not columns.keys() - {TEAM}:
         raise CourseError(

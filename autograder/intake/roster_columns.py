@@ -39,7 +39,7 @@ _SIGNS = {
 }
 
 
-def header_merit(cells: list[str]) -> int:
+def header_score(cells: list[str]) -> int:
     roles = {_ROLES.get(squeezed(cell[:100])) for cell in cells[:200]} - {None}
     return len(roles) + 2 * bool(_last_modified(cells))
 

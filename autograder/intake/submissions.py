@@ -11,7 +11,8 @@ from autograder.intake.identity import Identity
 from autograder.intake.origin import Origin
 
 TIMESTAMP_FILE = "timestamp.txt"
-EXCHANGE_FILES = (TIMESTAMP_FILE, "submission_secret.txt")  # nbgrader adds these to the work.
+SECRET_FILE = "submission_secret.txt"
+EXCHANGE_FILES = (TIMESTAMP_FILE, SECRET_FILE)  # nbgrader adds these to the work.
 
 
 @dataclass(frozen=True)

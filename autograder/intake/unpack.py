@@ -10,7 +10,6 @@ from pathlib import Path, PureWindowsPath
 from autograder.course.errors import CourseError
 from autograder.intake import zips
 
-MAX_NAME_BYTES = 240
 # What writing gives for a bad name in the zip. Any other error is the machine's.
 BAD_NAME = {"EEXIST", "EILSEQ", "EINVAL", "EISDIR", "ENAMETOOLONG", "ENOENT", "ENOTDIR"}
 Faults = dict[Path, str]  # Why a file isn't there, by the place where it would be.
@@ -65,7 +64,8 @@ def _place(path: PureWindowsPath, folder: Path) -> Path:
 
 def _shortened(name: str) -> str:
     raw = name.encode()
-    return name if len(raw) <= MAX_NAME_BYTES else (raw[:180] + raw[-50:]).decode(errors="ignore")
+    fits = len(raw) <= zips.MAX_NAME_BYTES
+    return name if fits else (raw[:180] + raw[-50:]).decode(errors="ignore")
 
 
 def _write(target: Path, content: bytes, entry: zipfile.ZipInfo) -> None:

@@ -12,7 +12,7 @@ from hangman_lab.notebooks.statements import Cell
 from hangman_lab.notebooks.written import TEXT_STUB, first_line, joined
 
 MAX_WRITTEN = 20_000
-GIVEN = "<!-- given -->"  # Starts each text cell that the one-file edition adds.
+GIVEN = "<!-- given -->"  # Starts a text cell that the one-file edition changed. It is no answer.
 
 
 @dataclass(frozen=True)

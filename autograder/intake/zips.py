@@ -13,6 +13,7 @@ from hangman_lab.notebooks.own_files import is_clutter
 MAX_FILE_BYTES = 64 * 2**20
 MAX_FOLDER_DEPTH = 20
 MAX_ZIP_DEPTH = 3
+MAX_NAME_BYTES = 240
 BAD_ZIP = (BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError)
 DAMAGED = "is damaged or locked"
 _ZIP_STARTS = (b"PK\3\4", b"PK\5\6")  # The second is an empty one's.

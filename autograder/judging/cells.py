@@ -10,8 +10,8 @@ from hashlib import sha256
 from types import CodeType
 from typing import Any
 
-from autograder.course.master import Test
-from autograder.judging.plans import Batch, Plan
+from autograder.course.test_cells import Test
+from autograder.judging.plans import BatchResults, Plan
 from autograder.judging.proxy import CellCalls, Proxy
 from autograder.records.results import Verdict
 from autograder.sandbox.connection import CRASHED, Lost
@@ -21,9 +21,9 @@ from autograder.sandbox.remote import Remote
 from hangman_lab.checks.attempt import SECONDS, Problem
 from hangman_lab.checks.drawing import as_text
 from hangman_lab.checks.failure import CheckFailed
+from hangman_lab.checks.report import MAX_MESSAGE
 from hangman_lab.notebooks.unattended import swapped
 
-MAX_MESSAGE = 3000
 TOO_SLOW_HINT = "It ran out of time or memory. Does each of your loops come to an end?"
 DATA_HINT = "Your code must leave the assignment's own files where they are."
 # A student's error reaches the judge as text, so an OSError with one of these is the judge's own.
@@ -50,7 +50,7 @@ def run_cell(
             digest = sha256(text.encode(errors="replace")).digest()
             if digest in plan.passing and remote.folder.has_given():
                 return Verdict(score=test.points, passed=True), []
-            calls.batch = Batch(plan, text)
+            calls.batch = BatchResults(plan, text)
         except Lost as lost:
             calls.problems.append(lost.problem)
         except (ValueError, TypeError, OverflowError):

@@ -6,8 +6,9 @@ Where that passes, made-up twins of the hidden cases are tried in its place.
 import json
 from collections.abc import Mapping
 
-from autograder.course.master import Master, Test
-from autograder.judging.cells import MAX_MESSAGE, headline
+from autograder.course.master import Master
+from autograder.course.test_cells import Test
+from autograder.judging.cells import headline
 from autograder.judging.twins import twin_source
 from autograder.judging.versions import Version
 from autograder.records.results import Verdict
@@ -15,7 +16,7 @@ from autograder.sandbox.connection import Lost
 from autograder.sandbox.remote import Loan, Remote
 from hangman_lab.checks.attempt import SECONDS
 from hangman_lab.checks.drawing import as_text
-from hangman_lab.checks.report import Report
+from hangman_lab.checks.report import MAX_MESSAGE, Report
 from hangman_lab.notebooks.program import SUSPECT_SECONDS
 
 

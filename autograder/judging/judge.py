@@ -10,7 +10,8 @@
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from autograder.course.master import Master, Test
+from autograder.course.master import Master
+from autograder.course.test_cells import Test
 from autograder.intake.repair import Work
 from autograder.judging.cells import run_cell
 from autograder.judging.explaining import explain
@@ -27,7 +28,6 @@ from hangman_lab.checks.setting import checking
 from hangman_lab.notebooks.names import bound_by
 from hangman_lab.notebooks.program import SUSPECT_SECONDS
 
-__all__ = ["SUSPECT_SECONDS", "judge"]
 MAX_CODE = 20_000
 
 

@@ -51,7 +51,7 @@ class Plan:
             self.passing.add(digest)
 
 
-class Batch:
+class BatchResults:
     """What the planned calls did. The child wrote `text`, so it may be anything."""
 
     def __init__(self, plan: Plan, text: str) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from autograder.judging.plans import Batch, Plan, planned_call
+from autograder.judging.plans import BatchResults, Plan, planned_call
 from autograder.sandbox.connection import CRASHED
 from autograder.sandbox.fault import MachineFault
 from autograder.sandbox.outcomes import RAN_OUT, act_out
@@ -18,7 +18,7 @@ class CellCalls:
 
     remote: Remote
     seconds: float  # For each.
-    batch: Batch | None = None
+    batch: BatchResults | None = None
     made: Plan = field(default_factory=Plan)
     all_from_batch: bool = True
     problems: list[Problem] = field(default_factory=list)

@@ -21,8 +21,8 @@ from autograder.records.tables import (
     GRADES,
     NOTEBOOKS,
     SUBMISSIONS,
-    has_submissions,
     read_ids,
+    require_submissions,
 )
 
 
@@ -114,8 +114,7 @@ def open_book(course: Course, master: Master) -> Iterator[MarkBook]:
     if not master.questions:
         raise CourseError(f"{master.name} has no written questions, so there is nothing to mark.")
     with open_gradebook(course) as gradebook:
-        if not has_submissions(gradebook, master.name):
-            raise CourseError(f"Nothing is graded yet. First run: hangman grade {master.name}")
+        require_submissions(gradebook, master.name)
         for table in (RESULTS, SAVES):
             retry_while_locked(table.create)(gradebook.engine, checkfirst=True)
         yield MarkBook(gradebook, master)

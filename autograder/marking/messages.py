@@ -23,9 +23,7 @@ class Seat(BaseModel):
 
 class Marks(BaseModel):
     ticks: list[int] = []  # The places of the rubric's items.
-    score: float | None = Field(
-        default=None, ge=0, allow_inf_nan=False
-    )  # None if the ticks decide it.
+    score: float | None = Field(default=None, ge=0, allow_inf_nan=False)  # None: the ticks decide.
     comment: Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_COMMENT)] = ""
 
 

@@ -1,9 +1,8 @@
 """Each written question as a marker sees it, read from the master's cells."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, replace
-from typing import Any
 
 from autograder.course.markers import SOLUTION_MARKERS
 from autograder.course.master import Master, MasterNotebook, Question
@@ -49,12 +48,12 @@ def read_questions(master: Master) -> dict[str, WrittenQuestion]:
 
 def _read(question: Question, heading: str, notebook: MasterNotebook) -> WrittenQuestion:
     place = [cell.grade_id for cell in notebook.cells].index(question.id)
-    cells, cell = notebook.document["cells"], notebook.cells[place]
-    if is_task := _roles(cells[place]).get("task"):
+    cell = notebook.cells[place]
+    if is_task := notebook.marks(place).get("task"):
         prompt, model_answer = MARK_SCHEME.sub("", cell.source), ""
         rubric = "\n".join(MARK_SCHEME.findall(cell.source))
     else:
-        prompt = _prompt(reversed(cells[:place]))
+        prompt = _prompt(notebook, place)
         source = SOLUTION_MARKERS.sub("", cell.source)
         title = TITLE.search(source)
         model_answer = source[: title.start()] if title else source
@@ -74,14 +73,14 @@ def _read(question: Question, heading: str, notebook: MasterNotebook) -> Written
     )
 
 
-def _prompt(cells_above: Iterable[dict[str, Any]]) -> str:
+def _prompt(notebook: MasterNotebook, answer_place: int) -> str:
     """The text between the answer and the heading, or the last answer, above it."""
     texts: list[str] = []
-    for cell in cells_above:
-        if any(map(_roles(cell).get, ("solution", "grade", "task"))):
+    for place in reversed(range(answer_place)):
+        if any(map(notebook.marks(place).get, ("solution", "grade", "task"))):
             break
-        if cell["cell_type"] == "markdown":
-            source = "".join(cell["source"])
+        if not notebook.cells[place].is_code:
+            source = notebook.cells[place].source
             # A comment in a fenced block of code looks like a heading.
             headings = [h for h in HEADING.finditer(source) if not _in_fence(source, h.start())]
             texts.insert(0, source[headings[-1].end() :] if headings else source)
@@ -92,10 +91,6 @@ def _prompt(cells_above: Iterable[dict[str, Any]]) -> str:
 
 def _in_fence(source: str, place: int) -> bool:
     return source.count("```", 0, place) % 2 == 1
-
-
-def _roles(cell: dict[str, Any]) -> dict[str, Any]:
-    return dict(cell.get("metadata", {}).get("nbgrader", {}))
 
 
 def as_code(source: str) -> str:

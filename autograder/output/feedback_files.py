@@ -8,9 +8,9 @@ from autograder.course.files import as_bytes
 from autograder.course.folder import Course
 from autograder.course.master import Master
 from autograder.grading.standing import Standing
-from autograder.intake.submissions import TIMESTAMP_FILE
+from autograder.intake.submissions import SECRET_FILE, TIMESTAMP_FILE
 from autograder.output.feedback import feedback_page
-from autograder.records.record import SECRET_FILE, Mark, Record
+from autograder.records.record import Mark, Record
 from autograder.records.results import Verdict
 
 MAX_NAME_BYTES = 180

@@ -3,6 +3,7 @@
 import csv
 import io
 
+from autograder.marking.sheet_format import as_text
 from autograder.output.class_results import ClassResults
 from autograder.output.pages import number
 
@@ -15,10 +16,5 @@ def grades_csv(results: ClassResults) -> str:
     for student, standing in results.standings.items():
         score = None if standing.status == "missing" else standing.score
         figures = [score, results.master.max_score, *map(standing.points.get, tasks)]
-        table.writerow([_as_text(student), standing.status, *map(number, figures)])
+        table.writerow([as_text(student), standing.status, *map(number, figures)])
     return text.getvalue()
-
-
-def _as_text(cell: str) -> str:
-    """Keep a spreadsheet from reading the cell as a formula."""
-    return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell

@@ -25,7 +25,7 @@ class Score:
 
 
 @dataclass(frozen=True)
-class Written:
+class WrittenFolder:
     """One student's folder of feedback, or of notebooks for Formgrader."""
 
     digest: str  # Of all that its files were made from.
@@ -35,7 +35,7 @@ class Written:
 @dataclass(frozen=True)
 class Published:
     scores: dict[str, Score] = field(default_factory=dict)  # By student.
-    folders: dict[str, Written] = field(default_factory=dict)  # By "STEP/STUDENT".
+    folders: dict[str, WrittenFolder] = field(default_factory=dict)  # By "STEP/STUDENT".
     # What the last `hangman grade` said, which the report goes on showing.
     changes: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
@@ -49,7 +49,7 @@ def read_published(grades: Path) -> Published:
         stored = json.loads((grades / FILE).read_bytes())
         return Published(
             {student: Score(**score) for student, score in stored["scores"].items()},
-            {name: Written(**folder) for name, folder in stored["folders"].items()},
+            {name: WrittenFolder(**folder) for name, folder in stored["folders"].items()},
             stored["changes"],
             stored["warnings"],
         )

@@ -16,7 +16,7 @@ from autograder.grading.lateness import due_date
 from autograder.grading.standing import Standing
 from autograder.output.autograded import autograded_files
 from autograder.output.feedback_files import feedback_files
-from autograder.output.published import Written
+from autograder.output.published import WrittenFolder
 
 Files = dict[str, bytes]
 
@@ -27,11 +27,11 @@ class StudentFiles:
         beside = own_files(course.folder("source") / master.assignment).items()
         self.pictures = {name: p.read_bytes() for name, p in beside if name.startswith("pictures/")}
         self.fingerprint = course_fingerprint(master, self.pictures)
-        self.folders: dict[str, Written] = {}  # As they will be after the commit.
+        self.folders: dict[str, WrittenFolder] = {}  # As they will be after the commit.
         self.staged: set[str] = set()
         self.now = datetime.now(timezone.utc).replace(tzinfo=None)
 
-    def stage(self, standing: Standing, published: Mapping[str, Written]) -> None:
+    def stage(self, standing: Standing, published: Mapping[str, WrittenFolder]) -> None:
         record, result = standing.record, standing.record.result
         if not result:
             for step in ("feedback", "autograded"):
@@ -76,7 +76,7 @@ class StudentFiles:
         student: str,
         evidence: object,
         make: Callable[[Path], Files],
-        published: Mapping[str, Written],
+        published: Mapping[str, WrittenFolder],
     ) -> None:
         name, folder = f"{step}/{student}", self.course.folder(step) / student / self.master.name
         digest = _digest([self.fingerprint, evidence])
@@ -90,7 +90,7 @@ class StudentFiles:
             self.staging.remove(folder / path)
         for path, content in files.items():
             self.staging.write(folder / path, content)
-        self.folders[name] = Written(digest, {path: len(data) for path, data in files.items()})
+        self.folders[name] = WrittenFolder(digest, {path: len(files[path]) for path in files})
         self.staged.add(name)
 
 
@@ -101,7 +101,7 @@ def _digest(evidence: object) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
-def _is_intact(folder: Path, written: Written) -> bool:
+def _is_intact(folder: Path, written: WrittenFolder) -> bool:
     """nbgrader's own Autograde and Generate Feedback write in these folders too."""
     try:
         same = all((folder / path).stat().st_size == size for path, size in written.sizes.items())

@@ -4,9 +4,8 @@ import os
 from pathlib import Path
 
 from autograder.grading.standing import Standing
+from autograder.intake.identity import some_of
 from autograder.output.class_results import ClassResults
-
-MOST_NAMES = 20
 
 
 def summary(results: ClassResults, feedback: Path) -> str:
@@ -42,11 +41,6 @@ def printable(lines: list[str]) -> str:
     return "\n".join("".join(c if c.isprintable() else "?" for c in line) for line in lines)
 
 
-def listed(names: list[str]) -> str:
-    more = f" and {len(names) - MOST_NAMES} others" if len(names) > MOST_NAMES else ""
-    return ", ".join(names[:MOST_NAMES]) + more
-
-
 def _names(heading: str, standings: list[Standing]) -> list[str]:
     names = [standing.record.student for standing in standings]
-    return ["", f"{heading} ({len(names)}): {listed(names)}"] if names else []
+    return ["", f"{heading} ({len(names)}): {some_of(names)}"] if names else []

@@ -8,8 +8,6 @@ from autograder.intake.origin import Origin
 from autograder.intake.submissions import Group
 from autograder.records.results import Result
 
-SECRET_FILE = "submission_secret.txt"  # nbgrader's exchange adds it to a submission.
-
 
 @dataclass(frozen=True)
 class Mark:

@@ -7,6 +7,7 @@ from typing import Any
 from nbgrader import api
 from sqlalchemy import Connection, select
 
+from autograder.course.errors import CourseError
 from autograder.records.connection import retry_while_locked
 
 _TABLES = api.Base.metadata.tables
@@ -46,3 +47,8 @@ def has_submissions(gradebook: Any, assignment: str) -> bool:
     joined = select(SUBMISSIONS.c.id).join(ASSIGNMENTS).where(ASSIGNMENTS.c.name == assignment)
     with gradebook.engine.connect() as db:
         return db.scalar(joined.limit(1)) is not None
+
+
+def require_submissions(gradebook: Any, assignment: str) -> None:
+    if not has_submissions(gradebook, assignment):
+        raise CourseError(f"Nothing is graded yet. First run: hangman grade {assignment}")

@@ -21,7 +21,6 @@ from autograder.sandbox.wire import (
     Line,
     exception_named,
     from_json,
-    outline_from_json,
     to_json,
 )
 from hangman_lab.checks.attempt import Typist, attempt
@@ -33,6 +32,7 @@ from hangman_lab.checks.setting import checking
 from hangman_lab.checks.tracer import Tracer
 from hangman_lab.notebooks.names import Statement
 from hangman_lab.notebooks.program import Program
+from hangman_lab.outline import outline_from_json
 
 CLOCK = time.process_time  # A busy machine must not change a score.
 REQUESTS = ("run", "call", "call_each", "explain")

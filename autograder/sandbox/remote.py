@@ -104,7 +104,7 @@ class Remote:
         return self._call(self.child, name, arguments, keywords or {}, keyboard, seconds)[0]
 
     def call_each(self, calls: Sequence[tuple[str, bool]], seconds: float) -> str:
-        """Make the calls of a `Plan` in one round trip. The answer is for `Batch`."""
+        """Make the calls of a `Plan` in one round trip. The answer is for `BatchResults`."""
         assert self.child
         return self.child.ask(
             ["call_each", [*map(list, calls)], seconds], {}, seconds + BATCH_SECONDS, str

@@ -3,12 +3,10 @@
 import builtins
 import json
 from collections.abc import Callable, Sequence
-from functools import cache
 from typing import IO, Any
 
 from autograder.sandbox.fault import MachineFault
 from hangman_lab.checks.plain import Opaque, plain
-from hangman_lab.outline import NotebookOutline, Outline
 
 MAX_MESSAGE_BYTES = 16_000_000
 _ATOMS = frozenset({str, int, bool, type(None)})
@@ -91,9 +89,3 @@ def exception_named(kind: str, message: str) -> Exception:
     if ordinary and not kind.startswith(("Unicode", "ExceptionGroup")):  # Those need more parts.
         return known(message)  # type: ignore[misc,no-any-return]
     return RuntimeError(message)
-
-
-@cache
-def outline_from_json(text: str) -> Outline:
-    stored = json.loads(text)
-    return Outline(**stored | {"notebooks": [NotebookOutline(**n) for n in stored["notebooks"]]})

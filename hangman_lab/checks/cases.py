@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any, Literal
 
 from hangman_lab.checks.attempt import NoMoreInput, Outcome, Typist, attempt
-from hangman_lab.checks.plain import matches, plain, same_type, show, show_call
+from hangman_lab.checks.plain import matches, plain, same_type
 from hangman_lab.checks.setting import current
+from hangman_lab.checks.showing import show, show_call
 from hangman_lab.checks.steps import Step
 from hangman_lab.checks.tracer import Tracer
 

@@ -14,16 +14,14 @@ from hangman_lab.checks.explaining import case_to_show, describe, mistake_in
 from hangman_lab.checks.failure import CheckFailed
 from hangman_lab.checks.folding import folded
 from hangman_lab.checks.own_code import is_own_function, names_in
-from hangman_lab.checks.plain import is_plain, plain, show
-from hangman_lab.checks.quiet import first_failure
+from hangman_lab.checks.plain import is_plain, plain
 from hangman_lab.checks.readiness import Readiness, syntax_error_in_last_try
 from hangman_lab.checks.report import Report
 from hangman_lab.checks.search.line import line_to_look_at
 from hangman_lab.checks.setting import current
-from hangman_lab.checks.showing import sendable
+from hangman_lab.checks.showing import sendable, show
 from hangman_lab.outline import under_nbgrader
 
-__all__ = ["CheckFailed", "check", "first_failure"]
 SYNTAX_ERROR = Mistake(
     "syntax error", "Mend that line, or the one above it, and run its cell again."
 )

@@ -11,7 +11,7 @@ MAX_CODE = 200
 
 
 @dataclass(frozen=True)
-class Statement:
+class ListedStatement:
     line: int
     code: str  # On one line, and indented from its `def`.
     returns: bool = False
@@ -21,8 +21,8 @@ class Statement:
 
 @dataclass(frozen=True)
 class Listing:
-    heading: Statement
-    statements: dict[int, Statement]  # By line. A statement may take up several.
+    heading: ListedStatement
+    statements: dict[int, ListedStatement]  # By line. A statement may take up several.
     names: frozenset[str]  # Every variable that is mentioned.
     lines: dict[int, str]  # The whole function but its docstring, by line number.
 
@@ -36,7 +36,7 @@ def _listing(code: CodeType, source: str) -> Listing | None:
     if not (definition := definition_of(code)):
         return None
     lines = source.split("\n")
-    statements: dict[int, Statement] = {}
+    statements: dict[int, ListedStatement] = {}
     for node in ast.walk(definition):  # Outer ones come first, and keep any line that is shared.
         if isinstance(node, (ast.stmt, ast.ExceptHandler)):
             body = getattr(node, "body", None) or [c.pattern for c in getattr(node, "cases", [])]
@@ -44,7 +44,7 @@ def _listing(code: CodeType, source: str) -> Listing | None:
             first, *rest = lines[node.lineno - 1 : last]
             text = " ".join([first[definition.col_offset :].rstrip(), *map(str.strip, rest)])
             branches = isinstance(node, (ast.If, ast.While, ast.For)) and body[0].lineno > last
-            statement = Statement(
+            statement = ListedStatement(
                 node.lineno,
                 text.expandtabs(4)[:MAX_CODE],
                 any(isinstance(part, ast.Return) for part in ast.walk(node) if _on(part, last)),

@@ -7,9 +7,6 @@ from numbers import Integral, Real
 from pathlib import PurePath
 from typing import Any
 
-from hangman_lab.checks.showing import show, show_call
-
-__all__ = ["Opaque", "is_plain", "matches", "plain", "same_type", "show", "show_call"]
 MAX_DEPTH = 20
 COLLECTIONS = (list, tuple, set, frozenset)
 

@@ -12,6 +12,7 @@ from hangman_lab.checks.own_code import definition_of, is_own_function, names_re
 from hangman_lab.checks.quiet import first_failure
 from hangman_lab.checks.report import Report
 from hangman_lab.checks.setting import checking, current
+from hangman_lab.notebooks.names import does_nothing
 
 UNWRITTEN = NotImplementedError.__name__
 
@@ -135,5 +136,4 @@ def _is_begun(function: Any) -> bool:
 
 
 def _is_filler(statement: ast.stmt) -> bool:
-    constant = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
-    return constant or isinstance(statement, (ast.Raise, ast.Pass))
+    return does_nothing(statement) or isinstance(statement, ast.Raise)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from types import FrameType
 from typing import Any
 
-from hangman_lab.checks.listing import Listing, Statement, listing_of
+from hangman_lab.checks.listing import ListedStatement, Listing, listing_of
 from hangman_lab.checks.own_code import is_own
 from hangman_lab.checks.showing import MAX_SHOWN, show
 from hangman_lab.checks.steps import Step, StepKind
@@ -34,7 +34,7 @@ class _Call:
     frame: FrameType
     listing: Listing
     variables: Variables
-    statement: Statement
+    statement: ListedStatement
     step: Step | None = None  # The line that is running.
     error: str = ""  # The exception that is passing through.
 
@@ -131,7 +131,7 @@ class Tracer:
         self._end_line()
         return True
 
-    def _begin_line(self, statement: Statement, kind: StepKind = "line") -> None:
+    def _begin_line(self, statement: ListedStatement, kind: StepKind = "line") -> None:
         call, depth = self._calls[-1], len(self._calls) - 1
         call.statement = statement
         call.step = Step(kind, depth, call.frame.f_code.co_name, statement.line, statement.code)
@@ -173,7 +173,7 @@ def _is_unwinding(frame: FrameType) -> bool:
     return not dis.opname[frame.f_code.co_code[frame.f_lasti]].startswith("RETURN")
 
 
-def _branch_taken(statement: Statement, next_line: int) -> str:
+def _branch_taken(statement: ListedStatement, next_line: int) -> str:
     if not statement.body:
         return ""
     if statement.code.lstrip().startswith("for"):

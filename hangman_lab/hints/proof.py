@@ -79,7 +79,7 @@ def _near(value: Any) -> list[Any]:
             for other in _near(part)
         ]
     if isinstance(value, (str, list)):
-        return [value[:0], value[:-1], value[::-1], value + value[-1:]]
+        return [value[:0], value[:-1], value[::-1], value * 2]
     if isinstance(value, dict):
         return [{}, *({**value, key: other} for key in [*value][:3] for other in _near(value[key]))]
     return []

@@ -6,7 +6,8 @@ from itertools import pairwise, permutations
 from typing import Any
 
 from hangman_lab.checks.cases import ANYTHING, Case
-from hangman_lab.checks.plain import matches, show
+from hangman_lab.checks.plain import matches
+from hangman_lab.checks.showing import show
 from hangman_lab.hints.rules import rule
 from hangman_lab.hints.shapes import same_but_for_format, same_shape
 

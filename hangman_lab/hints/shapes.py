@@ -3,9 +3,8 @@
 import re
 from typing import Any
 
-from hangman_lab.checks.plain import show
-
-COLLECTIONS = (list, tuple, set, frozenset)
+from hangman_lab.checks.plain import COLLECTIONS
+from hangman_lab.checks.showing import show
 
 
 def same_shape(got: Any, expected: Any) -> bool:

@@ -4,7 +4,8 @@ import ast
 import json
 from typing import Any
 
-from hangman_lab.checks.plain import matches, plain, show
+from hangman_lab.checks.plain import matches, plain
+from hangman_lab.checks.showing import show
 from hangman_lab.hints.shapes import same_but_for_format, same_shape
 from hangman_lab.home import HOME
 

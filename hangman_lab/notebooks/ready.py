@@ -2,7 +2,7 @@
 
 import sys
 
-from hangman_lab.checks.check import first_failure
+from hangman_lab.checks.quiet import first_failure
 from hangman_lab.outline import required_outline
 
 

@@ -134,7 +134,7 @@ def _statements(tree: ast.Module, lines: list[str]) -> Iterator[Statement]:
         elif isinstance(node, ast.FunctionDef):
             own += takewhile(re.compile(r"[ \t]+#").match, lines[node.end_lineno :])
         own[0] = own[0].encode()[node.col_offset :].decode()
-        if not (_is_stub(node) or as_check(node) or _is_prediction(node)):
+        if not (is_stub(node) or as_check(node) or _is_prediction(node)):
             yield describe(node, "\n".join(own), start)
 
 
@@ -143,7 +143,7 @@ def _is_prediction(node: ast.stmt) -> bool:
     return isinstance(call, ast.Call) and getattr(call.func, "id", "") == "predict"
 
 
-def _is_stub(node: ast.stmt) -> bool:
+def is_stub(node: ast.stmt) -> bool:
     if not isinstance(node, ast.FunctionDef):
         return False
     body = [step for step in node.body if not does_nothing(step)]

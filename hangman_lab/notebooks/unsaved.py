@@ -4,6 +4,8 @@ import ast
 import warnings
 from collections.abc import Callable, Collection, Iterable, Iterator
 
+from hangman_lab.notebooks.statements import is_stub
+
 Transform = Callable[[str], str]  # From a cell's text to plain Python.
 
 
@@ -19,11 +21,9 @@ def unsaved_names(
     needed = [task for task in tasks if task in last_run]
     for name in needed:  # It grows as we go.
         needed += sorted(_globals_used_by(last_run[name]).intersection(last_run) - set(needed))
-    return [
-        name
-        for name in needed
-        if ast.dump(last_run[name]) not in kept and not _is_stub(last_run[name])
-    ]
+    differing = [name for name in needed if ast.dump(last_run[name]) not in kept]
+    # Nothing is lost if the handout's own version was run, and an answer was saved since.
+    return [name for name in differing if not is_stub(last_run[name])]
 
 
 def _statements(cells: Iterable[str], transform: Transform) -> Iterator[ast.stmt]:
@@ -55,9 +55,3 @@ def _globals_used_by(node: ast.stmt) -> set[str]:
 
 def _names_in(node: ast.stmt) -> list[ast.Name]:
     return [part for part in ast.walk(node) if isinstance(part, ast.Name)]
-
-
-def _is_stub(node: ast.stmt) -> bool:
-    """The handout's own version was run, and an answer was saved since. Nothing is lost."""
-    last = node.body[-1] if isinstance(node, ast.FunctionDef) else None
-    return isinstance(last, ast.Raise) and "NotImplementedError" in ast.dump(last)

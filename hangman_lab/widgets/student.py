@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from hangman_lab.checks.attempt import SECONDS, attempt
-from hangman_lab.checks.check import first_failure
 from hangman_lab.checks.deadline import TooSlow, wall_clock
-from hangman_lab.checks.plain import show, show_call
+from hangman_lab.checks.quiet import first_failure
+from hangman_lab.checks.showing import show, show_call
 from hangman_lab.notebooks import earlier
 from hangman_lab.outline import own_outline
 from hangman_lab.widgets.rehearsal import is_rehearsal, note_fault

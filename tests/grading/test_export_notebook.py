@@ -41,9 +41,9 @@ def packed_files(document):
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
 def test_its_text_is_true_of_one_file_and_holds_its_pictures(assignment):
-    document, doubts = edition(assignment)
+    document, untrue_lines = edition(assignment)
     nbformat.validate(document)
-    assert doubts == [] and document == edition(assignment)[0]
+    assert untrue_lines == [] and document == edition(assignment)[0]
     text = "\n".join(cell["source"] for cell in document["cells"][2:])
     assert not re.search(r"load_earlier|[Nn]otebook \d|pictures/|\.ipynb", text)
     assert text.count('src="data:image/') == 3 and "part 1" in text
@@ -85,8 +85,8 @@ def test_pictures_in_either_form_are_embedded_and_others_are_left():
 def test_an_untagged_line_about_saving_is_pointed_out():
     files = dict(handout_files("clever_hangman"))
     files["01_basic_game.ipynb"] = files["01_basic_game.ipynb"].replace(b"separate-notebooks", b"x")
-    _, doubts = one_file(COURSE.master("clever_hangman"), files)
-    assert doubts and all(line.startswith("01_basic_game: ") for line in doubts)
+    _, untrue_lines = one_file(COURSE.master("clever_hangman"), files)
+    assert untrue_lines and all(line.startswith("01_basic_game: ") for line in untrue_lines)
 
 
 def test_only_an_untouched_export_is_written_over(tmp_path, monkeypatch):

@@ -14,7 +14,7 @@ from autograder.commands.demo import ASSIGNMENT
 from autograder.course.errors import CourseError
 from autograder.course.files import files_under
 from autograder.course.folder import open_course
-from autograder.course.master import HIDDEN_TESTS
+from autograder.course.markers import HIDDEN_TESTS
 from autograder.exports import site as site_export
 from tests.grading.classroom import all_cells
 from tests.lab.jupyter_driver import Notebook

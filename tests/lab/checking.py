@@ -6,7 +6,7 @@ from itertools import count
 import pytest
 
 from hangman_lab import Mistake, check, file_holding
-from hangman_lab.checks.check import CheckFailed
+from hangman_lab.checks.failure import CheckFailed
 from hangman_lab.checks.setting import checking
 from hangman_lab.outline import NotebookOutline, Outline
 

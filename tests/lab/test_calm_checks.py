@@ -7,7 +7,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from traitlets.config import Config
 
-from hangman_lab.checks.check import first_failure
+from hangman_lab.checks.quiet import first_failure
 from hangman_lab.checks.setting import checking
 from tests.lab.checking import check_cell, failure, notebook, outline_of
 

@@ -3,7 +3,7 @@ import linecache
 import pytest
 
 from hangman_lab import check, screens
-from hangman_lab.checks.check import CheckFailed
+from hangman_lab.checks.failure import CheckFailed
 
 
 def notebook(answer):

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from hangman_lab.checks.check import first_failure
 from hangman_lab.checks.own_code import LENT
+from hangman_lab.checks.quiet import first_failure
 from hangman_lab.checks.search import fixes, line
 from tests.lab.checking import check_cell, failure, notebook, outline_of, run_cell
 

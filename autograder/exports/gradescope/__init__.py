@@ -27,10 +27,15 @@ def export(course: "Course", master: Master, out: Path) -> str:
 
     check_is_file(out, "autograder.zip")
     proved_handout(course, master)
-    settings = {"assignment": master.name, "visibility": course.settings.gradescope_visibility}
+    settings = {
+        "assignment": master.assignment,
+        "name": master.name,
+        "through": master.notebooks[-1].name,  # A checkpoint ends before its assignment does.
+        "visibility": course.settings.gradescope_visibility,
+    }
     files = {f"{PRIVATE}/settings.json": json.dumps(settings).encode()}
-    for notebook in master.notebooks:
-        path = f"{PRIVATE}/masters/{master.name}/{notebook.name}.ipynb"
+    for notebook in course.master(master.assignment).notebooks:
+        path = f"{PRIVATE}/masters/{master.assignment}/{notebook.name}.ipynb"
         files[path] = json.dumps(notebook.document).encode()
     for name, content in course.support_files(master.name).items():
         is_code = name.startswith("hangman_lab/") and not name.startswith(IN_HANDOUT)

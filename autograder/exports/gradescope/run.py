@@ -93,7 +93,8 @@ def _result(root: Path, master: Master) -> Result | MachineFault | str:
 def main(root: Path) -> None:
     private = root / "source" / PRIVATE
     settings = json.loads((private / "settings.json").read_bytes())
-    master = read_master(private / "masters" / settings["assignment"])
+    whole = read_master(private / "masters" / settings["assignment"])
+    master = whole.checkpoint(settings["name"], settings["through"])
     result = _result(root, master)
     if isinstance(result, MachineFault):
         # With no results.json, Gradescope tells the student that the autograder failed.

@@ -18,11 +18,11 @@ from autograder.course.folder import Course
 from autograder.course.master import Master
 from autograder.exports.destination import check_is_file
 from autograder.exports.notebook import prose
+from autograder.intake.written import GIVEN
 from hangman_lab.outline import OUTLINE_FILE
 
 LEFT_OUT_TAG = "separate-notebooks"
 MAX_PACKED_BYTES = 5_000_000
-GIVEN = "<!-- given -->\n"  # Tells the grader that a cell is ours, and nobody's written answer.
 _LOADING = re.compile(
     r"^(?:(?:hangman_lab\.)?load_earlier\([^)]*\).*|from hangman_lab import load_earlier$)\n?", re.M
 )
@@ -35,15 +35,15 @@ def export(course: Course, master: Master, out: Path) -> str:
         raise CourseError(f"A notebook's name ends in .ipynb, as in --out {master.name}.ipynb")
     if out.exists() and not _is_untouched_export(out):
         raise CourseError(f"{out} may hold someone's work. Delete it, or name another file.")
-    document, doubts = one_file(master, proved_handout(course, master))
+    document, untrue_lines = one_file(master, proved_handout(course, master))
     write_whole(out, json.dumps(document, indent=1, ensure_ascii=False) + "\n")
     message = [f"{out} is the whole assignment in one file ({out.stat().st_size // 1000:,} kB)."]
-    if doubts:
+    if untrue_lines:
         message.append(
             f"Warning: these lines may be untrue in one file. Tag a cell {LEFT_OUT_TAG} "
             "to leave it out."
         )
-    return "\n  ".join(["\n".join(message), *doubts])
+    return "\n  ".join(["\n".join(message), *untrue_lines])
 
 
 def one_file(master: Master, handout: Mapping[str, bytes]) -> tuple[Any, list[str]]:
@@ -51,7 +51,7 @@ def one_file(master: Master, handout: Mapping[str, bytes]) -> tuple[Any, list[st
     names = [notebook.name for notebook in master.notebooks]
     files = dict(handout)
     documents = {name: json.loads(files.pop(f"{name}.ipynb")) for name in names}
-    cells, doubts = [], []
+    cells, untrue_lines = [], []
     pictures: set[str] = set()
     for name, document in documents.items():
         for cell in document["cells"]:
@@ -61,10 +61,10 @@ def one_file(master: Master, handout: Mapping[str, bytes]) -> tuple[Any, list[st
             if cell["cell_type"] == "markdown":
                 text = prose.as_parts(source, names)
                 lines = filter(prose.ONLY_IN_A_FOLDER.search, text.splitlines())
-                doubts += [f"{name}: {line[:100]}" for line in lines]
+                untrue_lines += [f"{name}: {line[:100]}" for line in lines]
                 text = prose.with_pictures(text, files, pictures)
                 first_line_kept = text.partition("\n")[0] == source.partition("\n")[0]
-                cells.append(cell | {"source": text if first_line_kept else GIVEN + text})
+                cells.append(cell | {"source": text if first_line_kept else f"{GIVEN}\n{text}"})
             elif code := _LOADER_IN_LIST.sub("", _LOADING.sub("", source)).rstrip():
                 cells.append(cell | {"source": code})
     code = "".join(cell["source"] for cell in cells if cell["cell_type"] == "code")
@@ -75,7 +75,7 @@ def one_file(master: Master, handout: Mapping[str, bytes]) -> tuple[Any, list[st
     metadata = documents[names[0]]["metadata"] | {"hangman": stamp}
     notebook = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
     nbformat.validate(notebook)
-    return notebook, doubts
+    return notebook, untrue_lines
 
 
 def _opening_cells(files: Mapping[str, bytes]) -> list[Any]:

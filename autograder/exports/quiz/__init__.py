@@ -4,8 +4,6 @@ import sys
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markdown_it import MarkdownIt
-from markupsafe import Markup
 
 from autograder.course.errors import CourseError
 from autograder.course.files import write_whole
@@ -16,6 +14,7 @@ from autograder.exports.marks import read_class
 from autograder.exports.quiz.papers import Paper, Papers
 from autograder.judging.bench import judging_bench
 from autograder.judging.trial import try_sandbox
+from autograder.marking import markdown
 from autograder.output.summary import printable
 from autograder.records.connection import open_gradebook
 from autograder.records.tables import has_submissions
@@ -43,8 +42,7 @@ def export(course: Course, master: Master, out: Path) -> str:
 def render(title: str, papers: list[Paper], is_key: bool) -> str:
     loader = PackageLoader(__name__, "")
     pages = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
-    markdown = MarkdownIt("commonmark", {"html": False}).disable(["image", "link"])
-    pages.filters["markdown"] = lambda text: Markup(markdown.render(text))
+    pages.filters["markdown"] = markdown.render
     return pages.get_template("paper.html").render(title=title, papers=papers, is_key=is_key)
 
 

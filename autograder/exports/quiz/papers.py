@@ -15,7 +15,8 @@ from autograder.records.record import Record
 from autograder.sandbox.connection import Lost
 from autograder.sandbox.remote import Remote
 from hangman_lab.checks.deadline import TooSlow
-from hangman_lab.checks.plain import plain, show, show_call
+from hangman_lab.checks.plain import plain
+from hangman_lab.checks.showing import show, show_call
 from hangman_lab.notebooks.statements import parse_cell
 
 T = TypeVar("T")

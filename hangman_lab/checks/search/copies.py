@@ -15,24 +15,10 @@ from typing import Any
 
 from hangman_lab.checks.own_code import definition_of, is_own_function
 
-HARMLESS_MODULES = frozenset(
-    [
-        "bisect",
-        "collections",
-        "copy",
-        "functools",
-        "heapq",
-        "itertools",
-        "math",
-        "operator",
-        "random",
-        "re",
-        "statistics",
-        "string",
-        "time",
-        "typing",
-    ]
-)
+HARMLESS_MODULES = {
+    *("bisect", "collections", "copy", "functools", "heapq", "itertools", "math", "operator"),
+    *("random", "re", "statistics", "string", "time", "typing"),
+}
 
 
 class CannotCopy(Exception):

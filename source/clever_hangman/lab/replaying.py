@@ -5,12 +5,13 @@ The test cell says what each screen should hold. Nothing here knows how to play 
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from types import EllipsisType
 from typing import Any
 
 from hangman_lab.checks.attempt import NoMoreInput
 from hangman_lab.checks.cases import Case
 from hangman_lab.checks.check import check
-from hangman_lab.checks.plain import show
+from hangman_lab.checks.showing import show
 
 from . import mistakes, reading
 from .turn import Turn
@@ -41,7 +42,7 @@ class Game:
 
     def draws_at_random_from(self, words: Sequence[str]) -> None:
         """Started again and again, the game doesn't always open with the same word."""
-        opening = [*(self.case.typing or ())[:1], ...]
+        opening: list[str | EllipsisType] = [*(self.case.typing or ())[:1], ...]
         arguments, keywords = self.case.arguments, self.case.keywords
         games = (
             self.checker(*arguments, typing=opening, **keywords) for _ in range(GAMES_TO_SEE_CHANCE)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from hangman_lab.checks.cases import Case, Mistake
-from hangman_lab.checks.plain import show
+from hangman_lab.checks.showing import show
 
 from . import mistakes, reading, verdicts
 

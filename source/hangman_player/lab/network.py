@@ -7,7 +7,7 @@ from urllib.error import HTTPError
 from urllib.parse import urlencode, urlsplit
 from urllib.request import urlopen
 
-from hangman_lab.checks.plain import show
+from hangman_lab.checks.showing import show
 
 from .words import Refusal
 

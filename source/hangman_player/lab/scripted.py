@@ -4,7 +4,8 @@ from typing import Any
 
 from hangman_lab.checks.cases import ANYTHING, Case, Mistake
 from hangman_lab.checks.check import check
-from hangman_lab.checks.plain import plain, show
+from hangman_lab.checks.plain import plain
+from hangman_lab.checks.showing import show
 
 PATIENCE = 100  # Calls to the two functions in one game.
 

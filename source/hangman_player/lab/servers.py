@@ -7,7 +7,8 @@ from typing import Any
 
 from hangman_lab.checks.attempt import SECONDS, problem_from
 from hangman_lab.checks.deadline import Deadline, Stop
-from hangman_lab.checks.plain import plain, show
+from hangman_lab.checks.plain import plain
+from hangman_lab.checks.showing import show
 from hangman_lab.outline import under_nbgrader
 from hangman_lab.widgets.student import Fault, Student, Unwritten, print_fault
 

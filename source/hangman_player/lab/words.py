@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from itertools import islice
 from pathlib import Path
 
-from hangman_lab.checks.plain import show
+from hangman_lab.checks.showing import show
 from hangman_lab.widgets.student import Fault
 
 MISSES_ALLOWED = 3

@@ -1,8 +1,8 @@
 """Rules for sorting words into families, and counting them."""
 
 from hangman_lab.checks.cases import Case
+from hangman_lab.checks.plain import COLLECTIONS
 from hangman_lab.hints.rules import rule
-from hangman_lab.hints.shapes import COLLECTIONS
 
 
 def _placed(case: Case) -> list[str]:

@@ -3,7 +3,8 @@
 import re
 from typing import Any
 
-from hangman_lab.checks.plain import plain, show
+from hangman_lab.checks.plain import plain
+from hangman_lab.checks.showing import show
 from hangman_lab.home import DATA
 from hangman_lab.widgets.student import Fault
 

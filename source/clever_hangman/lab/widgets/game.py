@@ -9,7 +9,7 @@ from html import escape
 from string import ascii_lowercase
 from typing import Any
 
-from hangman_lab.checks.plain import show
+from hangman_lab.checks.showing import show
 from hangman_lab.home import DATA
 from hangman_lab.outline import own_outline
 from hangman_lab.widgets.board import chips, spoken, tiles

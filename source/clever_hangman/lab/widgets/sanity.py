@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
-from hangman_lab.checks.plain import show
+from hangman_lab.checks.showing import show
 from hangman_lab.widgets.frame import counted
 from hangman_lab.widgets.student import Returned, Student
 
