@@ -17,6 +17,7 @@ from autograder.course.master import read_master
 from autograder.exports.gradescope.report import ATTENTION, report
 from autograder.records.results import Result
 from tests.grading.classroom import begin_with
+from tests.grading.gradebook_work import THIRD
 from tests.old_python import python_3_10
 
 CLASS = {
@@ -42,7 +43,9 @@ ctypes.util.find_library = lambda name: None
 
 
 class Container:
-    def __init__(self, root):
+    def __init__(self, root, exported):
+        subprocess.run(["unzip", "-q", exported, "-d", root / "source"], check=True)
+        shutil.copy(root / "source" / "run_autograder", root)
         self.root = root
         self.environment = os.environ | {"AUTOGRADER_ROOT": str(root)}
 
@@ -88,12 +91,9 @@ def container(graded, tmp_path_factory):
     said = graded.hangman("export", "gradescope", ASSIGNMENT, "--out", "autograder.zip")
     assert "92 points" in said and "why_largest" in said
     with tempfile.TemporaryDirectory() as folder:  # Only root may enter pytest's own folders.
-        made = Container(Path(folder))
-        source = made.root / "source"
-        subprocess.run(["unzip", "-q", graded.root / "autograder.zip", "-d", source], check=True)
-        shutil.copy(source / "run_autograder", made.root)
+        made = Container(Path(folder), graded.root / "autograder.zip")
         path = {"PATH": f"{tools}{os.pathsep}{os.environ['PATH']}"}
-        subprocess.run([source / "setup.sh"], env=made.environment | path, check=True)
+        subprocess.run([made.root / "source/setup.sh"], env=made.environment | path, check=True)
         assert (made.root / "venv/lib/python3.10").is_dir()
         yield made
 
@@ -174,6 +174,20 @@ def test_student_code_reaches_no_secret_without_landlock_or_seccomp(graded, bare
     for task in forbidden:
         outputs = [test["output"] for test in results["tests"] if test.get("tags") == [task]]
         assert points_of(results, task) == 0 and "PermissionError" in "".join(outputs), task
+
+
+def test_a_checkpoint_is_graded_on_its_own_notebooks(new_course, container):
+    course = new_course()
+    course.configure(
+        f'c.Hangman.checkpoints = {{"week_1": {{"of": "{ASSIGNMENT}", "through": "{THIRD}"}}}}'
+    )
+    assert "73 points" in course.hangman("export", "gradescope", "week_1", "--out", "week_1.zip")
+    with tempfile.TemporaryDirectory() as folder:
+        week_1 = Container(Path(folder), course.root / "week_1.zip")
+        (week_1.root / "venv").symlink_to(container.root / "venv")
+        results = week_1.run(course.hand_in("ann", answers("clever_turn", "return None")))
+    assert results["score"] == 73 and "clever_turn" not in json.dumps(results)
+    assert ATTENTION not in results["output"]
 
 
 def test_delayed_marks_still_show_what_needs_attention(graded):

@@ -16,7 +16,10 @@ ITEMS = ["Names the loop.", "Says why it ends.", "Gives an example.", "Mentions 
 RUBRIC = "**Rubric**, one point each:\n\n" + "".join(f"- {item}\n" for item in ITEMS)
 MODEL = "Each turn takes one item away."
 RIGHT = "def double(n):\n    return 2 * n"
-TEST = 'with check("double", "doubles") as case:\n    case(2, gives=4)\n    case(5, gives=10)'
+TEST = """with check("double", "doubles") as case:
+    case(2, gives=4)
+    case(5, gives=10)
+    case(9, gives=18)"""
 PICTURE = (
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJ"
     "AAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
