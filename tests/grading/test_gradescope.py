@@ -185,6 +185,7 @@ def test_a_checkpoint_is_graded_on_its_own_notebooks(new_course, container):
     with tempfile.TemporaryDirectory() as folder:
         week_1 = Container(Path(folder), course.root / "week_1.zip")
         (week_1.root / "venv").symlink_to(container.root / "venv")
+        container.root.chmod(0o755)
         results = week_1.run(course.hand_in("ann", answers("clever_turn", "return None")))
     assert results["score"] == 73 and "clever_turn" not in json.dumps(results)
     assert ATTENTION not in results["output"]

@@ -11,6 +11,7 @@ import pwd
 import resource
 import sys
 import tempfile
+from contextlib import ExitStack, closing
 from multiprocessing.connection import Connection
 from pathlib import Path
 
@@ -48,6 +49,7 @@ def _give_up_root(scratch: Path) -> None:
 
 def _grade(root: Path, master: Master, scratch: Path, answer: Connection) -> None:
     private, submission = root / "source" / PRIVATE, root / "submission"
+    bench = ExitStack()  # Never closed: only root can clear it away.
     try:
         resource.setrlimit(resource.RLIMIT_AS, (INTAKE_BYTES, INTAKE_BYTES))
         folder = private / "support"
@@ -55,7 +57,7 @@ def _grade(root: Path, master: Master, scratch: Path, answer: Connection) -> Non
         found = find_notebooks(read_contents([submission]), master, support)
         work = repair(found, master)
         tempfile.tempdir = str(scratch)
-        with judging_bench(support, [private, submission]) as remote:
+        with closing(bench.enter_context(judging_bench(support, [private, submission]))) as remote:
             resource.setrlimit(resource.RLIMIT_AS, (JUDGING_BYTES, JUDGING_BYTES))
             if os.geteuid() == 0:
                 _give_up_root(scratch)
@@ -65,12 +67,11 @@ def _grade(root: Path, master: Master, scratch: Path, answer: Connection) -> Non
             result = judge(work, master, remote, master.points)
             result.attention += disagreements(found.passed_at_hand_in, master, result)
             answer.send(result)
-            remote.close()
-            os._exit(0)  # Only root can clear the bench away.
     except (MachineFault, OSError) as fault:
         answer.send(MachineFault(str(fault)))
     except Exception as error:
         answer.send(f"{type(error).__name__}: {error}"[:300])
+    os._exit(0)
 
 
 def _result(root: Path, master: Master) -> Result | MachineFault | str:
