@@ -6,6 +6,7 @@ import os
 import signal
 import site
 import sys
+import tempfile
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -89,7 +90,7 @@ def _system_call_filter() -> Callable[[], None] | None:
     for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
         calls.add_rule(seccomp.ALLOW, "fcntl", seccomp.Arg(1, seccomp.EQ, command))
     calls.add_rule(seccomp.ALLOW, "ioctl", seccomp.Arg(1, seccomp.EQ, termios.FIOCLEX))
-    with open(os.memfd_create("filter"), "r+b") as file:  # Compile it once, not in each child.
+    with tempfile.TemporaryFile() as file:  # Compile it once, not in each child.
         calls.export_bpf(file)
         file.seek(0)
         return partial(_apply_filter, file.read())

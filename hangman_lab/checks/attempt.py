@@ -188,6 +188,9 @@ def problem_from(error: BaseException) -> Problem:
     own = [(frame, number) for frame, number in passed if is_own(frame.f_code, frame.f_globals)]
     if not own:
         return Problem(kind, message)
+    if isinstance(error, TooSlow):  # It may have been stopped anywhere in a task that it calls.
+        files = [frame.f_code.co_filename for frame, _ in own if frame.f_code.co_name != "<module>"]
+        own = [place for place in own if place[0].f_code.co_filename in files[:1]] or own
     frame, number = own[-1]
     number, code = number or frame.f_code.co_firstlineno, frame.f_code
     line = linecache.getline(code.co_filename, number).strip()[:300]

@@ -36,17 +36,20 @@ GRADED = [notebook for notebook in MASTER.notebooks if not notebook.outline.opti
 # One kernel serves every notebook, so it must forget what a restart would. Its checks count CPU
 # time, so that a busy machine fails none.
 RUN_ALL = """
-def run_all(cells):
+async def run_all(cells):
     import os, re, sys, time
     from IPython.utils.capture import capture_output
     from hangman_lab.checks.setting import checking
+    from hangman_lab.notebooks import earlier
 
     shell, path, passed = get_ipython(), sys.path[:], []
     shell.reset(new_session=False)
+    earlier._current = None
     shell.compile.reset_compiler_flags()
     for cell in cells:
         with capture_output() as shown, checking(clock=time.process_time):
-            ran = shell.run_cell(cell).success
+            python = shell.transform_cell(cell)
+            ran = (await shell.run_cell_async(cell, transformed_cell=python)).success
         passed.append(ran and not re.search("^[○◔✗]", shown.stdout, re.M))
     for name, module in list(sys.modules.items()):
         names = getattr(module, "__dict__", {})
@@ -81,9 +84,9 @@ class Jupyter:
 
     def run_all(self, cells):
         """For each cell, whether it ran to its end with no check held back."""
-        result = {"passed": f"str(run_all({cells!r}))"}
+        program, result = f"{RUN_ALL}passed = await run_all({cells!r})", {"passed": "str(passed)"}
         reply = self.client.execute(
-            RUN_ALL, user_expressions=result, allow_stdin=False, reply=True, timeout=600
+            program, user_expressions=result, allow_stdin=False, reply=True, timeout=600
         )
         answer = reply["content"]["user_expressions"]["passed"]
         assert answer["status"] == "ok", answer

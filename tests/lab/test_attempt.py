@@ -76,3 +76,9 @@ def test_only_plain_data_is_compared():
 )
 def test_what_counts_as_the_expected_value(got, expected, same):
     assert matches(got, expected) is same
+
+
+def test_an_endless_loop_is_not_laid_at_the_door_of_a_task_that_it_calls(kernel):
+    kernel.run("def busy():\n    for _ in range(10**5):\n        pass")
+    kernel.run("def f():\n    while True:\n        busy()")
+    assert attempt(kernel["f"], seconds=0.05).problem.function == "f"
