@@ -145,7 +145,7 @@ def test_a_students_folder_runs_a_check_on_python_3_10(tmp_path):
 import pathlib, sys
 assert sys.version_info[:2] == (3, 10)
 for path in pathlib.Path("hangman_lab").rglob("*.py"):
-    module = ".".join(path.with_suffix("").parts)
+    module = ".".join(path.with_suffix("").parts).removesuffix(".__init__")
     compile(path.read_bytes(), module, "exec") if ".widgets" in module else __import__(module)
 from hangman_lab import check
 

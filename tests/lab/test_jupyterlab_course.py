@@ -99,7 +99,7 @@ def test_a_student_answers_saves_plays_mends_and_hands_in(
     last.run(last.cell("load_earlier("))
     report = last.run(last.cell("hand_in()"))
     expect(report.get_by_role("row", name="take_turn")).to_contain_text("passes")
-    expect(report.get_by_role("row", name="clever_turn")).to_contain_text("not started")
+    expect(report.get_by_role("row", name="04_clever_hangman")).to_contain_text("not started")
     with ZipFile(folder / "clever_hangman-hand-in.zip") as handed_in:
         for name in ("01_basic_game.ipynb", "02_change_knowledge.ipynb"):
             assert handed_in.read(name) == (folder / name).read_bytes()
