@@ -146,7 +146,10 @@ import pathlib, sys
 assert sys.version_info[:2] == (3, 10)
 for path in pathlib.Path("hangman_lab").rglob("*.py"):
     module = ".".join(path.with_suffix("").parts).removesuffix(".__init__")
-    compile(path.read_bytes(), module, "exec") if ".widgets" in module else __import__(module)
+    try:
+        __import__(module)
+    except ModuleNotFoundError as error:  # This Python has only the standard library.
+        assert error.name in ("ipywidgets", "IPython")
 from hangman_lab import check
 
 def start_knowledge(length):

@@ -128,9 +128,11 @@ class _Judging:
         return self.master.tasks[: self.master.tasks.index(task)]
 
     def _is_newer(self, version: Version) -> bool:
-        """Whether the task's own function was written again since its best version."""
-        new = version.program[len(self.best[version.task].program) :]
-        return any(s.kind != "other" and version.task in s.binds for s in new)
+        """Whether the task was written again since its best version, or got a helper it lacked."""
+        best = self.best[version.task]
+        new = version.program[len(best.program) :]
+        rewritten = any(s.kind != "other" and version.task in s.binds for s in new)
+        return rewritten or bool(bound_by(version.code) - bound_by(best.code))
 
     def _run(self, tests: list[Test], version: Version, loan: Loan) -> dict[str, Verdict]:
         own = bound_by(version.code).difference(loan.tasks)

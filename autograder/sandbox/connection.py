@@ -79,7 +79,8 @@ class Connection:
         self.closed = True
         with suppress(psutil.Error):
             self.process.kill()
-            if psutil.WINDOWS:  # Its files can't be deleted until it has gone.
+        if psutil.WINDOWS:  # Its files can't be deleted until it has gone.
+            with suppress(psutil.Error):
                 self.process.wait(5)
         self.line.reader.close()
         with suppress(OSError):

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -19,6 +20,7 @@ class StudentFolder:
 
     def __init__(self, path: Path, shared: Path) -> None:
         self.path, self.shared = path, shared
+        self.walking = threading.Lock()  # Windows can't delete a folder that is being listed.
         names = [file.relative_to(shared) for file in files_under(shared)]
         self.given = {
             str(path / name): str(shared / name) for name in names if name.parts[0] != "hangman_lab"
@@ -47,20 +49,29 @@ class StudentFolder:
         return os.name == "nt" or all(map(os.path.islink, self.given))
 
     def clear(self) -> None:
+        with self.walking:
+            while entries := list(os.scandir(self.path)):
+                for entry in entries:
+                    with suppress(FileNotFoundError):  # A test's temporary file deletes itself.
+                        self._remove(entry)
+
+    def _remove(self, entry: os.DirEntry[str]) -> None:
         """Move what is nested up a level at a time, so that no depth of folders is too much."""
-        while entries := list(os.scandir(self.path)):
-            for entry in entries:
-                if not entry.is_dir(follow_symlinks=False):
-                    os.unlink(entry)
-                    continue
-                for inner in list(os.scandir(entry)):
-                    if inner.is_dir(follow_symlinks=False):
-                        os.rename(inner, self.path / uuid4().hex)
-                    else:
-                        os.unlink(inner)
-                os.rmdir(entry)
+        if not entry.is_dir(follow_symlinks=False):
+            os.unlink(entry)
+            return
+        for inner in list(os.scandir(entry)):
+            if inner.is_dir(follow_symlinks=False):
+                os.rename(inner, self.path / uuid4().hex)
+            else:
+                os.unlink(inner)
+        os.rmdir(entry)
 
     def is_overfull(self) -> bool:
+        with self.walking:
+            return self._is_past_a_limit()
+
+    def _is_past_a_limit(self) -> bool:
         count = size = 0
         folders = [str(self.path)]
         for folder in folders:

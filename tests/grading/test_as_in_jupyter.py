@@ -51,6 +51,7 @@ async def run_all(cells):
             python = shell.transform_cell(cell)
             ran = (await shell.run_cell_async(cell, transformed_cell=python)).success
         passed.append(ran and not re.search("^[○◔✗]", shown.stdout, re.M))
+    shell.user_ns.pop("__file__", None)  # `%run -i` leaves it, and __main__ must stay.
     for name, module in list(sys.modules.items()):
         names = getattr(module, "__dict__", {})
         place = os.path.abspath(names.get("__file__") or [*names.get("__path__", ()), "/"][0])
@@ -136,7 +137,9 @@ def test_what_passes_in_the_notebook_earns_its_marks(entry, jupyter, remote):
     contents = Contents([File(name, text.encode(), 0) for name, text in files.items()])
     result = judge(repair(find_notebooks(contents, MASTER), MASTER), MASTER, remote, MASTER.points)
     verdicts = {cell: result.verdicts[cell] for cell in in_jupyter}
-    assert in_jupyter == {cell: not verdict.failed_visible for cell, verdict in verdicts.items()}
+    # Some answers print, or give sets, which the solution's games don't expect. Jupyter then
+    # fails those games, and the grader passes them only by following through.
+    assert in_jupyter == {c: v.passed and not v.followed_through for c, v in verdicts.items()}
+    assert all(passed for cell, passed in in_jupyter.items() if TESTS[cell].task == entry.task)
     assert {cell: verdict.detail for cell, verdict in verdicts.items() if not verdict.passed} == {}
     assert verdicts and not result.attention
-    assert not any(verdict.followed_through for verdict in verdicts.values())

@@ -175,7 +175,7 @@ def test_alone_in_a_folder_it_is_filled_in_checked_and_played(kernel_with_no_kit
     (folder / "mine.ipynb").write_text(json.dumps(edition("clever_hangman")[0]))
     with serving(folder, tmp_path) as lab:
         notebook = lab.open(page, "mine.ipynb")
-        probe = notebook.cell("with_topping(")
+        probe = notebook.cell("week = [")
         notebook.edit(probe, "import ipywidgets; print(ipywidgets.__version__)\nimport autograder")
         said = notebook.run(probe)
         expect(said).to_contain_text(re.compile(rf"^{kernel_with_no_kit}\.\d"))

@@ -36,7 +36,7 @@ CLASS = {
 # As in a container whose kernel has no Landlock, and whose image has no libseccomp.
 NO_KERNEL_GUARDS = """
 import sys, types
-sys.modules["landlockpy"] = types.SimpleNamespace(supported=lambda: False)
+sys.modules["landlockpy"] = types.SimpleNamespace(abi_version=lambda: 0)
 import ctypes.util
 ctypes.util.find_library = lambda name: None
 """
@@ -123,10 +123,10 @@ def test_marks_and_hints_are_those_of_hangman_grade(graded, container, student):
     assert results["score"] == float(row["score"])
     assert (results["score"] == 92) == (student in ("all-right", "clears-the-screen"))
     assert (ATTENTION in results["output"]) == (row["status"] == "needs_attention")
-    for test in results["tests"]:
+    for test in (test for test in results["tests"] if "score" in test):
         assert test["output"] or test["status"] == "passed"
         if student != "allocates":  # Which limit it meets first depends on the machine.
-            assert all(line in feedback for line in test["output"].splitlines())
+            assert [line for line in test["output"].splitlines() if line not in feedback] == []
     assert 0 < container.peak < 768 * 2**20
     if student == "allocates":
         assert "MemoryError" in json.dumps(results)
@@ -163,7 +163,7 @@ def test_student_code_reaches_no_secret_without_landlock_or_seccomp(graded, bare
         "start_knowledge": f"open('{master}').read()",
         "format_knowledge": f"open('{root}/results/results.json', 'w')",
         "clean_guess": f"open('{root}/submission_metadata.json').read()",
-        "find_positions": f"open('{root}/source/autograder/master.py', 'a')",
+        "find_positions": f"open('{root}/source/autograder/course/master.py', 'a')",
         "load_words": "open('data/words.txt', 'a')",
         "family_counts": "import psutil; open(f'/proc/{psutil.Process().parent().ppid()}/mem')",
     }

@@ -17,6 +17,7 @@ from autograder.judging.judge import judge
 from autograder.judging.trial import try_sandbox
 from autograder.sandbox import launcher
 from autograder.sandbox.fault import MachineFault
+from autograder.sandbox.folder import StudentFolder
 from hangman_lab.checks.report import Report
 from hangman_lab.notebooks import program
 from hangman_lab.notebooks.statements import parse_cell
@@ -48,6 +49,25 @@ def judged(bench, task, answer, files=None):
 
 def passes(result):
     return result.verdicts["test_start_knowledge"].passed
+
+
+def test_a_wrong_answer_is_explained_with_a_helper_that_stands_in_a_later_cell(bench):
+    answer = "def start_knowledge(length):\n    return blanks(length)\ndef blanks(n):\n    return 7"
+    work = bench.work("start_knowledge", answer)
+    helper = next(index for index, each in enumerate(work.program) if "blanks" in each.binds)
+    work.places = {"start_knowledge": [helper]}
+    result = judge(work, MASTER, bench.remote, ["start_knowledge"])
+    shown = result.verdicts["test_start_knowledge"].shown
+    assert "got       7" in shown and "NameError" not in shown
+    assert "def blanks" in result.answers["start_knowledge"]
+
+
+def test_a_file_that_goes_while_the_folder_is_cleared_is_no_fault(tmp_path, monkeypatch):
+    folder, unlink = StudentFolder(tmp_path, tmp_path), os.unlink
+    (tmp_path / "temporary.txt").touch()
+    monkeypatch.setattr(os, "unlink", lambda path: [unlink(path), unlink(path)])
+    folder.clear()
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_a_failed_check_brings_its_trace_and_line(bench):

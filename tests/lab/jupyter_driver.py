@@ -105,6 +105,7 @@ class Notebook:
     def cell(self, text):
         """The first code cell whose source holds `text`."""
         sources = self.sources()
+        expect(self.cells).to_have_count(len(sources))  # A long notebook is drawn in stages.
         code = self.cells.evaluate_all("all => all.map(c => c.matches('.jp-CodeCell'))")
         found = [index for index, source in enumerate(sources) if code[index] and text in source]
         assert found, f"no code cell holds {text!r}"
