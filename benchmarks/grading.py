@@ -25,6 +25,7 @@ from autograder.commands.demo import ASSIGNMENT, STUDENTS, Notebooks, answers, h
 
 SCRIPTS = sysconfig.get_path("scripts")
 ENVIRONMENT = os.environ | {"PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"}
+ENVIRONMENT.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed kit has bytecode, as nbgrader has.
 GRADE = ["hangman", "grade", ASSIGNMENT]
 # The demo's students whose files nbgrader can take: two right for every six with a mistake.
 KINDS = [

@@ -1,5 +1,6 @@
 """Spread jobs over worker processes, which never outlive the grader."""
 
+import gc
 import multiprocessing
 import os
 import pickle
@@ -14,6 +15,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import cache
+from multiprocessing.queues import SimpleQueue
 from pathlib import Path
 
 from autograder.course.files import write_whole
@@ -90,7 +92,13 @@ class Workers:
 
     def _start(self, size: int) -> None:
         context = multiprocessing.get_context("spawn")
-        self.pool = ProcessPoolExecutor(size, context, _start_worker, (self.scratch,))
+        cores: SimpleQueue[int] | None = None
+        if sys.platform == "linux" and size == usable_cores():
+            cores = context.SimpleQueue()
+            for core in os.sched_getaffinity(0):
+                cores.put(core)
+        self.cores = cores  # It must last until every worker has started.
+        self.pool = ProcessPoolExecutor(size, context, _start_worker, (self.scratch, cores))
         with _ctrl_c_held_back():
             self.trial = self.pool.submit(_try_the_solution, self.scratch)
 
@@ -119,7 +127,10 @@ def _ctrl_c_held_back() -> Iterator[None]:
 # The rest runs in the workers.
 
 
-def _start_worker(scratch: Path) -> None:
+def _start_worker(scratch: Path, cores: "SimpleQueue[int] | None") -> None:
+    if sys.platform == "linux" and cores:
+        with suppress(OSError):  # A worker and its child take turns, which is quicker on one core.
+            os.sched_setaffinity(0, [cores.get()])
     with _ctrl_c_held_back():
         signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_die_with_grader, args=[scratch], daemon=True).start()
@@ -137,6 +148,7 @@ def _die_with_grader(scratch: Path) -> None:
 def _bench(scratch: Path) -> tuple[Grader, Remote]:
     """Set up within the first job, so that a failure reaches the grader as that job's error."""
     grader, secrets = pickle.loads((scratch / _SETUP_FILE).read_bytes())
+    gc.freeze()  # What is here now lasts, so the collector needn't walk through it again.
     return grader, _kept_open.enter_context(judging_bench(grader.support, secrets))
 
 

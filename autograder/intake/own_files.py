@@ -44,7 +44,7 @@ def find_own_files(
     for saved in used:  # A script that stands for a notebook runs whatever its name.
         left_out.pop(PurePosixPath(saved.path).name, None)
     code = "\n".join(cell.source for saved in used for cell in saved.cells if cell.is_code)
-    words = set(re.findall(r"[\w-]+(?:\.\w+)?", code))
+    words = set(re.findall(r"[\w-]+(?:\.\w+)?", code) if left_out else [])
     needed = [why for path, why in left_out.items() if PurePosixPath(path).name in words]
     return OwnFiles(
         {path: files[path] for path in chosen},

@@ -85,6 +85,8 @@ class _Judging:
         task, tests = version.task, self.master.tests_of(version.task)
         if task in self.best and not self.failed(task):
             return
+        if task in self.best and self._fails_as_before(version):
+            return
         if version.earlier & self.suspects:  # Go straight to follow-through.
             verdicts = {test.id: Verdict(state="waiting") for test in tests}
         else:
@@ -126,6 +128,13 @@ class _Judging:
 
     def _before(self, task: str) -> list[str]:
         return self.master.tasks[: self.master.tasks.index(task)]
+
+    def _fails_as_before(self, version: Version) -> bool:
+        """Code that looks unchanged has its tests run again only if a failed one now passes."""
+        if version.code != self.best[version.task].code or version.earlier & self.suspects:
+            return False
+        (verdict,) = self._run(self.failed(version.task)[-1:], version, Loan()).values()
+        return not verdict.passed
 
     def _is_newer(self, version: Version) -> bool:
         """Whether the task was written again since its best version, or got a helper it lacked."""

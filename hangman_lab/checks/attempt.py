@@ -91,7 +91,8 @@ class Screen(io.StringIO):
     tracer: Tracer | None = None
 
     def write(self, text: str) -> int:
-        super().write(text[: max(0, MAX_PRINTED - self.tell())])
+        if (room := MAX_PRINTED - self.tell()) > 0:
+            io.StringIO.write(self, text[:room])  # Quicker than `super`, in every `print`.
         if self.tracer:
             self.tracer.saw_printed(text)
         return len(text)

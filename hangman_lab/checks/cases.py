@@ -163,8 +163,10 @@ class Case:
             self.outcome.problem = None
 
     def _judge(self) -> None:
-        self.require(not self.outcome.problem, str(self.outcome.problem))
-        self.require(not self.untyped, f"It ended early, and never asked for {show(self.untyped)}.")
+        if self.outcome.problem:
+            self.require(False, str(self.outcome.problem))
+        if self.untyped:
+            self.require(False, f"It ended early, and never asked for {show(self.untyped)}.")
         # Where only the arguments count, the function must still do something, to earn the mark.
         excused = self.unchanged == "only" and (self.wrong_value_only or self.changed_arguments)
         if self.wrong_result and not excused:

@@ -28,24 +28,24 @@ def plain(value: Any, inside: tuple[int, ...] = ()) -> Any:
     """
     if value is None or type(value) in (str, int, bool, float, Opaque):
         return value
+    if len(inside) < MAX_DEPTH and id(value) not in inside:  # The commonest kinds come first.
+        inside = (*inside, id(value))
+        if isinstance(value, (list, tuple)):
+            items = [item if type(item) is str else plain(item, inside) for item in value]
+            return items if isinstance(value, list) else tuple(items)
+        if isinstance(value, (dict, Mapping)):
+            return {plain(key, inside): plain(value[key], inside) for key in value}
+        if isinstance(value, Set):
+            keys = {plain(item, inside) for item in value}
+            return frozenset(keys) if isinstance(value, frozenset) else keys
+        if type(value).__module__ == "numpy" and hasattr(value, "tolist"):
+            return plain(value.tolist(), inside)
     if isinstance(value, str):
         return str.__str__(value)
     if isinstance(value, PurePath):
         return str(value)
     if isinstance(value, Real):
         return int(value) if isinstance(value, Integral) else float(value)
-    if len(inside) < MAX_DEPTH and id(value) not in inside:
-        inside = (*inside, id(value))
-        if type(value).__module__ == "numpy" and hasattr(value, "tolist"):
-            return plain(value.tolist(), inside)
-        if isinstance(value, Mapping):
-            return {plain(key, inside): plain(value[key], inside) for key in value}
-        if isinstance(value, Set):
-            keys = {plain(item, inside) for item in value}
-            return frozenset(keys) if isinstance(value, frozenset) else keys
-        if isinstance(value, (list, tuple)):
-            items = [item if type(item) is str else plain(item, inside) for item in value]
-            return items if isinstance(value, list) else tuple(items)
     return Opaque("function" if callable(value) else type(value).__name__)
 
 
