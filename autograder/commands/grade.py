@@ -1,5 +1,6 @@
 """`hangman grade`."""
 
+import gc
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -73,6 +74,7 @@ def grade(
         from autograder.intake.collect import collect
         from autograder.output.summary import summary
 
+        gc.freeze()  # The collector needn't walk through those modules again.
         if gaps := workers.check_the_machine():
             typer.echo(f"Warning: on this system, students' code can {'; '.join(gaps)}.", err=True)
         batch = collect(course, master, submissions, listed, Path(temporary), groups)

@@ -5,6 +5,9 @@
    marks, and our own fixed hints, come out of that child.
 3. Run the visible part of each failed test inside the child, as the notebook would. That child
    has seen no hidden input and holds no solution, so what it says may go in the feedback.
+
+To save time, a task that calls a wrong one skips round 1 at first. If it then fails in round 2,
+it goes through both.
 """
 
 from collections.abc import Collection, Iterable
@@ -35,7 +38,7 @@ def judge(work: Work, master: Master, remote: Remote, tasks: Collection[str]) ->
     """Judge `tasks`. The tests of any other task stay "not started"."""
     if not remote.plans:
         rehearse(master, remote)
-    judging = _Judging(work, master, remote)
+    judging = _Judging(work, master, remote, tasks)
     missing = {task: f"{task} wasn't in what was handed in." for task in master.tasks}
     remote.begin_student(work.files, missing)
     versions = [
@@ -43,15 +46,12 @@ def judge(work: Work, master: Master, remote: Remote, tasks: Collection[str]) ->
     ]
     try:
         with checking(outline=master.outline):
-            # In the program's order, so that one child runs each statement once.
-            for version in sorted(versions, key=lambda version: len(version.program)):
-                judging.try_own_code(version)
-            faulty = {task for task in tasks if judging.failed(task)}
-            for step in (judging.follow_through, judging.explain):
-                remote.stop()
-                for task in master.tasks:
-                    if task in judging.best and judging.failed(task):
-                        step(judging.best[task], faulty)
+            judging.mark(versions, may_skip=True)
+            again = judging.forget_bad_skips()
+            judging.mark([v for v in versions if v.task in again], may_skip=False)
+            remote.stop()
+            for version in judging.failing(tasks):
+                judging.explain(version)
     except StudentTimeUsedUp:
         judging.result.attention.append(
             f"The code used over {STUDENT_SECONDS} seconds in all, so some tests weren't run."
@@ -62,7 +62,7 @@ def judge(work: Work, master: Master, remote: Remote, tasks: Collection[str]) ->
 
 
 class _Judging:
-    def __init__(self, work: Work, master: Master, remote: Remote) -> None:
+    def __init__(self, work: Work, master: Master, remote: Remote, tasks: Iterable[str]) -> None:
         self.work, self.master, self.remote = work, master, remote
         self.result = Result(
             verdicts={
@@ -74,6 +74,8 @@ class _Judging:
             attention=list(work.attention),
         )
         self.best: dict[str, Version] = {}  # The version of each task that counts.
+        self.skipped: set[str] = set()  # Tasks that went straight to round 2.
+        self.faulty = set(tasks)  # Those that haven't passed on the student's own code, so far.
         self.problems: dict[str, list[Problem]] = {}  # What stopped the calls to each task.
         self.suspects: set[str] = set()  # Functions that may be endless.
         self.cleared: set[str] = set()  # Functions of tasks that finished in time.
@@ -81,14 +83,43 @@ class _Judging:
     def failed(self, task: str) -> list[Test]:
         return [t for t in self.master.tests_of(task) if not self.result.verdicts[t.id].passed]
 
+    def failing(self, tasks: Collection[str]) -> list[Version]:
+        """The version that counts of each of these tasks that has a failed test, in order."""
+        tried = (task for task in self.master.tasks if task in tasks and task in self.best)
+        return [self.best[task] for task in tried if self.failed(task)]
+
+    def mark(self, versions: list[Version], may_skip: bool) -> None:
+        """Rounds 1 and 2."""
+        self.remote.stop()
+        # In the program's order, so that one child runs each statement once.
+        for version in sorted(versions, key=lambda version: len(version.program)):
+            if may_skip and version.task not in self.best and version.earlier & self.faulty:
+                self.skipped.add(version.task)
+            self.try_own_code(version)
+            if not self.failed(version.task):
+                self.faulty.discard(version.task)
+        self.remote.stop()
+        for version in self.failing({version.task for version in versions}):
+            self.follow_through(version)
+
+    def forget_bad_skips(self) -> set[str]:
+        """The skipped tasks that still fail, or that call no wrong task after all."""
+        again: set[str] = set()
+        for task in (task for task in self.master.tasks if task in self.skipped):
+            if self.failed(task) or not self.best[task].earlier & (self.faulty - again):
+                again.add(task)
+                del self.best[task]
+        self.skipped -= again
+        return again
+
     def try_own_code(self, version: Version) -> None:
         task, tests = version.task, self.master.tests_of(version.task)
         if task in self.best and not self.failed(task):
             return
-        if task in self.best and self._fails_as_before(version):
-            return
-        if version.earlier & self.suspects:  # Go straight to follow-through.
+        if task in self.skipped or version.earlier & self.suspects:
             verdicts = {test.id: Verdict(state="waiting") for test in tests}
+        elif task in self.best and self._fails_as_before(version):
+            return
         else:
             verdicts = self._run(tests, version, Loan())
         gain = _worth(verdicts.values()) - _worth(self.result.verdicts[test.id] for test in tests)
@@ -97,19 +128,19 @@ class _Judging:
             self.best[task] = version
             self.result.verdicts |= verdicts
 
-    def follow_through(self, version: Version, faulty: set[str]) -> None:
+    def follow_through(self, version: Version) -> None:
         if not version.earlier:
             return
         loan = correct_versions(self._before(version.task), self.master)
         for cell, second in self._run(self.failed(version.task), version, loan).items():
             first = self.result.verdicts[cell]
-            blameless = version.earlier & faulty or first.state == "waiting"
+            blameless = version.earlier & self.faulty or first.state == "waiting"
             if second.score > first.score or (blameless and second.score == first.score):
                 detail = "" if second.passed else first.detail
                 self.result.verdicts[cell] = replace(second, detail=detail, followed_through=True)
 
-    def explain(self, version: Version, faulty: set[str]) -> None:
-        lent = [task for task in self._before(version.task) if task in faulty]
+    def explain(self, version: Version) -> None:
+        lent = [task for task in self._before(version.task) if task in self.faulty]
         loan = correct_versions(lent, self.master, apart=True)
         verdicts = {test: self.result.verdicts[test.id] for test in self.failed(version.task)}
         explain(verdicts, version, loan, self.master, self.remote)
@@ -131,7 +162,7 @@ class _Judging:
 
     def _fails_as_before(self, version: Version) -> bool:
         """Code that looks unchanged has its tests run again only if a failed one now passes."""
-        if version.code != self.best[version.task].code or version.earlier & self.suspects:
+        if version.code != self.best[version.task].code:
             return False
         (verdict,) = self._run(self.failed(version.task)[-1:], version, Loan()).values()
         return not verdict.passed
