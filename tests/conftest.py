@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 from pathlib import Path
 from unittest.mock import patch
 
@@ -9,6 +10,12 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 SLOW_FIXTURES = {"browser": "browser", "new_course": "whole_class", "release_1": "whole_class"}
+
+
+@pytest.fixture(scope="session", autouse=True)
+def ctrl_c_works():
+    """A run in the background ignores Ctrl-C, and so would every program that a test starts."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
