@@ -1,6 +1,7 @@
 """Try an entry twice: under the real judge for its marks, and as its student would see it."""
 
 import io
+import random
 import time
 from contextlib import redirect_stdout
 from dataclasses import dataclass
@@ -65,6 +66,7 @@ def try_entry(entry, bench, always_explain=False):
 
 def failures_seen(task, answer, bench, explains):
     master, failures = bench.master, []
+    random.seed(0)
     program = Program(time.process_time)
     program.expect(dict.fromkeys(master.tasks, ""))
     program.run(bench.work(task, answer).program)
