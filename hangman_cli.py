@@ -3,7 +3,6 @@
 import errno
 import io
 import sys
-from importlib.metadata import version
 from tempfile import gettempdir
 from typing import Annotated
 
@@ -29,6 +28,8 @@ for game in (play, serve, solve):
 
 def _show_version(asked: bool) -> None:
     if asked:
+        from importlib.metadata import version
+
         typer.echo(f"hangman {version('hangman-kit')}")
         raise typer.Exit
 

@@ -18,6 +18,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from statistics import median
 
 import psutil
 
@@ -33,7 +34,7 @@ KINDS = [
     *["first-copy-only", "edits-the-list", "no-tie-rule", "prints-the-board"],
     *["syntax-error", "ran-out-of-time"],
 ]
-TIMES_AS_FAST = 60  # With traces and the search for a line.
+TIMES_AS_FAST = 75  # With traces and the search for a line.
 ENDLESS = {
     "a loop": "while True:\n    pass",
     "a loop that catches everything": "while True:\n  try: len('')\n  except: pass",
@@ -43,13 +44,14 @@ ENDLESS = {
 
 def run(course: Path, *command: str) -> tuple[float, float]:
     """The command's seconds, and the peak megabytes of its main process."""
+    os.sync()  # Or the disk may still be busy with the class that we made.
     start, peak = time.perf_counter(), 0
     with tempfile.TemporaryFile() as log:
         process = psutil.Popen(command, cwd=course, env=ENVIRONMENT, stdout=log, stderr=log)
         while process.poll() is None:
-            with suppress(psutil.NoSuchProcess):
+            with suppress(psutil.NoSuchProcess, psutil.TimeoutExpired):
                 peak = max(peak, process.memory_info().rss)
-            time.sleep(0.02)
+                process.wait(0.25)
         if process.returncode:
             log.seek(0)
             sys.exit(log.read().decode()[-3000:])
@@ -88,11 +90,14 @@ def nbgrader_seconds(course: Path) -> float:
 
 
 def speed(built: Path, size: int, sample: int) -> bool:
-    course = class_of(size, built)
-    ours, again = run(course, *GRADE)[0], run(course, *GRADE)[0]
+    """Our time is the median of runs before and after nbgrader's, since machines drift."""
+    courses = [class_of(size, built) for _ in range(4)]
+    times = [run(course, *GRADE)[0] for course in courses[:2]]
     sample = min(sample, size)
     start_up = 3 * run(built, "nbgrader", "export")[0]  # It is started three times.
     sampled = nbgrader_seconds(class_of(sample, built))
+    times += [run(course, *GRADE)[0] for course in courses[2:]]
+    ours, again = median(times), run(courses[0], *GRADE)[0]
     theirs = start_up + (sampled - start_up) * size / sample
     print(f"{size} students: hangman grade {ours:.1f} s, and {again:.1f} s with nothing changed")
     print(f"  nbgrader: {sampled:.0f} s for {sample} of them, so {theirs:.0f} s for all")

@@ -68,7 +68,7 @@ def grade(
             grader, jobs or usable_cores(), Path(temporary), [course.root, handed_in]
         ) as workers,
     ):
-        # These are slow to import. The first worker starts meanwhile.
+        # These are slow to import. The first workers start meanwhile.
         skip_nbgraders_server()
         from autograder.grading.run import grade_class
         from autograder.intake.collect import collect

@@ -36,7 +36,7 @@ def usable_cores() -> int:
 
 
 class Workers:
-    """The first starts at once, and tries the solution while the class is being collected.
+    """The first two start at once, and try the solution while the main process imports the rest.
 
     `secrets` are folders that students' code must not read.
     """
@@ -100,7 +100,8 @@ class Workers:
         self.cores = cores  # It must last until every worker has started.
         self.pool = ProcessPoolExecutor(size, context, _start_worker, (self.scratch, cores))
         with _ctrl_c_held_back():
-            self.trial = self.pool.submit(_try_the_solution, self.scratch)
+            for _ in range(min(size, 2)):
+                self.trial = self.pool.submit(_try_the_solution, self.scratch)
 
     def _stop(self) -> None:
         for process in multiprocessing.active_children():

@@ -44,6 +44,7 @@ class Child:
         self.line = line
         self.program = Program(CLOCK, lambda *running: line.send("running", *running))
         self.solutions: dict[str, Any] = {"__name__": "__main__"}  # The lent code's globals.
+        self.twin = random.Random(0)  # Kept in step with `random`, to tell when a call draws.
 
     def serve(self) -> list[Any]:
         """Carry out requests until the judge sends something else, and return that."""
@@ -74,6 +75,7 @@ class Child:
             Statement(source, frozenset(binds), kind=kind, line=line, cell=cell, notebook=notebook)
             for source, binds, kind, line, cell, notebook in statements
         )
+        self.twin.setstate(random.getstate())
         failures, program.failures = program.failures, []
         return [[source, problem_to_data(problem)] for source, problem in failures]
 
@@ -92,6 +94,7 @@ class Child:
         function, keyboard = self.program.names.get(task), self._judge_function("keyboard")
         tracer = Tracer() if traced else None
         did = attempt(function, arguments, keywords, keyboard, seconds, CLOCK, tracer)  # type: ignore[arg-type]
+        did.random = self._drew()
         trace = Report("wrong", "", trace=tracer.steps[:MAX_STEPS]).to_data() if tracer else None
         return [outcome_to_data(did), trace]
 
@@ -106,6 +109,7 @@ class Child:
             task, arguments, keywords, typing = from_json(call)
             typist = Typist(typing)
             did = attempt(self.program.names[task], arguments, keywords, typist, seconds, CLOCK)
+            did.random = self._drew()
             results.append(to_json([outcome_to_data(did), typist.screens]))
             size, drew = size + len(results[-1]), did.random
             ran_out = did.problem and did.problem.kind in RAN_OUT
@@ -118,6 +122,12 @@ class Child:
         with checking(outline=outline_from_json(outline), clock=CLOCK, seconds=seconds):
             failure = failure_of(source, self.program.names)
         return report_of(failure, source, headline).to_data() if failure else None
+
+    def _drew(self) -> bool:
+        """Whether `random` has got out of step. This is far quicker than comparing its state."""
+        if drew := random.random() != self.twin.random():
+            self.twin.setstate(random.getstate())
+        return drew
 
     def _define(self, source: str) -> None:
         with suppress(Exception):

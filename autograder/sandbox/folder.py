@@ -25,11 +25,13 @@ class StudentFolder:
         self.given = {
             str(path / name): str(shared / name) for name in names if name.parts[0] != "hangman_lab"
         }
+        self.as_given: dict[str, set[str]] = {}  # The names in each folder, with only those files.
 
     def reset(self, own_files: Mapping[str, bytes]) -> None:
         """Leave only the given files, and those of `own_files` that take the place of none."""
-        self.clear()
-        self._add_given()
+        if not self._is_as_given():
+            self.clear()
+            self._add_given()
         for name, content in own_files.items():
             with suppress(FileExistsError, NotADirectoryError, IsADirectoryError):
                 (self.path / name).parent.mkdir(parents=True, exist_ok=True)
@@ -43,6 +45,16 @@ class StudentFolder:
                 shutil.copyfile(original, place)
             else:
                 os.symlink(original, place)
+        self.as_given = {top: {*folders, *files} for top, folders, files in os.walk(self.path)}
+
+    def _is_as_given(self) -> bool:
+        """Most code leaves it so, and then there is nothing to make again."""
+        try:
+            same = [set(os.listdir(top)) == names for top, names in self.as_given.items()]
+            same += [os.readlink(place) == original for place, original in self.given.items()]
+        except OSError:
+            return False
+        return bool(self.as_given) and all(same)
 
     def has_given(self) -> bool:
         """Whether the given files are all still in place. A child can't make a link of its own."""

@@ -40,6 +40,7 @@ def _import_for_children() -> None:
     with suppress(Exception):  # The judge meets the same error, and reports it.
         list(lab.modules("hints"))
     gc.freeze()
+    gc.set_threshold(20_000)  # Most children end before they need to look for garbage.
 
 
 def _fork_children(confinement: Confinement) -> None:

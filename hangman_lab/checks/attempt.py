@@ -4,7 +4,6 @@ import builtins
 import io
 import linecache
 import math
-import random
 import threading
 import time
 import traceback
@@ -73,7 +72,8 @@ class Outcome:
     keywords: dict[str, Any] = field(default_factory=dict)
     printed: str = ""  # Since the last `input`.
     problem: Problem | None = None
-    random: bool = False  # Whether it drew from `random`, so that another call may differ.
+    # Whether it drew from `random`, so that another call may differ. A check's cases note this.
+    random: bool = False
 
 
 class RemoteFunction(ABC):
@@ -155,7 +155,7 @@ def attempt(
         return function.attempt(arguments, keywords or {}, keyboard)
     given = [_copy(argument) for argument in arguments]
     named = {name: _copy(argument) for name, argument in (keywords or {}).items()}
-    outcome, deadline, dice = Outcome(), Deadline(seconds, clock), random.getstate()
+    outcome, deadline = Outcome(), Deadline(seconds, clock)
 
     def call() -> None:
         with tracer or nullcontext():
@@ -168,7 +168,7 @@ def attempt(
             deadline.run(call)
         except (Exception, Stop, SystemExit) as error:
             outcome.problem = problem_from(error)
-    outcome.printed, outcome.random = screen.clear(), random.getstate() != dice
+    outcome.printed = screen.clear()
     if tracer:
         tracer.finish(outcome.value, outcome.problem.kind if outcome.problem else "")
     return outcome

@@ -1,5 +1,6 @@
 """One case of a check: a call, what it should do, and what it did."""
 
+import random
 import re
 import tempfile
 import weakref
@@ -8,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from hangman_lab.checks.attempt import NoMoreInput, Outcome, Typist, attempt
+from hangman_lab.checks.attempt import NoMoreInput, Outcome, RemoteFunction, Typist, attempt
 from hangman_lab.checks.plain import matches, plain, same_type
 from hangman_lab.checks.setting import current
 from hangman_lab.checks.showing import show, show_call
@@ -147,6 +148,7 @@ class Case:
 
     def _call(self, function: Callable[..., Any], tracer: Tracer | None) -> None:
         typist, setting = Typist(self.typing or ()), current()
+        dice = None if isinstance(function, RemoteFunction) else random.getstate()
         self.outcome = attempt(
             function,
             self.arguments,
@@ -156,6 +158,8 @@ class Case:
             setting.clock,
             tracer,
         )
+        if dice:
+            self.outcome.random = random.getstate() != dice
         self.screens = [*typist.screens, self.outcome.printed]
         self.steps = tracer.steps if tracer else []
         problem = self.outcome.problem

@@ -6,7 +6,7 @@
 import re
 import sys
 from collections.abc import Collection, Mapping
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 MAX_FILE_BYTES = 8 * 2**20
 MAX_TOTAL_BYTES = 24 * 2**20
@@ -78,7 +78,7 @@ def choose_own(
 
 
 def _folders_of(path: str) -> list[str]:
-    return [str(folder) for folder in PurePosixPath(path).parents]
+    return [path[: slash.start()] for slash in re.finditer("/", path)]
 
 
 def _fault(path: str, size: int) -> str:

@@ -25,6 +25,7 @@ from hangman_lab.notebooks.unattended import do_nothing, swapped, unattended
 
 STATEMENT_SECONDS = 4.0
 SUSPECT_SECONDS = 0.2  # For code that has run out of time before.
+_CALLED_NAME = re.compile(r"(?<![.\w])(\w+)\(")
 _LACKED_NAME = re.compile(r"(?:name ')?(\w*)")
 
 
@@ -112,7 +113,7 @@ class Program:
                 if not self._is_defined(lacked):
                     self.waiting.append((statement, lacked))
         if statement.kind == "definition":
-            self.called.update(re.findall(r"(?<![.\w])(\w+)\(", statement.source))
+            self.called.update(_CALLED_NAME.findall(statement.source))
             self.called &= vars(builtins).keys()
         for task in self.tasks:  # A result stored under a task's name doesn't undo the task.
             if callable(self.names.get(task)):

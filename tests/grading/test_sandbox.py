@@ -70,6 +70,39 @@ def test_a_file_that_goes_while_the_folder_is_cleared_is_no_fault(tmp_path, monk
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.parametrize(
+    "meddling",
+    [
+        "pass",
+        "open('note', 'w').close()",
+        "open('data/note', 'w').close()",
+        "os.remove('data/a'); open('data/a', 'w').close()",
+        "os.rename('data/a', 'c'); os.rename('data/b', 'data/a'); os.rename('c', 'data/b')",
+        "os.rename('data', 'old'); open('data', 'w').close()",
+    ],
+)
+def test_the_next_child_finds_only_the_given_files(tmp_path, monkeypatch, meddling):
+    (tmp_path / "shared/data").mkdir(parents=True)
+    (tmp_path / "student").mkdir()
+    for name in "ab":
+        (tmp_path / "shared/data" / name).write_text(name)
+    folder = StudentFolder(tmp_path / "student", tmp_path / "shared")
+    folder.reset({})
+    monkeypatch.chdir(folder.path)
+    exec(meddling)
+    folder.reset({})
+    found = {str(path): path.is_file() and path.read_text() for path in Path().rglob("*")}
+    assert found == {"data": False, "data/a": "a", "data/b": "b"}
+
+
+def test_only_a_call_that_draws_at_random_is_noted_as_one(bench):
+    source = "import random\nrandom.random()\ndef draw(times): random.choices('ab', k=times)"
+    bench.remote.begin_student({}, {})
+    bench.remote.load(parse_cell(source))
+    drew = [bench.remote.call("draw", [times]).random for times in (0, 1, 0, 0, 3, 1)]
+    assert drew == [False, True, False, False, True, True]
+
+
 def test_a_failed_check_brings_its_trace_and_line(bench):
     answer = "def start_knowledge(length):\n    blanks = ['_'] * (length + 1)\n    return blanks"
     verdict = judged(bench, "start_knowledge", answer).verdicts["test_start_knowledge"]
