@@ -3,6 +3,7 @@
 Publishing reads the whole class, so it runs in a process of its own, where it holds up no marker.
 """
 
+import os
 import subprocess
 import sys
 import threading
@@ -37,8 +38,8 @@ class Publisher:
     def _keep_publishing(self) -> None:
         while self._is_due.wait() and not self._is_stopping.is_set():
             self._is_due.clear()
-            # In a session of its own, so that Ctrl+C doesn't stop it half way.
-            done = subprocess.run(self._command, capture_output=True, start_new_session=True)
+            # In a process group of its own, so that Ctrl+C doesn't stop it half way.
+            done = subprocess.run(self._command, capture_output=True, process_group=0)
             said = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
             trouble = (said or "It was stopped.") if done.returncode else ""
             if trouble and trouble != self.trouble:
@@ -50,6 +51,8 @@ class Publisher:
 
 
 def main(folder: str, assignment: str) -> None:
+    if sys.platform != "win32":
+        os.nice(10)  # The markers come first.
     skip_nbgraders_server()
     from autograder.grading.publish import publish
 
