@@ -105,6 +105,7 @@ def test_the_rest_of_the_handouts_game(five_letters, before, guess, sizes):
     assert counts(guess, words, knowledge) == sizes
 
 
+@pytest.mark.slow
 def test_greed_forces_three_misses_where_a_perfect_host_forces_seven(five_letters):
     words, knowledge, _ = after("aiseo", five_letters)
     assert fewest_misses(words, knowledge, greedy) == 3

@@ -65,6 +65,7 @@ def test_lookup_leaves_the_ruling_out_to_the_student(solved):
         lookup("T__T_")
 
 
+@pytest.mark.slow
 def test_the_solution_beats_the_article_on_the_same_phrases(solved, capsys):
     solved.run("win_rate(my_player)")
     yours, article = map(int, re.findall(r"won +(\d+) of 200", capsys.readouterr().out))

@@ -72,6 +72,7 @@ def remote():
 
 @settings(max_examples=25)
 @given(st.randoms(use_true_random=True))
+@pytest.mark.slow
 def test_spoiled_right_work_earns_full_marks(remote, random):
     notebooks = right_work()
     for name, notebook in notebooks.items():
@@ -82,6 +83,7 @@ def test_spoiled_right_work_earns_full_marks(remote, random):
     assert failed_tests(renamed, remote) == []
 
 
+@pytest.mark.slow
 def test_grading_is_as_fair_where_there_is_no_fork(monkeypatch):
     monkeypatch.setattr(launcher, "CAN_FORK", False)
     notebooks = right_work()
