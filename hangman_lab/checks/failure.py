@@ -7,7 +7,7 @@ from hangman_lab.checks.drawing import as_text, trace_as_html, trace_as_text
 from hangman_lab.checks.report import Report
 from hangman_lab.checks.steps import Step
 
-HINT_WIDTH = 88
+HINT_WIDTH = 80
 
 
 class CheckFailed(AssertionError):

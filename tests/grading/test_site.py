@@ -125,7 +125,9 @@ def test_a_student_does_the_assignment_and_earns_the_right_marks(exported, tab, 
     notebook.fill(right)
     notebook.run_all()
     click_to_the_end(notebook.panel.locator(".hm-frame"))
-    notebook.fill({"format_knowledge": SLIP})
+    answer(notebook, "format_knowledge", SLIP)
+    failed = notebook.run(notebook.cell('check("format_knowledge"'))
+    expect(failed).to_have_text(re.compile(r"^✗ format_knowledge.*Watch this call", re.DOTALL))
     notebook.save()
 
     # Notebook 2 loads those answers. An endless loop is stopped, and a saved fix is taken up.

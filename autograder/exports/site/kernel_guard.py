@@ -1,9 +1,11 @@
-"""Runs as each of the site's kernels starts, to make up for two faults of Python in a browser.
+"""Runs as each of the site's kernels starts, to make up for three faults of Python in a browser.
 
 Each thing printed is a message to the page, so an endless loop that prints would freeze the tab.
-And a browser ends any request after five minutes, upon which `input` returns None.
+A browser ends any request after five minutes, upon which `input` returns None.
+And a cell's error is sent last of all, which would put a failed check below its own trace.
 """
 
+import asyncio
 import builtins
 import sys
 import time
@@ -18,6 +20,7 @@ MAX_CHARACTERS = 200_000
 CHARACTERS_PER_DISPLAY = 1_000
 SECONDS_PAST_LIMIT = 5
 REPLAYED_PIECES = 500
+SECONDS_TO_SEND_AN_ERROR = 0.05
 
 
 class Stopped(KeyboardInterrupt):
@@ -31,6 +34,7 @@ class Guard:
     def __init__(self) -> None:
         self._recent: deque[str] = deque(maxlen=REPLAYED_PIECES)  # What this cell has shown.
         self._batch: list[tuple[str, str]] = []  # Each piece's stream and text.
+        self._held: list[Any] | None = None  # Displays that wait for the cell's error.
 
     def begin_cell(self, shell: Any) -> None:
         """The kernel connects its own senders before each cell, so step in each time."""
@@ -46,6 +50,12 @@ class Guard:
         self._recent.clear()
         self._start_afresh()
 
+    def end_cell(self, result: Any) -> None:
+        self.send_batch()
+        if not result.success:
+            self._held = []
+            asyncio.get_event_loop().call_later(SECONDS_TO_SEND_AN_ERROR, self._send_held)
+
     def write(self, stream: str, text: str) -> None:
         if self._has_room(len(text)):
             self._recent.append(text)
@@ -55,7 +65,9 @@ class Guard:
                 self.send_batch()
 
     def display(self, *parts: Any) -> None:
-        if self._has_room(CHARACTERS_PER_DISPLAY):
+        if self._held is not None:
+            self._held.append(parts)
+        elif self._has_room(CHARACTERS_PER_DISPLAY):
             self.send_batch()
             self._send_display(*parts)
 
@@ -79,6 +91,11 @@ class Guard:
             self._send_text(stream, "".join(text for _, text in pieces))
         self._batch, self._sent_at = [], time.monotonic()
 
+    def _send_held(self) -> None:
+        held, self._held = self._held, None
+        for parts in held or ():
+            self._send_display(*parts)
+
     def _start_afresh(self) -> None:
         self._pieces = self._characters = 0
         self._cut_at: float | None = None
@@ -99,4 +116,4 @@ class Guard:
 def guard_each_cell(shell: Any) -> None:
     guard = Guard()
     shell.events.register("pre_run_cell", lambda _: guard.begin_cell(shell))
-    shell.events.register("post_run_cell", lambda _: guard.send_batch())
+    shell.events.register("post_run_cell", guard.end_cell)
