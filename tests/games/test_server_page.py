@@ -78,12 +78,15 @@ def test_a_dead_server_is_reported_and_the_letter_is_not_spent(server, page):
 
 def lose_one_reply(page):
     """The next guess reaches the server, and its reply never comes back."""
-
-    def drop(route):
-        route.fetch()
-        route.abort()
-
-    page.route(lambda url: "guess=" in url, drop, times=1)
+    page.evaluate("""() => {
+        const real = fetch;
+        window.fetch = async (address, options) => {
+            const reply = await real(address, options);
+            if (!address.includes("guess=")) return reply;
+            window.fetch = real;
+            throw new TypeError("Failed to fetch");
+        };
+    }""")
 
 
 @pytest.mark.parametrize(
