@@ -111,6 +111,10 @@ def test_no_room_in_the_temporary_folder(course, tmp_path):
     next_run_is_right(course)
 
 
+@pytest.mark.skipif(
+    bool(OBEYING_PERMISSIONS) and not shutil.which("setpriv"),
+    reason="install util-linux, for setpriv, or run the tests as another user than root",
+)
 def test_a_read_only_folder_or_gradebook(course):
     for name in (f"feedback/bo/{ASSIGNMENT}", f"autograded/ann/{ASSIGNMENT}", "gradebook.db"):
         path = course.root / name
