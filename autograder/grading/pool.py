@@ -49,21 +49,28 @@ class Workers:
         write_whole(scratch / _SETUP_FILE, pickle.dumps((grader, [scratch, *secrets])))
 
     def __enter__(self) -> "Workers":
-        self._start(self.size)
+        self._make_pool(self.size)
+        try:
+            self._start_trials(self.size)
+        except BaseException:  # Such as Ctrl-C. Python won't call `__exit__` for this.
+            self._stop()
+            raise
         return self
 
     def __exit__(self, *_: object) -> None:
         self._stop()
 
     def check_the_machine(self) -> list[str]:
-        """Wait for the trial of the solution. It raises, or says what students' code can do."""
+        """Wait for the trials of the solution. They raise, or say what students' code can do."""
         try:
-            return self.trial.result()
+            for trial in self.trials:
+                gaps = trial.result()
         except BrokenProcessPool:
             raise MachineFault(
                 "The grader's worker died while trying the solution, so nothing was graded. "
                 "Is this machine short of memory? Try again with --jobs 1."
             ) from None
+        return gaps
 
     def grade(self, jobs: Sequence[Job]) -> Iterator[Graded]:
         """Each job's result, as it comes. A job that kills its worker spoils no other."""
@@ -90,7 +97,7 @@ class Workers:
                 yield future.result()
         return list(left.values())
 
-    def _start(self, size: int) -> None:
+    def _make_pool(self, size: int) -> None:
         context = multiprocessing.get_context("spawn")
         cores: SimpleQueue[int] | None = None
         if sys.platform == "linux" and size == usable_cores():
@@ -99,9 +106,13 @@ class Workers:
                 cores.put(core)
         self.cores = cores  # It must last until every worker has started.
         self.pool = ProcessPoolExecutor(size, context, _start_worker, (self.scratch, cores))
+
+    def _start_trials(self, size: int) -> None:
+        """The pool starts a worker for each."""
         with _ctrl_c_held_back():
-            for _ in range(min(size, 2)):
-                self.trial = self.pool.submit(_try_the_solution, self.scratch)
+            self.trials = [
+                self.pool.submit(_try_the_solution, self.scratch) for _ in range(min(size, 2))
+            ]
 
     def _stop(self) -> None:
         for process in multiprocessing.active_children():
@@ -110,7 +121,8 @@ class Workers:
 
     def _restart(self, size: int) -> None:
         self._stop()
-        self._start(size)
+        self._make_pool(size)
+        self._start_trials(size)
 
 
 @contextmanager

@@ -4,10 +4,8 @@ import errno
 import os
 import resource
 import shutil
-import signal
 import sqlite3
 import subprocess
-import time
 from contextlib import closing
 from pathlib import Path
 from unittest.mock import patch
@@ -18,7 +16,7 @@ import pytest
 from autograder.commands.demo import ASSIGNMENT, answers
 from autograder.course.files import write_whole
 from tests.grading.classroom import Classroom
-from tests.grading.gradebook_work import mark, standing, start_grading, until
+from tests.grading.gradebook_work import mark, standing, start_grading
 
 ROOT = Path(__file__).parents[2]
 # Permissions don't hold root back, unless it gives up that right.
@@ -148,16 +146,27 @@ def test_a_file_that_cannot_be_written_leaves_no_part_behind(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-@pytest.mark.parametrize("delay", [0, 0.3])
-def test_ctrl_c_as_a_worker_starts(course, delay):
+@pytest.mark.parametrize("worker", [1, 2])
+@pytest.mark.parametrize("wait", [0, 0.3])
+def test_ctrl_c_as_a_worker_starts(course, tmp_path, worker, wait):
+    """The grader presses Ctrl-C itself, so that it comes at the same point on any machine."""
+    (tmp_path / "sitecustomize.py").write_text(
+        "import itertools, os, signal, time\n"
+        "from multiprocessing.process import BaseProcess\n"
+        "real, started = BaseProcess.start, itertools.count(1)\n"
+        "def start(process):\n"
+        "    real(process)\n"
+        f"    if next(started) == {worker}:\n"
+        f"        time.sleep({wait})\n"
+        "        os.killpg(0, signal.SIGINT)\n"
+        "BaseProcess.start = start\n"
+    )
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), str(ROOT)])}
     before = results(course)
-    grader = start_grading(course, start_new_session=True)
-    until(lambda: any("spawn_main" in str(child.cmdline()) for child in grader.children()))
-    time.sleep(delay)
-    os.killpg(grader.pid, signal.SIGINT)
+    grader = start_grading(course, "--jobs", "2", start_new_session=True, env=environment)
     message = grader.communicate()[1]
-    assert grader.returncode == 130 and message.startswith("Stopped.") and message.count("\n") == 1
-    assert results(course) == before
+    assert message == "Stopped. No mark was lost. Run the same command to start again.\n"
+    assert grader.returncode == 130 and results(course) == before
 
 
 def test_a_result_that_is_cut_short_is_run_again(course):
