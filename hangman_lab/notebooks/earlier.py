@@ -11,8 +11,10 @@ from hangman_lab.checks.quiet import first_failure
 from hangman_lab.checks.setting import checking
 from hangman_lab.home import HOME
 from hangman_lab.notebooks.harmless import harmless
+from hangman_lab.notebooks.names import bound_by
 from hangman_lab.notebooks.program import Program, carried_over, is_missing
 from hangman_lab.notebooks.saved import NotANotebook, SavedNotebook, choose_copies, parse_notebook
+from hangman_lab.notebooks.statements import parse_cell
 from hangman_lab.notebooks.unattended import is_stand_in
 from hangman_lab.outline import NotebookOutline, required_outline
 
@@ -101,6 +103,10 @@ class _Earlier:
         self.lent = {name: loaded[name] for name in loaded if name not in self.names}
         self.names.update(self.lent)
 
+    def give_up(self, names: set[str]) -> None:
+        """These are now the notebook's own, even if it sets them to the very values lent."""
+        self.lent = {name: value for name, value in self.lent.items() if name not in names}
+
 
 _current: _Earlier | None = None
 
@@ -109,6 +115,11 @@ def refresh(_event: object = None) -> None:
     """Take up any fix that was saved in an earlier notebook."""
     if _current:
         _current.refresh()
+
+
+def _after_cell(result: Any) -> None:
+    if _current and result and not result.error_before_exec:
+        _current.give_up(bound_by(parse_cell(result.info.raw_cell)))
 
 
 def load_earlier(before: str) -> None:
@@ -123,6 +134,7 @@ def load_earlier(before: str) -> None:
     earlier = notebooks[: [notebook.name for notebook in notebooks].index(before)]
     if not _current and (shell := get_ipython()):
         shell.events.register("pre_run_cell", refresh)
+        shell.events.register("post_run_cell", _after_cell)
     if not _current or _current.names is not names:
         _current = _Earlier(names)
     _current.follow(earlier)

@@ -73,3 +73,15 @@ def test_a_notebook_that_is_being_saved_keeps_its_last_good_copy(folder):
     cut_short = f"open({FIRST!r}, 'w').close()"
     shown = run(folder, LOAD, cut_short, "print('still', start_knowledge(1))")
     assert "still ['_']" in shown and "cut short" not in shown
+
+
+def test_a_name_that_this_notebook_sets_too_stays_its_own(folder):
+    save(folder, "import string\nLIVES = 5\nOTHER = 5")
+    edit = (
+        f"text = open({FIRST!r}).read()\n"
+        "text = text.replace('import string', '').replace(' = 5', ' = 6')\n"
+        f"with open({FIRST!r}, 'w') as file:\n    file.write(text)"
+    )
+    own = "import string\nLIVES = 5"
+    shown = run(folder, LOAD, own, edit, "print('now', string.digits, LIVES, OTHER)")
+    assert "now 0123456789 5 6" in shown
