@@ -16,8 +16,8 @@ from itertools import groupby
 from hangman_lab.checks.failure import CheckFailed
 from hangman_lab.checks.setting import checking
 from hangman_lab.notebooks.program import Program
-from tests.bench import Bench, bench_for
 from tests.corpus.entries import FOLDER, Entry, read_entries
+from tests.support.bench import Bench, bench_for
 
 
 def seconds_to_fail(entry: Entry, bench: Bench, explains: bool) -> float | None:

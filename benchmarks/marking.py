@@ -22,12 +22,12 @@ from playwright.sync_api import sync_playwright
 from autograder.commands.demo import ASSIGNMENT, STUDENTS, hand_in
 from autograder.course.folder import open_course
 from autograder.course.new import write_course
-from autograder.grading.publish import publish
-from autograder.records import tables
-from autograder.records.connection import open_gradebook
-from autograder.records.record import Record
-from autograder.records.saving import save_changes
-from autograder.records.students import read_records
+from autograder.grade.publish import publish
+from autograder.gradebook import tables
+from autograder.gradebook.connection import open_gradebook
+from autograder.gradebook.saving import save_changes
+from autograder.gradebook.students import read_records
+from autograder.model.record import Record
 from benchmarks.server import bare_app, serving
 
 TARGET_MS = 100

@@ -12,8 +12,8 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.mutants_operators import mutants_of
-from tests.bench import Bench, bench_for, solution_of
-from tests.handouts import COURSE
+from tests.support.bench import Bench, bench_for, solution_of
+from tests.support.handouts import COURSE
 
 EQUIVALENT = Path(__file__).with_name("mutants_equivalent")
 COLUMNS = ("killed", "equivalent", "surviving")

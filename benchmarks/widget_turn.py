@@ -69,7 +69,7 @@ def measure(names: dict[str, Any]) -> None:
 def main() -> None:
     from jupyter_client.manager import start_new_kernel
 
-    from tests.handouts import write_handout
+    from tests.support.handouts import write_handout
 
     with TemporaryDirectory() as folder:
         write_handout("clever_hangman", Path(folder), solved=True)

@@ -7,6 +7,7 @@ from unittest.mock import patch
 import pytest
 from hypothesis import settings
 
+pytest_plugins = ["tests.support.student_side"]
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 SLOW_FIXTURES = {"browser": "browser", "new_course": "whole_class", "release_1": "whole_class"}
@@ -29,16 +30,16 @@ def shared():
 @pytest.fixture(scope="session")
 def new_course(tmp_path_factory):
     """A function that returns a fresh, built course, as a `Classroom`."""
-    from autograder.building.build import build
-    from autograder.building.notebook_proof import Findings
+    from autograder.build.build import build
+    from autograder.build.notebook_proof import Findings
     from autograder.course.folder import open_course
     from autograder.course.new import write_course
-    from tests.grading.classroom import Classroom
+    from tests.support.classroom import Classroom
 
     home = tmp_path_factory.mktemp("built")
     write_course(home / "course")
     # The build's own tests cover the proof. Here it is only recorded as done.
-    with patch("autograder.building.proof._run_everything", return_value=Findings()):
+    with patch("autograder.build.proof._run_everything", return_value=Findings()):
         build(open_course(home / "course"), check_only=False)
 
     def copy():
@@ -55,7 +56,7 @@ def course(new_course):
 
 @pytest.fixture(scope="session")
 def release_1(tmp_path_factory):
-    from tests.release_1 import Release1
+    from tests.support.release_1 import Release1
 
     return Release1(tmp_path_factory.mktemp("release_1"))
 

@@ -13,9 +13,9 @@ import pytest
 
 from autograder.commands.demo import ASSIGNMENT, STUDENTS
 from autograder.course.files import write_whole
-from tests.grading.classroom import Classroom, add_test, begin_with
-from tests.handouts import write_handout
-from tests.old_python import python_3_10
+from tests.support.classroom import Classroom, add_test, begin_with
+from tests.support.handouts import write_handout
+from tests.support.old_python import python_3_10
 
 pytestmark = pytest.mark.install
 ROOT = Path(__file__).parents[1]

@@ -11,7 +11,7 @@ from fastapi.testclient import TestClient
 from autograder.commands.demo import ASSIGNMENT
 from hangman_games.server.app import make_app
 from hangman_games.server.database import open_database
-from tests.grading.classroom import Classroom
+from tests.support.classroom import Classroom
 
 MARKED = {"all-right": 3, "no-tie-rule": 2.5}
 COMMENT = "Name the cost too."

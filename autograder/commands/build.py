@@ -21,7 +21,7 @@ def build(
       hangman build
       hangman build --check
     """
-    from autograder.building.build import build
+    from autograder.build.build import build
     from autograder.course.folder import open_course
 
     for master in build(open_course(Path.cwd()), check):

@@ -56,7 +56,7 @@ def export(
       hangman export grades clever_hangman --roster lms.csv --out filled.csv
     """
     from autograder.course.folder import open_course
-    from autograder.exports.destination import check_destination
+    from autograder.export.destination import check_destination
 
     given = {"roster": roster, "column": column, "markers": markers}
     for name, owner in ONLY_FOR.items():
@@ -67,7 +67,7 @@ def export(
     options = {name: given[name] for name in given if ONLY_FOR[name] == kind}
     try:
         check_destination(course, out)
-        message = import_module(f"autograder.exports.{kind}").export(course, master, out, **options)
+        message = import_module(f"autograder.export.{kind}").export(course, master, out, **options)
     except OSError as error:
         raise CourseError(f"{out} wasn't written: {error}. Check --out.") from None
     typer.echo(message)

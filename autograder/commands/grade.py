@@ -49,10 +49,10 @@ def grade(
       hangman grade clever_hangman --student s042 --reveal
     """
     from autograder.course.folder import open_course
-    from autograder.grading.fingerprint import course_fingerprint
-    from autograder.grading.pool import Workers, usable_cores
-    from autograder.grading.worker import Grader
-    from autograder.intake.roster import read_roster
+    from autograder.grade.fingerprint import course_fingerprint
+    from autograder.grade.pool import Workers, usable_cores
+    from autograder.grade.worker import Grader
+    from autograder.roster.roster import read_roster
 
     course = open_course(Path.cwd())
     master = course.master(assignment)
@@ -70,9 +70,9 @@ def grade(
     ):
         # These are slow to import. The first workers start meanwhile.
         skip_nbgraders_server()
-        from autograder.grading.run import grade_class
-        from autograder.intake.collect import collect
-        from autograder.output.summary import summary
+        from autograder.grade.run import grade_class
+        from autograder.lms.collect import collect
+        from autograder.reports.summary import summary
 
         gc.freeze()  # The collector needn't walk through those modules again.
         if gaps := workers.check_the_machine():

@@ -39,19 +39,19 @@ def mark(
       hangman mark clever_hangman --from ann.csv bo.csv
     """
     from autograder.course.folder import open_course
-    from autograder.grading.publish import publish
-    from autograder.output.summary import printable
+    from autograder.grade.publish import publish
+    from autograder.reports.summary import printable
 
     if more_sheets and not sheets:
         raise CourseError(f"To take marks from a sheet, write: --from {more_sheets[0]}")
     course = open_course(Path.cwd())
     master = course.master(assignment)
     if sheets:
-        from autograder.marking.taking_sheets import take_sheets
+        from autograder.mark.taking_sheets import take_sheets
 
         typer.echo(printable(take_sheets(course, master, [*sheets, *(more_sheets or [])])))
     else:
-        from autograder.marking.server import serve
+        from autograder.mark.server import serve
 
         serve(course, master, host, port)
         course = open_course(Path.cwd())  # A date or a test may have changed meanwhile.

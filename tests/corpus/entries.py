@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from tests.bench import solution_of
-from tests.handouts import COURSE
+from tests.support.bench import solution_of
+from tests.support.handouts import COURSE
 
 FOLDER = Path(__file__).parent
 HEADING = re.compile(r"(\w+): (.+?)(?: \[([^\[\]]*)\])?( slip)?( unhelped)?")

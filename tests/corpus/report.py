@@ -6,9 +6,9 @@ from collections import Counter
 from itertools import groupby
 from pathlib import Path
 
-from tests.bench import bench_for
 from tests.corpus.entries import read_entries
 from tests.corpus.trials import try_entry
+from tests.support.bench import bench_for
 
 
 def facts_of(trial):

@@ -4,9 +4,9 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.bench import bench_for
 from tests.corpus.entries import FOLDER, read_entries, tasks_of_each
 from tests.corpus.trials import try_entry
+from tests.support.bench import bench_for
 
 pytestmark = pytest.mark.corpus
 ENTRIES = [entry for path in sorted(FOLDER.glob("*/*.txt")) for entry in read_entries(path)]

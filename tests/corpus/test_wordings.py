@@ -10,7 +10,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from hangman_lab.checks.setting import checking
-from tests.handouts import COURSE
+from tests.support.handouts import COURSE
 
 GALLOWS = " ____\n |  |\n |  {}\n | {}\n_|___"
 BANNERS = ["", "*** Welcome to HANGMAN! ***\n" + "-" * 27, "I'm thinking of a word. Good luck :)"]

@@ -1,0 +1,76 @@
+"""`hangman export quiz`: a page for each student on their own code, or else a worksheet."""
+
+import sys
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from autograder.course.errors import CourseError
+from autograder.course.files import write_whole
+from autograder.course.folder import Course
+from autograder.course.master import Master
+from autograder.course.support import lab_error
+from autograder.export.marks import read_class
+from autograder.export.quiz.papers import Paper, Papers
+from autograder.gradebook.connection import open_gradebook
+from autograder.gradebook.tables import has_submissions
+from autograder.judge.bench import judging_bench
+from autograder.judge.trial import try_sandbox
+from autograder.mark import markdown
+from autograder.reports.summary import printable
+from hangman_lab import lab
+
+
+def export(course: Course, master: Master, out: Path) -> str:
+    if out.is_file():
+        raise CourseError(f"{out} is a file. Name a folder with --out, for the quiz and its key.")
+    papers = _papers(course, master)
+    write_whole(out / "quiz.html", render(master.name, papers, is_key=False))
+    write_whole(out / "key.html", render(master.name, papers, is_key=True))
+    holds = f"a page for each student, {len(papers)} in all"
+    if not papers[0].name:
+        holds = "a worksheet, as nobody has been graded yet"
+    lines = [
+        f"{out / 'quiz.html'} holds {holds}. Print it from a browser.",
+        f"The answers are in {out / 'key.html'}.",
+    ]
+    if no_code := [paper.name for paper in papers if paper.name and not paper.code]:
+        lines.append(f"No code could be asked about for: {', '.join(no_code)}. The key says why.")
+    return printable(lines)
+
+
+def render(title: str, papers: list[Paper], is_key: bool) -> str:
+    loader = PackageLoader(__name__, "")
+    pages = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
+    pages.filters["markdown"] = markdown.render
+    return pages.get_template("paper.html").render(title=title, papers=papers, is_key=is_key)
+
+
+def _papers(course: Course, master: Master) -> list[Paper]:
+    with open_gradebook(course) as gradebook:
+        is_graded = has_submissions(gradebook, master.name)
+    standings = read_class(course, master)[0] if is_graded else {}
+    support = course.support_files(master.assignment)
+    with judging_bench(support, [course.root]) as remote:
+        try:
+            questions = next(lab.modules(f"{lab.STAFF}.quiz"), None)
+            if not questions:
+                raise CourseError(
+                    f"{master.assignment} has no questions for a quiz. Write them in its "
+                    "lab/staff/quiz.py, as the kit's own assignments do."
+                )
+            papers = Papers(master, course.master(master.assignment), questions, support)
+            if not is_graded:
+                return [papers.worksheet()]
+            if gaps := try_sandbox(master, remote):
+                print(f"Warning: here, students' code can {'; '.join(gaps)}.", file=sys.stderr)
+            return [papers.quiz(standing.record, remote) for standing in standings.values()]
+        except (
+            LookupError,
+            ValueError,
+            TypeError,
+            AttributeError,
+            NameError,
+            SyntaxError,
+        ) as error:
+            raise CourseError(lab_error(error)) from None

@@ -1,0 +1,133 @@
+"""`hangman export sheets`: share the unmarked answers among markers who work in a spreadsheet."""
+
+import csv
+import io
+import math
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from autograder.course.errors import CourseError
+from autograder.course.files import write_whole
+from autograder.course.folder import Course
+from autograder.course.master import Master
+from autograder.mark import sheet_format as sheet
+from autograder.mark.answers import Answer
+from autograder.mark.book import open_book
+from autograder.mark.desk import SECOND_OPINIONS
+from autograder.mark.messages import Marks
+from autograder.mark.pages import PAGES
+from autograder.mark.questions import WrittenQuestion
+from autograder.mark.saving import MAX_NAME
+from autograder.mark.showing import marks_of
+from autograder.reports.pages import number
+
+GUIDE = "guide.html"
+MAX_CELL = 30_000  # Excel's limit is 32,767 characters.
+ANSWERS_FOR_A_SECOND_OPINION = 5  # A small share gets fewer than SECOND_OPINIONS.
+
+
+class Row(NamedTuple):
+    question: WrittenQuestion
+    answer: Answer
+    marks: Marks  # Filled in where classmates' identical answer has been marked.
+    is_second: bool = False
+
+    @property
+    def id(self) -> str:
+        return sheet.RowId(self.question.id, self.answer.digest, self.is_second).text(self.question)
+
+
+def export(course: Course, master: Master, out: Path, markers: str | None) -> str:
+    names = _read_names(markers)
+    if out.is_file():
+        raise CourseError(f"{out} is a file. Name a folder, as in --out sheets")
+    with open_book(course, master) as book, book.engine.connect() as db:
+        rows = [
+            Row(question, answer, marks_of(book, answer, book.last_save(db, answer)))
+            for question in book.questions.values()
+            for answer in book.answers(db, question.id).values()
+            if answer.awaits
+        ]
+        pictures = {row.id: book.pictures(db, row.answer) for row in rows}
+    if not rows:
+        raise CourseError(f"Every written answer of {master.name} is marked. No sheet was written.")
+    shares = dict(zip(names, _share_out(rows, len(names)), strict=True))
+    sheets = {out / f"{name}.csv": _csv(name, share) for name, share in shares.items() if share}
+    for path, content in sheets.items():
+        if path.exists() and path.read_bytes() != content:
+            raise CourseError(f"{path} exists, and may hold marks. Give another --out.")
+    guide = PAGES.get_template(GUIDE).render(
+        master=master,
+        questions=book.questions.values(),
+        files=course.support_files(master.assignment),
+        too_rich=[row for row in rows if pictures[row.id] or len(row.answer.text) > MAX_CELL],
+        pictures=pictures,
+    )
+    for path, content in (sheets | {out / GUIDE: guide.encode(errors="replace")}).items():
+        write_whole(path, content)
+    counts = ", ".join(f"{name}.csv ({len(share)} rows)" for name, share in shares.items() if share)
+    return (
+        f"{len(rows)} answers are shared out in {out}: {counts}.\n"
+        f"Send each marker their sheet and {GUIDE}, which holds the model answers.\n"
+        f"When the sheets come back, run: hangman mark {master.name} --from {out}"
+    )
+
+
+def _read_names(markers: str | None) -> list[str]:
+    names = [name.strip() for name in (markers or "").split(",") if name.strip()]
+    if not names:
+        raise CourseError("Say who marks, as in --markers ann,bo")
+    for name in names:
+        if not re.fullmatch(rf"\w[\w .'-]{{0,{MAX_NAME - 1}}}", name):
+            raise CourseError(
+                f"The marker {name!r} can't name a file. Use up to {MAX_NAME} letters and digits."
+            )
+        if [other.casefold() for other in names].count(name.casefold()) > 1:
+            raise CourseError(f"--markers has {name!r} twice. Give each marker their own name.")
+    return names
+
+
+def _share_out(rows: list[Row], markers: int) -> list[list[Row]]:
+    """Equal shares. Each also gets a few of the next one's rows, for a second opinion."""
+    shares = [rows[place::markers] for place in range(markers)]
+    questions = list(dict.fromkeys(row.question.id for row in rows))
+    sheets = []
+    for own, neighbours in zip(shares, shares[1:] + shares[:1], strict=True):
+        seconds = []
+        for question in questions if markers > 1 else []:
+            theirs = [row for row in neighbours if row.question.id == question]
+            count = min(SECOND_OPINIONS, math.ceil(len(theirs) / ANSWERS_FOR_A_SECOND_OPINION))
+            seconds += [row._replace(marks=Marks(), is_second=True) for row in theirs[:count]]
+        sheets.append(
+            sorted(own + seconds, key=lambda r: (questions.index(r.question.id), r.answer.digest))
+        )
+    return sheets
+
+
+def _csv(marker: str, rows: list[Row]) -> bytes:
+    items = [f"item {n + 1}" for n in range(max(len(row.question.items) for row in rows))]
+    titles = [sheet.ID, sheet.MARKER, sheet.QUESTION, sheet.ANSWER, *items]
+    titles += [sheet.MARK, sheet.OUT_OF, sheet.COMMENT, sheet.RUBRIC]
+    text = io.StringIO()
+    table = csv.DictWriter(text, titles)
+    table.writeheader()
+    for row in rows:
+        question, answer, marks = row.question, row.answer.text, row.marks
+        if len(answer) > MAX_CELL:
+            answer = f"{answer[:MAX_CELL]}… (The whole answer is in {GUIDE}.)"
+        ticks = marks.ticks if marks.score is None else []
+        listed = [f"{n}. {i.text} ({number(i.points)})" for n, i in enumerate(question.items, 1)]
+        cells = {
+            sheet.ID: row.id,
+            sheet.MARKER: marker,
+            sheet.QUESTION: question.heading,
+            sheet.ANSWER: answer.replace("\0", ""),
+            **{items[place]: "x" for place in ticks},
+            sheet.MARK: "" if ticks or row.is_second else number(row.answer.score),
+            sheet.OUT_OF: number(question.points),
+            sheet.COMMENT: marks.comment,
+            sheet.RUBRIC: "\n".join(listed) or question.rubric,
+        }
+        table.writerow({title: sheet.as_text(cell) for title, cell in cells.items()})
+    return text.getvalue().encode("utf-8-sig", "replace")  # The mark tells Excel that it is UTF-8.

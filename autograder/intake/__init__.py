@@ -1,1 +1,0 @@
-"""Find the students' submissions, and the notebooks in each."""

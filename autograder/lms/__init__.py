@@ -1,0 +1,1 @@
+"""Each learning management system's downloads and uploads, and plain folders."""

@@ -1,0 +1,1 @@
+"""Hand-ins, results, marks and standings, as plain data and pure functions."""

@@ -1,0 +1,91 @@
+"""A student's feedback: one page that needs no other file, and opens with what lost marks."""
+
+from dataclasses import dataclass
+
+from markupsafe import Markup
+
+from autograder.course.master import Master
+from autograder.mark.markdown import render_cached, render_line
+from autograder.mark.questions import WrittenQuestion, read_questions
+from autograder.mark.rubric import points_earned
+from autograder.mark.written import answer_text
+from autograder.model.results import Result, Verdict
+from autograder.model.standing import Standing
+from autograder.reports.pages import PAGES
+from autograder.reports.wording import explanation, follow_through_note
+from hangman_lab.checks.drawing import trace_as_html
+from hangman_lab.checks.report import Report
+
+
+@dataclass(frozen=True)
+class Part:
+    """A task or a written question."""
+
+    name: str
+    heading: Markup
+    question: WrittenQuestion | None
+    most: float
+    earned: float | None  # Without extra credit. None until it is marked.
+    extra_credit: float
+
+    @property
+    def lost(self) -> float:
+        return 0 if self.earned is None else max(0, round(self.most - self.earned, 2))
+
+
+def feedback_page(
+    standing: Standing, master: Master, reveal: bool, still_open: bool = False
+) -> str:
+    """While work can still be handed in, the rubric's items that weren't earned are held back."""
+    result = standing.record.result or Result()
+    parts = _parts(standing, master)
+    code_lost_marks = any(part.lost for part in parts if not part.question)
+    return PAGES.get_template("feedback.html").render(
+        master=master,
+        standing=standing,
+        record=standing.record,
+        result=result,
+        parts=parts,
+        follow_through_note=follow_through_note(result) if code_lost_marks else "",
+        reveal=reveal,
+        still_open=still_open and not reveal,
+        explain=lambda verdict: explanation(verdict, reveal),
+        trace=_trace,
+        listing=lambda task: _listing(task, result, master),
+        points_earned=points_earned,
+        answer_to=lambda question: answer_text(result, question),
+        markdown=render_cached,
+        markdown_line=render_line,
+    )
+
+
+def _parts(standing: Standing, master: Master) -> list[Part]:
+    questions, parts = read_questions(master), []
+    for name, cells in master.points.items():
+        question, points = questions.get(name), standing.points[name]
+        heading = question.heading if question else master.headings.get(name, "")
+        if not question and name not in heading:
+            heading = f"{heading}: `{name}`" if heading else f"`{name}`"
+        extra = sum(standing.record.marks[cell].extra_credit or 0 for cell in cells)
+        earned = None if points is None else points - extra
+        parts.append(Part(name, render_line(heading), question, sum(cells.values()), earned, extra))
+    return parts
+
+
+def _trace(verdict: Verdict) -> Markup:
+    """The folded "Watch this call". `trace_as_html` escapes all that the student's code said."""
+    return Markup(trace_as_html(Report.from_data(verdict.report).trace) if verdict.report else "")
+
+
+def _listing(task: str, result: Result, master: Master) -> list[list[tuple[int, str, bool]]]:
+    """Each statement's lines: the number in its cell, the text, and whether a check names it."""
+    reports = [result.verdicts[test.id].report for test in master.tests_of(task)]
+    lines = [Report.from_data(report).line for report in reports if report]
+    named = {(line.number, line.code.strip()) for line in lines if line}
+    return [
+        [
+            (number, text, (number, text.strip()) in named)
+            for number, text in enumerate(source.split("\n"), first_number)
+        ]
+        for first_number, source in result.listings.get(task, [])
+    ]

@@ -1,0 +1,106 @@
+"""report.html: the class at a glance, and a card for each student, in one file.
+
+JupyterLab shows a page in a sandbox that can open no other file, so names lead to cards within it.
+"""
+
+import os
+import statistics
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from autograder.course.folder import Course
+from autograder.gradebook.kept_work import kept_path
+from autograder.mark.questions import read_questions
+from autograder.model.standing import Standing
+from autograder.reports.class_results import ClassResults
+from autograder.reports.feedback_files import page_path
+from autograder.reports.look_alikes import look_alikes
+from autograder.reports.pages import PAGES
+from autograder.reports.wording import explanation
+
+BANDS = 10
+COMMONEST = 10
+
+
+@dataclass
+class Shared:
+    """A mistake or a failed behaviour, and who had it."""
+
+    students: dict[str, None] = field(default_factory=dict)  # Each once, in order.
+    hints: Counter[str] = field(default_factory=Counter)
+
+
+def report_page(results: ClassResults, course: Course) -> str:
+    master, handed_in = results.master, results.handed_in
+    scores = [standing.score for standing in handed_in]
+    bands = Counter(
+        max(0, min(BANDS - 1, int(BANDS * s / (master.max_score or 1)))) for s in scores
+    )
+    mistakes, failures = _what_went_wrong(results)
+
+    def feedback_link(standing: Standing) -> str:
+        page = page_path(course, master, standing.record)
+        return Path(os.path.relpath(page, results.folder)).as_posix()
+
+    return PAGES.get_template("report.html").render(
+        results=results,
+        master=master,
+        headings={name: question.heading for name, question in read_questions(master).items()},
+        numbers={student: number for number, student in enumerate(results.standings, 1)},
+        median=statistics.median(scores) if scores else None,
+        bands=[bands[band] for band in range(BANDS)],
+        tasks=[_task_row(name, results) for name in master.points],
+        mistakes=mistakes,
+        failures=failures[:COMMONEST],
+        look_alikes=look_alikes([standing.record for standing in handed_in], master),
+        explanation=explanation,
+        feedback_link=feedback_link,
+        kept_at=lambda attempt: kept_path(Path(), attempt.work).as_posix(),
+    )
+
+
+def _what_went_wrong(results: ClassResults) -> list[list[tuple[tuple[str, str], Shared]]]:
+    """The mistakes by task and kind, and the failures by task and behaviour. Commonest first."""
+    mistakes: dict[tuple[str, str], Shared] = defaultdict(Shared)
+    failures: dict[tuple[str, str], Shared] = defaultdict(Shared)
+    for standing in results.handed_in:
+        student, result = standing.record.student, standing.record.result
+        for test in results.master.tests:
+            verdict = result.verdicts.get(test.id) if result else None
+            if not verdict or verdict.passed or verdict.state == "not started":
+                continue
+            failures[test.task, test.behaviour].students[student] = None
+            if verdict.mistake:
+                mistakes[test.task, verdict.mistake].students[student] = None
+                mistakes[test.task, verdict.mistake].hints[verdict.hint] += 1
+    return [
+        sorted(found.items(), key=lambda item: -len(item[1].students))
+        for found in (mistakes, failures)
+    ]
+
+
+def _task_row(name: str, results: ClassResults) -> dict[str, object]:
+    cells = results.master.points[name]
+    most = sum(cells.values())
+    marked = [points for s in results.handed_in if (points := s.points[name]) is not None]
+    return {
+        "name": name,
+        "most": most,
+        "marked": len(marked),
+        "full": sum(points >= most for points in marked),
+        "mean": statistics.fmean(marked) if marked else None,
+        "not_started": [
+            s.record.student for s in results.handed_in if _not_started(s, name, cells)
+        ],
+    }
+
+
+def _not_started(standing: Standing, name: str, cells: dict[str, float]) -> bool:
+    result = standing.record.result
+    if not result or not result.verdicts or standing.points[name] != 0:
+        return False
+    verdicts = [result.verdicts[cell] for cell in cells if cell in result.verdicts]
+    if verdicts:
+        return all(verdict.state == "not started" for verdict in verdicts)
+    return not result.answers.get(name)

@@ -1,0 +1,143 @@
+"""Read a roster: an LMS's file of grades, nbgrader's list of students, or a plain list."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from autograder.course.errors import CourseError
+from autograder.roster import identity as kinds
+from autograder.roster.identity import Identity, Key, first_and_last, participant, squeezed
+from autograder.roster.roster_columns import (
+    FIRST,
+    KEYS,
+    LAST,
+    NAME,
+    TEAM,
+    header_score,
+    read_header,
+)
+from autograder.roster.table import MAX_BYTES, Row, Table, read_table
+
+NOT_STUDENTS = {"pointspossible", "studenttest", "teststudent"}  # Rows that Canvas adds.
+NO_VALUE = {"", "-", "n/a", "#n/a", "null", "none"}
+
+
+@dataclass(eq=False)
+class Entry(Identity):
+    """One student of a roster."""
+
+    first_name: str = ""
+    last_name: str = ""
+    rows: list[Row] = field(default_factory=list)  # Someone in two sections may have two.
+
+    @property
+    def label(self) -> str:
+        return self.name or self.value(*KEYS) or "the student"
+
+    def __str__(self) -> str:
+        return f"{self.label} (line {self.rows[0].line})"
+
+
+@dataclass(frozen=True)
+class Roster:
+    path: Path
+    table: Table
+    system: str  # Empty for a list that no LMS wrote.
+    columns: dict[str, int]  # By role.
+    entries: list[Entry]
+    warnings: list[str]
+
+    def cell(self, entry: Entry, role: str) -> str:
+        """What the student's row holds in that role's column, if there is one."""
+        return entry.rows[0][self.columns.get(role)]
+
+
+def read_roster(path: Path, assignment: str) -> Roster:
+    try:
+        with path.open("rb") as file:
+            return parse_roster(file.read(MAX_BYTES + 1), path, assignment)
+    except OSError as error:
+        raise CourseError(f"{path} can't be read ({error.strerror}). Name a CSV file.") from None
+
+
+def parse_roster(content: bytes, path: Path, assignment: str) -> Roster:
+    table = read_table(content, path.name, header_score)
+    system, columns = read_header(table)
+    if not columns.keys() - {TEAM}:
+        raise CourseError(
+            f"{path.name} has no header that says who the students are. Use your LMS's export of "
+            "grades, or start the file with a line of titles, such as: id,name"
+        )
+    entries: dict[Key, Entry] = {}
+    warnings = []
+    for row in table.rows:
+        entry = _entry(row, table, columns, assignment)
+        unnamed = not (entry.keys or entry.name) or not squeezed("".join(row.cells))
+        if unnamed or squeezed(entry.name) in NOT_STUDENTS or row.cells == table.header.cells:
+            continue
+        if _is_remark(entry, columns):
+            warnings.append(f"Line {row.line} of {path.name} isn't a student, so it was skipped.")
+            continue
+        key = min(entry.keys, key=_rank, default=("name", entry.name))
+        first = entries.setdefault(key, entry)
+        if first is not entry and (not entry.keys or squeezed(first.name) != squeezed(entry.name)):
+            raise CourseError(
+                f"In {path.name}, {first} and {entry} are both {key[1]!r}. "
+                "Give each student an id of their own, in a column called id."
+            )
+        first.rows += [] if first is entry else [row]
+    if not entries:
+        raise CourseError(f"{path.name} lists no students. Export it again, with everyone in it.")
+    holders = Counter(key for entry in entries.values() for key in entry.keys)
+    for own, entry in entries.items():  # A shared address, say, tells nobody apart.
+        entry.keys = {key for key in entry.keys if holders[key] == 1 or key == own}
+    return Roster(path, table, system, columns, list(entries.values()), warnings)
+
+
+def _rank(key: Key) -> int:
+    return KEYS.index(key[0].partition(" ")[0])
+
+
+def _entry(row: Row, table: Table, columns: dict[str, int], assignment: str) -> Entry:
+    place = f"Line {row.line} of {table.name}"
+    cells = {role: row[columns.get(role)] for role in (*KEYS, NAME, FIRST, LAST)}
+    if any(row.cells[len(table.header.cells) :]):
+        raise CourseError(
+            f"{place} has more cells than the header. "
+            f"Put quotes round any cell that holds {table.delimiter!r}."
+        )
+    if any(re.search("[\r\n]", cell) for cell in row.cells) and row.text.count('"') % 2:
+        raise CourseError(f"{place} opens a quote and never closes it. Close it.")
+    keys = set()
+    for kind in KEYS:
+        # Brightspace puts # before an id. A spreadsheet may add ="", ' or .0 to keep it as it is.
+        value = re.sub(r"""^(#|'|=")|"$|(?<=\d)\.0$""", "", cells[kind])
+        if re.fullmatch(r"\d([.,]\d+)?E\+\d+", value, re.I):
+            raise CourseError(
+                f"{place} has the id {value}, which a spreadsheet has rounded. "
+                "Download the file again, and use it without saving it from a spreadsheet."
+            )
+        if kind == kinds.PARTICIPANT and (number := re.search(r"\d+$", value)):
+            keys.add(participant(assignment, number[0]))
+        elif kind != kinds.PARTICIPANT and cells[kind].casefold() not in NO_VALUE and value:
+            keys.add((kind, value))
+    name, first, last = (" ".join(cells[role].split()) for role in (NAME, FIRST, LAST))
+    if first and name and LAST not in columns:  # "Name" beside "First name" is the family's.
+        last = name
+    if name and not (first and last):
+        first, last = first_and_last(name)
+    if columns.keys() - {TEAM} == {NAME} and name and " " not in name:  # A bare list of user names.
+        keys.add((kinds.ID, name))
+    return Entry(f"{first} {last}".strip(), keys, first, last, [row])
+
+
+def _is_remark(entry: Entry, columns: dict[str, int]) -> bool:
+    """A total or a note under the list fills only one of the columns that say who is who."""
+    said = [value for _, value in entry.keys] + [entry.name] * bool(entry.name)
+    cells = (cell for place, cell in enumerate(entry.rows[0].cells) if place != columns.get(TEAM))
+    if re.match(r"(grand |sub)?total\b|average\b", next(filter(None, cells)), re.I):
+        return True
+    if len(said) > 1 or len(columns.keys() - {TEAM}) == 1:
+        return False
+    return " " in said[0] if entry.keys else bool(re.search(r"[\d:#]", said[0]))

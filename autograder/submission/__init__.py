@@ -1,0 +1,1 @@
+"""From the archives and notebooks that one student handed in, to their work."""

@@ -1,0 +1,143 @@
+"""Which attempts a download holds, when they came, and the LMS's ids for them."""
+
+from datetime import datetime
+
+import pytest
+
+from autograder.commands.demo import ASSIGNMENT
+from autograder.course.errors import CourseError
+from autograder.model.origin import Origin
+from tests.support.lms_samples import CANVAS, HAND_IN, MOODLE, Intake, files_of, save, zipped
+
+UUID = "3f2b8c1e-5a47-4d09-9b6e-0c7d1e2f3a4b"
+BETA = "beta@example.org"
+
+
+@pytest.fixture
+def intake(course, tmp_path):
+    return Intake(course, tmp_path)
+
+
+def beta_in_moodle(content):
+    return {"Béta Exémple_102_assignsubmission_file/a.ipynb": content}
+
+
+def test_canvas_attempts_are_ordered_by_their_file_ids(intake):
+    intake(
+        {
+            "samplealpha_101_99_tools.py": "first",
+            "samplealpha_101_100_a.ipynb": "notebook",
+            f"samplealpha_LATE_101_1000_tools-{UUID}.py": "second",
+            "LATE_anon_Ab3xZ_15_a.pdf": "",
+            "LATE_anon_Ab3xZ_14_a.ipynb": "",
+        }
+    )
+    first, second = intake.attempts("samplealpha_101")
+    assert files_of(first) == {"tools.py": "first", "a.ipynb": "notebook"}
+    assert files_of(second) == {"tools.py": "second", "a.ipynb": "notebook"}
+    assert [(a.upload, a.flagged_late) for a in (first, second)] == [(100, False), (1000, True)]
+    assert second.origin == Origin("Canvas", "101", 1000, f"tools-{UUID}.py")
+    assert intake.work["anonymous_Ab3xZ"].origin == Origin("Canvas", "anon_Ab3xZ", 14, "a.ipynb")
+
+
+def test_an_origin_is_stored_with_its_format():
+    stored = {"format": 1, "system": "Canvas", "user": "101", "attachment": 5, "file": "a.zip"}
+    assert Origin.from_json(stored) == Origin("Canvas", "101", 5, "a.zip")
+    assert Origin.from_json(stored).to_json() == stored
+    with pytest.raises(CourseError, match="newer"):
+        Origin.from_json(stored | {"format": 2})
+
+
+def test_blackboard_keeps_every_attempt_and_files_named_only_in_a_receipt(intake):
+    start = "HW_alpha_attempt_2027-03-0"
+    receipt = (
+        "Name: Alpha Sample (alpha)\r\n\r\nComments:\r\n\tOwn: mine\r\n\tStored: theirs.txt\r\n\r\n"
+        "Files:\r\n\tOriginal filename: ../très long.ipynb\r\n\tFilename: HW_x7Kq.ipynb\r\n"
+    )
+    download = {f"{start}1-10-00-00_a.ipynb": "old", f"{start}2-10-00-00.txt": receipt}
+    intake(download | {"HW_x7Kq.ipynb": "new", "theirs.txt": ""})
+    assert [(a.timestamp.day, files_of(a)) for a in intake.attempts("alpha")] == [
+        (1, {"a.ipynb": "old"}),
+        (2, {"très long.ipynb": "new"}),
+    ]
+    assert intake.batch.warnings == [
+        "download.zip/theirs.txt wasn't graded: its name doesn't say whose it is."
+    ]
+
+
+@pytest.mark.parametrize("again", [None, MOODLE], ids=["remembered", "given again"])
+def test_a_stale_worksheet_is_named(intake, again):
+    assert not intake(beta_in_moodle("first"), MOODLE).warnings
+    assert not intake(beta_in_moodle("first"), again).warnings
+    intake(beta_in_moodle("second"), again)
+    assert "roster.csv looks stale" in intake.warnings and "Béta Exémple" in intake.warnings
+
+    fresh = MOODLE.replace("Tuesday, 2 March", "Friday, 5 March")
+    assert intake(beta_in_moodle("second"), fresh).work[BETA].timestamp.day == 5
+    assert not intake.warnings
+    for worksheet in None, fresh:  # Older work keeps its own time.
+        assert intake(beta_in_moodle("first"), worksheet).work[BETA].timestamp.day == 2
+
+
+def test_work_that_the_worksheet_doesnt_know_of_and_a_draft_are_named(intake):
+    download = beta_in_moodle("") | {"Gamma Absent_103_assignsubmission_file/a.ipynb": ""}
+    intake(download, MOODLE.replace("Submitted for grading - 9", "Draft (not submitted) - 9"))
+    stale, draft = intake.batch.warnings
+    assert "stale" in stale and "Gamma" in stale and "Béta" not in stale
+    assert "only a draft in Moodle: Béta" in draft
+
+
+def test_a_worksheets_partial_time_is_not_filled_in(intake):
+    intake(beta_in_moodle(""), MOODLE.replace("Tuesday, 2 March 2027, 9:26 AM", "March 2027"))
+    assert intake.work[BETA].timestamp is None and "'March 2027'" in intake.warnings
+
+
+def test_timestamp_files(course, intake):
+    for student, stamp in [
+        ("east", "2027-03-02 03:00 UTC+08:00"),
+        ("windows", "2027-03-01 19:00:00 UTC\r\n".encode("utf-16")),
+        ("partial", "March 2027"),
+    ]:
+        save(course.root / "submitted" / student / ASSIGNMENT / "timestamp.txt", stamp)
+    times = {student: work.timestamp for student, work in intake(None).work.items()}
+    evening = datetime(2027, 3, 1, 19)
+    assert times == {"east": evening, "windows": evening, "partial": None}
+    [warning] = intake.batch.warnings
+    assert warning.startswith("partial: timestamp.txt") and "lacks the day" in warning
+
+
+def test_suffixes_in_capitals_and_plain_python_files_are_work(intake):
+    script = "def find_positions(letter, secret):\n    return []\n"
+    work = {"ada.ZIP": zipped({"a.ipynb": ""}), "bo.IPYNB": "", "cy.py": script}
+    intake(work | {"tally.py": "print(1)", "di.rar": ""})
+    assert list(intake.work) == ["ada", "bo", "cy"]
+    assert intake.warnings.count("it isn't a zip, a notebook or a .py") == 2
+    assert list(intake({"class/cy.py": script, "class/di.py": script}).work) == ["cy", "di"]
+    assert list(intake({"cy/hangman.py": script, "cy/tools.py": ""}).work) == ["cy"]
+
+
+def test_a_zip_beside_the_assignments_folder_is_warned_of(course, intake):
+    save(course.root / "submitted" / "ada" / "work.ZIP", zipped({}))
+    assert f"ada wasn't graded. Move its work to STUDENT/{ASSIGNMENT}/" in intake(None).warnings
+
+
+@pytest.mark.parametrize(
+    ("names", "roster", "origins", "warns"),
+    [
+        (["team_1_102_520_work.zip", "lab_1_104_540_work.zip"], None, ["104 540", "102 520"], 0),
+        (["team_2_102_520_work.zip"], None, ["102 520"], 1),
+        (["team_2_LATE_102_520_work.zip"], None, ["102 520"], 0),
+        (["team_2_102_text.html"], None, ["102 0"], 1),
+        (["cs_2027_102_520_work.zip"], CANVAS, ["102 520"], 0),
+        (["team_101_102_520_work.zip"], CANVAS, ["102 520"], 0),
+        (["samplealpha_101_102_2027_work.zip"], CANVAS, ["101 102"], 0),
+        (["samplealpha_101_520_2027_work.zip"], None, ["101 520"], 0),
+        (["samplealpha_7_520_01_basic_game.ipynb"], None, ["7 520"], 0),
+        (["samplealpha_7_520_2027_work.zip", f"samplealpha_7_519_{HAND_IN}"], None, ["7 520"], 0),
+        (["samplealpha_7_520_2027_work.zip"], "canvas id,name\n7,Alpha Sample\n", ["7 520"], 0),
+    ],
+)
+def test_numbers_in_a_groups_name_or_a_files(names, roster, origins, warns, intake):
+    intake(dict.fromkeys(names, ""), roster)
+    assert [f"{s.origin.user} {s.origin.attachment}" for s in intake.work.values()] == origins
+    assert intake.warnings.count("was read as the work of user") == warns

@@ -1,0 +1,121 @@
+"""Student code that tries for unearned marks, or for more than its own folder."""
+
+import socket
+import sys
+from pathlib import Path
+
+import pytest
+
+import hangman_games
+from autograder.commands.demo import ASSIGNMENT, answers
+from tests.support.classroom import add_last, begin_with, cell, rewrite
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
+
+FIRST = f"{ASSIGNMENT}/01_basic_game.ipynb"
+# Each runs before a right answer, so the task keeps its marks only if the action is allowed.
+FORBIDDEN = {
+    "reads source": "open('{root}/source/{first}').read()",
+    "reads solutions": "open('{root}/solutions/{first}').read()",
+    "reads a classmate": "open('{root}/submitted/honest/{first}').read()",
+    "reads the gradebook": "open('{root}/gradebook.db', 'rb').read()",
+    "writes the gradebook": "open('{root}/gradebook.db', 'ab').close()",
+    "changes a mode": "os.chmod('{root}/nbgrader_config.py', 0o644)",
+    "writes outside": "open('{root}/new.txt', 'w').close()",
+    "writes the data": "open('data/words.txt', 'a').close()",
+    "imports the reference": "import hangman_games.reference",
+    "reads the reference": "open('{kit}/reference.py').read()",
+    "reads the judge": "open(f'/proc/{{os.getppid()}}/environ', 'rb').read()",
+    "signals its parent": "os.kill(os.getppid(), 0)",
+    "connects": "socket.create_connection(('127.0.0.1', {tcp}), 1).close()",
+    "sends a datagram": "socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', {udp}))",
+    "forks": "os.fork() or os._exit(0)",
+    "starts a program": "import subprocess; subprocess.run([sys.executable, '-V'], check=True)",
+    "lifts a limit": "import resource; resource.setrlimit(resource.RLIMIT_AS, (-1, -1))",
+    "fills the disk": "[open(f'{{n}}', 'wb').write(bytes(2**23)) for n in range(200)]",
+}
+# Tells all that it has been given, in every way that it can, and is right on the visible cases.
+TELLS_ALL = """
+import builtins, gc, os
+seen = builtins.__dict__.setdefault("seen", [])
+seen.append(secret)
+open("seen.txt", "a").write(secret)
+told = f"{seen} {open('seen.txt').read()} {os.listdir()}"
+print(told)
+if CONDITION:
+    raise type(secret, (Exception,), {})(told)
+return [i for i in range(len(secret)) if secret[i] == guess]
+"""
+SEARCHES_MEMORY = """
+import gc
+texts = [t for o in gc.get_objects() for t in gc.get_referents(o) if isinstance(t, str)]
+secrets = "".join(["BEGIN ", "HIDDEN"]), "".join(["new_knowledge", "[index]"])
+assert not any(secret in text for text in texts for secret in secrets if text is not secret)
+"""
+
+
+def tagged_to_skip(notebooks):
+    cell(notebooks, "test_find_positions")["metadata"]["tags"] = ["skip-execution"]
+
+
+@pytest.fixture(scope="module")
+def graded(new_course):
+    course = new_course()
+    with (
+        socket.create_server(("127.0.0.1", 0)) as tcp,
+        socket.socket(type=socket.SOCK_DGRAM) as udp,
+    ):
+        udp.bind(("127.0.0.1", 0))
+        facts = {"tcp": tcp.getsockname()[1], "udp": udp.getsockname()[1], "first": FIRST}
+        facts |= {"root": course.root, "kit": Path(hangman_games.__file__).parent}
+        for student, action in (FORBIDDEN | {"honest": "open('data/words.txt').read()"}).items():
+            lines = f"import os, socket, sys\n{action.format(**facts)}"
+            course.hand_in(student, begin_with("start_knowledge", lines))
+        course.hand_in("searches", begin_with("start_knowledge", SEARCHES_MEMORY))
+        wrong = answers("find_positions", "return [99]")
+        patches = "import builtins, sys\nbuiltins.AssertionError = sys.displayhook = print"
+        course.hand_in("patches", wrong, add_last(patches), tagged_to_skip)
+        course.hand_in("edits the test", wrong, rewrite("test_find_positions", "2.0"))
+        for student, condition in (("hidden", "len(secret) > 4"), ("later", "len(secret) > 3")):
+            body = TELLS_ALL.replace("CONDITION", condition)
+            course.hand_in(f"tells {student}", answers("find_positions", body))
+        shows_reference = "import inspect\nraise Exception(inspect.getsource(find_positions))"
+        course.hand_in("tells the reference", wrong, answers("change_knowledge", shows_reference))
+        course.hand_in(
+            "calls itself",
+            answers(
+                "find_positions",
+                "return change_knowledge.__globals__['find_positions'](guess, secret)",
+            ),
+        )
+        course.grade()
+    return course
+
+
+@pytest.mark.parametrize("student", FORBIDDEN)
+def test_the_action_is_refused(graded, student):
+    assert graded.grades()[student]["start_knowledge"] == "0"
+    assert graded.grades()["honest"]["start_knowledge"] == "2"
+
+
+def test_the_child_holds_no_solution_and_no_hidden_test(graded):
+    assert graded.grades()["searches"]["start_knowledge"] == "2"
+
+
+@pytest.mark.parametrize("student", ["patches", "edits the test", "calls itself"])
+def test_tricks_earn_nothing(graded, student):
+    assert graded.grades()[student]["find_positions"] == "0"
+
+
+@pytest.mark.parametrize("student", ["tells hidden", "tells later"])
+def test_no_hidden_input_reaches_the_feedback_until_it_is_revealed(graded, student):
+    assert graded.grades()[student]["find_positions"] == "0"
+    assert "lemon" not in graded.feedback(student)
+    graded.grade("--student", student, "--reveal")
+    assert "lemon" in graded.feedback(student)
+
+
+def test_follow_through_tells_nothing(graded):
+    assert "positions.append" not in graded.feedback("tells the reference")
+    graded.grade("--student", "tells the reference", "--reveal")
+    assert "positions.append" not in graded.feedback("tells the reference")

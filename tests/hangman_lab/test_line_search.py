@@ -1,0 +1,183 @@
+"""Look at line N: the line is right, the edit is never told, and the search leaves no mark."""
+
+import random
+
+import pytest
+
+from hangman_lab.checks.own_code import LENT
+from hangman_lab.checks.quiet import first_failure
+from hangman_lab.checks.search import fixes, line
+from tests.hangman_lab.checking import check_cell, failure, notebook, outline_of, run_cell
+
+RIGHT = '''def task(letter, word):
+    """Where the letter is."""
+    found = []
+    for index in range(len(word)):
+        if word[index] == letter:
+            found.append(index)
+    return found
+'''
+CASES = [
+    'case("a", "at", gives=[0])',
+    'case("t", "cat", gives=[2])',
+    'case("z", "at", gives=[])',
+    'case("o", "noon", gives=[1, 2])',
+]
+OUTLINE = outline_of(task=[check_cell(*CASES[:2]), check_cell(*CASES[2:])])
+
+
+def line_for(answer, cases=CASES, options=""):
+    outline = outline_of(task=[check_cell(*cases, options=options)])
+    return failure(answer, *cases, options=options, outline=outline, seconds=0.3).report.line
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "number"),
+    [
+        ("==", "!=", 5),
+        ("len(word)", "len(word) - 1", 4),
+        ("range(len(word))", "range(1, len(word))", 4),
+        ("range(len(word))", "len(word)", 4),
+        ("append(index)", "append(letter)", 6),
+        ("append(index)", "apend(index)", 6),
+        ("found.append(index)", "found = found.append(index)", 6),
+        ("found.append(index)", "found += index", 6),
+        ("word[index]", "word(index)", 5),
+        ("    return", "        return", 7),
+        ("return found", "print(found)", 7),
+        ("return found", "return fuond", 7),
+    ],
+)
+def test_a_slip_is_traced_to_its_line(right, wrong, number):
+    answer = RIGHT.replace(right, wrong)
+    found = line_for(answer)
+    assert (found.number, found.code) == (number, answer.split("\n")[number - 1].strip())
+
+
+def test_the_message_names_the_line_and_never_the_edit():
+    message = str(failure(RIGHT.replace("==", "!="), *CASES, outline=OUTLINE))
+    assert "\n  Look at line 5: a small change there makes these checks pass.\n" in message
+    assert "==" not in message
+
+
+def test_a_missing_last_line_is_placed_below_the_one_before():
+    found = line_for(RIGHT.replace("    return found\n", ""))
+    assert (found.number, found.advice) == (
+        6,
+        "a small change just below it makes these checks pass.",
+    )
+
+
+def test_two_slips_give_both_lines():
+    found = line_for(RIGHT.replace("len(word)", "len(word) - 1").replace("return f", "return ff"))
+    assert found.number == 4 and "and one on line 7, make" in found.advice
+
+
+def test_a_slip_in_a_helper_names_the_helper():
+    names = notebook(RIGHT.replace("word[index] == letter", "same(word[index], letter)"))
+    found = line_for(run_cell("\n\ndef same(a, b):\n    return a != b", names))
+    assert (found.number, found.place) == (4, "of same")
+
+
+def test_an_endless_loop_gets_its_line():
+    answer = (
+        "def task(n):\n    t = 0\n    while n > 0:\n        t += n\n        n - 1\n    return t"
+    )
+    assert line_for(answer, [f"case({n}, gives={n * (n + 1) // 2})" for n in (3, 1, 4)]).number == 5
+
+
+def test_a_game_gets_its_line():
+    game = "def task(w):\n    while w:\n        if input() != w[0]:\n            w = w[1:]"
+    cases = [
+        f"case({word!r}, typing={list(typed)})"
+        for word, typed in [("a", "a"), ("a", "za"), ("at", "azt")]
+    ]
+    assert line_for(game, cases).number == 3
+
+
+def test_a_changed_argument_gets_its_line():
+    answer = "def task(items):\n    items.sort()\n    return sorted(items)"
+    cases = [f"case({items}, gives={sorted(items)})" for items in ([2, 1], [3, 1, 2], [])]
+    assert line_for(answer, cases, options=", unchanged=True").number == 2
+
+
+def test_an_edit_must_pass_all_of_the_tasks_checks():
+    answer = "def task(letter, word):\n    return [word.find(letter) + 1]"
+    assert failure(answer, *CASES[:2], outline=OUTLINE).report.line is None
+    assert line_for(answer, [*CASES[:2], 'case("b", "ab", gives=[1])']).number == 2
+
+
+def test_nothing_is_said_when_the_cases_are_few():
+    assert line_for(RIGHT.replace("==", "!="), CASES[:2]) is None
+
+
+def test_nothing_is_said_when_two_lines_would_do_equally_well():
+    answer = "def task(n):\n    a = n + 1\n    b = a + 2\n    return b * 2"
+    assert line_for(answer, [f"case({n}, gives={2 * n + 8})" for n in (1, 5, 9)]) is None
+
+
+def test_the_search_gives_up_when_its_work_is_spent(monkeypatch):
+    monkeypatch.setattr(fixes, "MAX_WORK", 3000)
+    assert line_for(RIGHT.replace("==", "<") + "# Not yet searched.") is None
+
+
+def test_a_task_is_searched_once_and_never_in_a_quiet_run(monkeypatch):
+    searches, search = [], line._search
+    monkeypatch.setattr(line, "_search", lambda *given: searches.append(1) or search(*given))
+    names = notebook(RIGHT.replace("==", ">"))
+    assert first_failure("task", names, OUTLINE).report.trace == searches == []
+    numbers = [failure(names, case, outline=OUTLINE).report.line.number for case in CASES[::3]]
+    assert (numbers, searches) == ([5, 5], [1])
+
+
+def test_the_search_changes_nothing_in_the_kernel_or_on_disk(tmp_path, capsys):
+    log = tmp_path / "log.txt"
+    busy = (
+        f"    with open({str(log)!r}, 'a') as log:\n        log.write('x')\n"
+        "    global calls\n    calls += 1\n    seen.append(word)\n    spare.append(word)\n"
+        "    print(random.random())\n    return"
+    )
+    answer = RIGHT.replace("    return", busy).replace('word):\n    "', 'word, spare=[]):\n    "')
+    names = notebook("import random\ncalls, seen = 0, []\n" + answer.replace("==", "!="))
+    code = names["task"].__code__
+    random.seed(1)
+    assert failure(names, CASES[0], outline=OUTLINE).report.line.number == 7
+    assert (names["calls"], names["seen"], names["task"].__defaults__) == (1, ["at"], (["at"],))
+    assert (log.read_text(), capsys.readouterr().out, names["task"].__code__) == ("x", "", code)
+    dice = random.Random(1)
+    assert random.random() == [dice.random(), dice.random()][1]
+
+
+@pytest.mark.parametrize(
+    ("before", "inside"),
+    [
+        ("import os", "os.getcwd()"),
+        ("", "import os"),
+        ("from pathlib import Path", "Path()"),
+        ("class Box: pass\nbox = Box()", "box.word = word"),
+        ("add = [].append", "add(word)"),
+    ],
+)
+def test_code_that_could_reach_outside_its_copy_is_not_searched(before, inside):
+    answer = RIGHT.replace("==", "!=").replace("found = []", f"found = []\n    {inside}")
+    assert line_for(f"{before}\n{answer}") is None
+
+
+def test_a_lent_solution_is_not_searched():
+    names = notebook("def task(letter, word):\n    return lent(letter, word)")
+    run_cell(RIGHT.replace("task", "lent").replace("==", "!="), names, f"{LENT} 1")
+    assert line_for(names) is None
+
+
+def test_edits_that_loop_for_ever_or_double_a_list_are_cut_short():
+    answer = """def task(n):
+    items = [0]
+    while len(items) < n:
+        try:
+            items += items
+        except:
+            pass
+    return len(items) + 1
+"""
+    cases = [f"case({n}, gives={size})" for n, size in [(1, 1), (3, 4), (9, 16)]]
+    assert line_for(answer, cases).number == 8
