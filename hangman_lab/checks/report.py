@@ -11,6 +11,8 @@ MAX_MESSAGE = 3000
 MAX_TEXT = 400
 MAX_STEPS = 100
 MAX_ITEMS = 12  # Changed variables, or notes, in one step.
+MAX_TURNS = 12
+MAX_FINDINGS = 4
 MAX_NUMBER = 1_000_000
 MAX_DEPTH = 50
 
@@ -26,12 +28,24 @@ class Line:
 
 
 @dataclass(frozen=True)
+class TurnRow:
+    """One row in the table of a failed call that reads input. Each part is plain text."""
+
+    typed: str  # Such as `" A "`, in quotes. Empty before the first input, and "…" for a gap.
+    printed: str  # What the call showed next, in a few short lines.
+    should: str = ""  # What should have happened, where the check knows.
+    wrong: bool = False  # True for the first turn that went wrong.
+
+
+@dataclass(frozen=True)
 class Report:
     state: State
     message: str  # The headline, and below it the call and what was wrong with it.
     hint: str = ""
     line: Line | None = None
     trace: list[Step] = field(default_factory=list)
+    turns: list[TurnRow] = field(default_factory=list)
+    findings: list[str] = field(default_factory=list)  # What other runs of the same code showed.
 
     def to_data(self) -> dict[str, Any]:
         return asdict(self)
@@ -50,6 +64,9 @@ class Report:
                 _text(data["hint"], MAX_MESSAGE),
                 None if line is None else _line(line),
                 [_step(step) for step in data["trace"][:MAX_STEPS]],
+                # Reports that were stored before these two parts existed don't have them.
+                [_turn(turn) for turn in data.get("turns", [])[:MAX_TURNS]],
+                [_text(finding) for finding in data.get("findings", [])[:MAX_FINDINGS]],
             )
         except (TypeError, LookupError, AttributeError) as error:
             raise ValueError("This isn't a check's report.") from error
@@ -58,6 +75,12 @@ class Report:
 def _line(data: Any) -> Line:
     return Line(
         _number(data["number"]), _text(data["code"]), _text(data["place"]), _text(data["advice"])
+    )
+
+
+def _turn(data: Any) -> TurnRow:
+    return TurnRow(
+        _text(data["typed"]), _text(data["printed"]), _text(data["should"]), data["wrong"] is True
     )
 
 
