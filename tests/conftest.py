@@ -7,10 +7,15 @@ from unittest.mock import patch
 import pytest
 from hypothesis import settings
 
-pytest_plugins = ["tests.support.student_side"]
+pytest_plugins = ["tests.support.quick_start", "tests.support.student_side"]
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
-SLOW_FIXTURES = {"browser": "browser", "new_course": "whole_class", "release_1": "whole_class"}
+SLOW_FIXTURES = {
+    "browser": "browser",
+    "new_course": "whole_class",
+    "new_small_course": "whole_class",
+}
+SLOW_FIXTURES |= {"release_1": "slow", "release_2": "slow"}
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -27,26 +32,40 @@ def shared():
     return Path(os.environ["HANGMAN_SHARED"])
 
 
-@pytest.fixture(scope="session")
-def new_course(tmp_path_factory):
-    """A function that returns a fresh, built course, as a `Classroom`."""
+def copies_of(write, assignment, tmp_path_factory):
+    """Build the course that `write` writes, and return a function that makes a fresh copy."""
     from autograder.build.build import build
     from autograder.build.notebook_proof import Findings
     from autograder.course.folder import open_course
-    from autograder.course.new import write_course
     from tests.support.classroom import Classroom
 
-    home = tmp_path_factory.mktemp("built")
-    write_course(home / "course")
+    built = tmp_path_factory.mktemp("built") / "course"
+    write(built)
     # The build's own tests cover the proof. Here it is only recorded as done.
     with patch("autograder.build.proof._run_everything", return_value=Findings()):
-        build(open_course(home / "course"), check_only=False)
+        build(open_course(built), check_only=False)
 
     def copy():
         root = tmp_path_factory.mktemp("class") / "course"
-        return Classroom(shutil.copytree(home / "course", root))
+        return Classroom(shutil.copytree(built, root), assignment)
 
     return copy
+
+
+@pytest.fixture(scope="session")
+def new_course(tmp_path_factory):
+    """A function that returns the kit's own course, fresh and built, as a `Classroom`."""
+    from autograder.course.new import write_course
+
+    return copies_of(write_course, "clever_hangman", tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def new_small_course(tmp_path_factory):
+    """The same for the small course. Use it wherever the full one adds nothing."""
+    from tests.support.small_course import NAME, write_small_course
+
+    return copies_of(write_small_course, NAME, tmp_path_factory)
 
 
 @pytest.fixture
@@ -54,11 +73,23 @@ def course(new_course):
     return new_course()
 
 
+@pytest.fixture
+def small_course(new_small_course):
+    return new_small_course()
+
+
 @pytest.fixture(scope="session")
 def release_1(tmp_path_factory):
-    from tests.support.release_1 import Release1
+    from tests.support.releases import Release
 
-    return Release1(tmp_path_factory.mktemp("release_1"))
+    return Release("41a2028", tmp_path_factory.mktemp("release_1"))
+
+
+@pytest.fixture(scope="session")
+def release_2(tmp_path_factory):
+    from tests.support.releases import Release
+
+    return Release("be542e3", tmp_path_factory.mktemp("release_2"))
 
 
 @pytest.fixture(scope="module")

@@ -18,9 +18,11 @@ from rich.table import Table
 from autograder.course.new import write_course
 
 ASSIGNMENT = "clever_hangman"
+OPTIONAL_NOTEBOOK = "05_perfect_host.ipynb"
 MARKER = ".hangman-demo"
 WRITTEN_ANSWERS = Path(__file__).with_name("demo_answers.toml")
 Notebooks = dict[str, Any]  # One student's, by file name.
+Change = Callable[[Notebooks], None]
 
 
 def _cells_called(grade_id: str, notebooks: Notebooks) -> list[dict[str, Any]]:
@@ -28,7 +30,7 @@ def _cells_called(grade_id: str, notebooks: Notebooks) -> list[dict[str, Any]]:
     return [c for c in cells if c["metadata"].get("nbgrader", {}).get("grade_id") == grade_id]
 
 
-def answers(task: str, body: str) -> Callable[[Notebooks], None]:
+def answers(task: str, body: str) -> Change:
     """A change that replaces the body of a task's function."""
 
     def change(notebooks: Notebooks) -> None:
@@ -39,7 +41,7 @@ def answers(task: str, body: str) -> Callable[[Notebooks], None]:
     return change
 
 
-def writes(question: str, text: str) -> Callable[[Notebooks], None]:
+def writes(question: str, text: str) -> Change:
     """A change that replaces a written answer."""
 
     def change(notebooks: Notebooks) -> None:
@@ -65,7 +67,7 @@ def _cuts_short(notebooks: Notebooks) -> None:
     notebooks["04_clever_hangman.ipynb"] = json.dumps(notebooks["04_clever_hangman.ipynb"])[:9000]
 
 
-STUDENTS: dict[str, list[Callable[[Notebooks], None]]] = {
+STUDENTS: dict[str, list[Change]] = {
     "all-right": [],
     "first-copy-only": [
         answers("find_positions", "return [secret.find(guess)] if guess in secret else []")
@@ -97,15 +99,18 @@ STUDENTS: dict[str, list[Callable[[Notebooks], None]]] = {
 }
 
 
-def hand_in(course: Path, student: str, changes: Iterable[Callable[[Notebooks], None]]) -> Path:
+def hand_in(
+    course: Path, student: str, changes: Iterable[Change], assignment: str = ASSIGNMENT
+) -> Path:
     """Put the worked solutions, with these changes, in a student's folder of submitted/."""
-    worked = sorted((course / "solutions" / ASSIGNMENT).glob("0[1-4]*.ipynb"))
+    worked = sorted((course / "solutions" / assignment).glob("*.ipynb"))
     notebooks = {path.name: json.loads(path.read_bytes()) for path in worked}
+    notebooks.pop(OPTIONAL_NOTEBOOK, None)
     for cell in (cell for notebook in notebooks.values() for cell in notebook["cells"]):
         cell["source"] = "".join(cell["source"]).partition("\n\n**Rubric")[0]
     for change in changes:
         change(notebooks)
-    folder = course / "submitted" / student / ASSIGNMENT
+    folder = course / "submitted" / student / assignment
     folder.mkdir(parents=True)
     for name, notebook in notebooks.items():
         text = notebook if isinstance(notebook, str) else json.dumps(notebook)

@@ -3,11 +3,12 @@
 import errno
 import io
 import os
-from collections.abc import Mapping
+import stat
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 
 class Staging:
@@ -73,12 +74,18 @@ def write_whole(path: Path, content: str | bytes) -> None:
         staging.commit()
 
 
-def zipped(files: Mapping[str, bytes], comment: bytes = b"") -> bytes:
+def zipped(
+    files: Mapping[str, bytes], comment: bytes = b"", programs: Collection[str] = ()
+) -> bytes:
+    """The same files always give the same zip. Those named in `programs` can be run."""
     packed = io.BytesIO()
-    with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
+    with ZipFile(packed, "w") as archive:
         archive.comment = comment
         for name, content in files.items():
-            archive.writestr(name, content)
+            entry = ZipInfo(name)
+            entry.create_system = 3  # Unix, or the mode isn't read.
+            entry.external_attr = (stat.S_IFREG | (0o755 if name in programs else 0o644)) << 16
+            archive.writestr(entry, content, ZIP_DEFLATED)
     return packed.getvalue()
 
 

@@ -4,41 +4,39 @@ import copy
 import csv
 import html
 import json
-import subprocess
-import sys
 import sysconfig
 from pathlib import Path
 
 from autograder.commands.demo import ASSIGNMENT, hand_in
+from tests.support.commands import run_hangman
 
 SCRIPTS = Path(sysconfig.get_path("scripts"))
 
 
 class Classroom:
-    def __init__(self, root):
-        self.root = root
+    def __init__(self, root, assignment=ASSIGNMENT):
+        self.root, self.assignment = root, assignment
 
     def hangman(self, *arguments, succeeds=True):
         """Run the command in the course, and return all that it printed."""
-        command = [sys.executable, "-m", "hangman_cli", *map(str, arguments)]
-        done = subprocess.run(command, cwd=self.root, capture_output=True, text=True)
-        output = done.stdout + done.stderr
-        assert (done.returncode == 0) == succeeds and "Traceback" not in output, output
+        exit_code, output = run_hangman(arguments, self.root)
+        assert (exit_code == 0) == succeeds and "Traceback" not in output, output
         return output
 
-    def grade(self, *arguments):
-        return self.hangman("grade", ASSIGNMENT, *arguments)
+    def grade(self, *arguments, succeeds=True):
+        """With one worker, unless the arguments ask for more: the other tests need a core too."""
+        return self.hangman("grade", self.assignment, "--jobs", 1, *arguments, succeeds=succeeds)
 
     def hand_in(self, student, *changes):
         """Right work, after each change to its notebooks. Returns the student's folder."""
-        return hand_in(self.root, student, changes)
+        return hand_in(self.root, student, changes, self.assignment)
 
     def configure(self, line):
         with (self.root / "nbgrader_config.py").open("a") as config:
             config.write(f"\n{line}\n")
 
     def edit_masters(self, change):
-        paths = sorted((self.root / "source" / ASSIGNMENT).glob("*.ipynb"))
+        paths = sorted((self.root / "source" / self.assignment).glob("*.ipynb"))
         notebooks = {path.name: json.loads(path.read_bytes()) for path in paths}
         for each in all_cells(notebooks):
             each["source"] = "".join(each["source"])
@@ -52,11 +50,11 @@ class Classroom:
         return Gradebook(f"sqlite:///{self.root / 'gradebook.db'}", "hangman")
 
     def grades(self):
-        with (self.root / "grades" / ASSIGNMENT / "grades.csv").open(encoding="utf-8") as file:
+        with (self.root / "grades" / self.assignment / "grades.csv").open(encoding="utf-8") as file:
             return {row["student"]: row for row in csv.DictReader(file)}
 
     def feedback_page(self, student):
-        return min((self.root / "feedback" / student / ASSIGNMENT).glob("*.html"))
+        return min((self.root / "feedback" / student / self.assignment).glob("*.html"))
 
     def feedback(self, student):
         return html.unescape(self.feedback_page(student).read_text(encoding="utf-8"))
