@@ -1,8 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
+IS_NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
+PYTEST := $(BIN)/pytest --numprocesses auto --dist loadgroup
+LONG := browser or corpus or install or slow
+# With this set, each of the tests' many processes would compile the kit again.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: lab demo quick test lint
+.PHONY: lab demo quick test test-all lint
 
 lab: $(READY)  ## Open the student notebooks. The copy in my-work/ is yours, and is never overwritten.
 	$(BIN)/hangman build
@@ -13,11 +18,14 @@ lab: $(READY)  ## Open the student notebooks. The copy in my-work/ is yours, and
 demo: $(READY)  ## Build a course in demo/, and grade a sample class there.
 	$(BIN)/python -m autograder.commands.demo
 
-quick: $(READY)  ## The tests that need no browser, no install and no whole class.
-	$(BIN)/pytest --numprocesses auto -m "not (browser or corpus or install or slow or whole_class)" $(ARGS)
+quick: $(READY)  ## Only the tests that need no course to be built or graded.
+	$(PYTEST) -m "not ($(LONG) or whole_class)" $(ARGS)
 
-test: $(READY)
-	$(BIN)/pytest --numprocesses auto --dist loadgroup $(ARGS)
+test: $(READY)  ## Tests of every command.
+	$(PYTEST) -m "not ($(LONG))" $(ARGS)
+
+test-all: test  ## Those, and then the whole corpus, the browsers, Wine, the site and the installs.
+	$(PYTEST) -m "$(LONG)" $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check
@@ -25,6 +33,9 @@ lint: $(READY)
 	$(BIN)/mypy
 
 $(READY): requirements.txt pyproject.toml
+	@$(PYTHON) $(IS_NEW_ENOUGH) || { echo "The kit needs Python 3.11 or later, and $(PYTHON) isn't that." \
+	  "Install one, and name it, as in: make $(MAKECMDGOALS) PYTHON=python3.13" >&2; exit 1; }
+	@$(BIN)/python $(IS_NEW_ENOUGH) 2>/dev/null || rm -rf .venv  # An older Python left it.
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --requirement requirements.txt --editable .
 	touch $@
