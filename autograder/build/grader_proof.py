@@ -7,8 +7,7 @@ from autograder.judge.bench import judging_bench
 from autograder.judge.cells import run_cell
 from autograder.judge.judge import judge
 from autograder.submission.contents import Contents, File
-from autograder.submission.notebooks import find_notebooks
-from autograder.submission.repair import Work, repair
+from autograder.submission.work import Work, read_work
 from hangman_lab.checks.attempt import SECONDS
 from hangman_lab.checks.setting import checking
 
@@ -17,7 +16,7 @@ def _work(notebooks: Mapping[str, bytes], master: Master) -> Work:
     files = [
         File(name, content, 0) for name, content in notebooks.items() if name.endswith(".ipynb")
     ]
-    return repair(find_notebooks(Contents(files), master), master)
+    return read_work(Contents(files), master)
 
 
 def grader_faults(

@@ -15,7 +15,7 @@ from pydantic import (
 )
 
 from autograder.course.errors import CourseError
-from autograder.roster.times import EXAMPLE, read_time
+from autograder.course.times import EXAMPLE, read_time
 
 CONFIG = "nbgrader_config.py"
 

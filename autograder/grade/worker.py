@@ -17,9 +17,7 @@ from autograder.model.submissions import EXCHANGE_FILES, SECRET_FILE, Submission
 from autograder.sandbox.fault import MachineFault
 from autograder.sandbox.remote import Remote
 from autograder.submission.contents import Contents, read_contents
-from autograder.submission.hand_in_record import disagreements
-from autograder.submission.notebooks import find_notebooks
-from autograder.submission.repair import repair
+from autograder.submission.work import add_notes, read_work
 from hangman_lab.checks.deadline import Deadline, TooSlow
 
 JUDGE_SECONDS = 30  # Of our own CPU time on one submission. The student's code has its own limit.
@@ -133,9 +131,9 @@ class _Grading:
         return Result.stopped([test.id for test in self.master.tests], fault), fault
 
     def _judge(self, work: Contents, remote: Remote) -> Result:
-        found = find_notebooks(work, self.master, self.grader.support)
-        result = judge(repair(found, self.master), self.master, remote, self.master.points)
-        result.attention += disagreements(found.passed_at_hand_in, self.master, result)
+        read = read_work(work, self.master, self.grader.support)
+        result = judge(read, self.master, remote, self.master.points)
+        add_notes(result, read, self.master)
         return result
 
 

@@ -25,7 +25,7 @@ from autograder.sandbox.connection import Lost
 from autograder.sandbox.outcomes import RAN_OUT
 from autograder.sandbox.remote import Loan, Remote
 from autograder.sandbox.watchdog import STUDENT_SECONDS, StudentTimeUsedUp
-from autograder.submission.repair import Work
+from autograder.submission.work import Work
 from hangman_lab.checks.attempt import SECONDS, Problem
 from hangman_lab.checks.setting import checking
 from hangman_lab.notebooks.names import bound_by

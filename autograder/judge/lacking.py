@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from autograder.judge.versions import Version
-from autograder.submission.repair import Work
+from autograder.submission.work import Work
 from hangman_lab.checks.attempt import Problem
 from hangman_lab.notebooks.names import ANY_NAME
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from autograder.course.master import Master
 from autograder.sandbox.remote import Loan
-from autograder.submission.repair import Work
+from autograder.submission.work import Work
 from hangman_lab.notebooks.names import ANY_NAME, Statement, bound_by, needed_for, used_by
 
 

@@ -5,10 +5,10 @@ import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PureWindowsPath
 
+from autograder.course.times import time_or_none
 from autograder.lms.items import Item, matching
 from autograder.model.origin import BLACKBOARD
 from autograder.roster import identity as kinds
-from autograder.roster.times import time_or_none
 from autograder.submission.zips import MAX_NAME_BYTES
 
 MAX_RECEIPT_CHARACTERS = 2**20

@@ -10,11 +10,11 @@ from bs4.dammit import UnicodeDammit
 
 from autograder.course.folder import Course
 from autograder.course.master import Master
+from autograder.course.times import read_time
 from autograder.lms import layout
 from autograder.lms.lms import faults_in
 from autograder.model.submissions import TIMESTAMP_FILE, Submission, Work
 from autograder.roster.identity import FOLDER, STUDENT, Identity
-from autograder.roster.times import read_time
 from autograder.submission.unpack import Faults
 
 MAX_TIMESTAMP_BYTES = 1000

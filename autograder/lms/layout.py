@@ -88,7 +88,7 @@ def is_one_students(folder: Path, master: Master) -> bool:
         return True
     if len(notebooks) > MOST_NOTEBOOKS_OF_ONE:
         return False
-    found = find_notebooks(read_contents(notebooks), master).notebooks
+    found = find_notebooks(read_contents(notebooks).files, master).used
     return len({notebook.path for notebook in found.values()}) > 1
 
 

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from autograder.course.master import Master
 from autograder.course.settings import Settings
+from autograder.course.times import unread_times
 from autograder.lms.canvas_names import own_name
 from autograder.lms.items import Item
 from autograder.model.origin import CANVAS, FEEDBACK_SUFFIXES, Origin
 from autograder.model.submissions import Group, Submission, Work, digest_of
 from autograder.roster import identity as kinds
 from autograder.roster.identity import Identity, Key
-from autograder.roster.times import unread_times
 from autograder.submission.unpack import Faults
 from autograder.submission.zips import MAX_FILE_BYTES
 

@@ -3,13 +3,13 @@
 import re
 from pathlib import Path
 
+from autograder.course.times import time_or_none
 from autograder.lms.blackboard_names import blackboard_items
 from autograder.lms.canvas_names import canvas_items
 from autograder.lms.items import Item, matching
 from autograder.model.origin import BRIGHTSPACE, MOODLE
 from autograder.roster import identity as kinds
 from autograder.roster.identity import MOODLE_PARTICIPANT, participant
-from autograder.roster.times import time_or_none
 
 DEFAULT_TEAM = "0"  # Moodle's number for those who are in no team. Its names leave it out.
 _MOODLE = re.compile(r"(?P<name>.*?)(?:_(?P<number>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)")

@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
 from autograder.course.settings import Settings
+from autograder.course.times import time_or_none, unread_times
 from autograder.model.origin import MOODLE
 from autograder.model.submissions import Group, Submission, Work, digest_of
 from autograder.roster.identity import (
@@ -16,7 +17,6 @@ from autograder.roster.identity import (
 )
 from autograder.roster.roster import Entry, Roster
 from autograder.roster.roster_columns import CHANGEABLE, HANDED_IN, STATUS, TEAM
-from autograder.roster.times import time_or_none, unread_times
 
 _DRAFT = re.compile(r"\b(draft|entwurf|brouillon|borrador|kladwerk)\b", re.I)
 _NO = {"no", "nein", "non", "nee", "não"}

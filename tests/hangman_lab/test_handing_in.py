@@ -12,7 +12,7 @@ import pytest
 from IPython.core.inputtransformer2 import TransformerManager
 
 from autograder.submission.contents import read_contents
-from autograder.submission.notebooks import find_notebooks
+from autograder.submission.work import read_work
 from hangman_lab.notebooks import packing
 from hangman_lab.notebooks.record import RECORD_FILE
 from hangman_lab.notebooks.unsaved import unsaved_names
@@ -63,7 +63,7 @@ def save(folder, grade_id, source):
 
 def passed_tasks(folder):
     """As the grader reads the zip's record."""
-    passed = find_notebooks(read_contents([folder / ZIP]), MASTER).passed_at_hand_in
+    passed = read_work(read_contents([folder / ZIP]), MASTER).passed_at_hand_in
     return {t for t in MASTER.tasks if {test.id for test in MASTER.tests_of(t)} <= passed}
 
 

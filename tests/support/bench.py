@@ -13,7 +13,7 @@ from autograder.judge.judge import judge
 from autograder.judge.versions import versions_of
 from autograder.model.results import Verdict
 from autograder.sandbox.remote import Remote
-from autograder.submission.repair import Work
+from autograder.submission.work import Work
 from hangman_lab.checks.attempt import SECONDS
 from hangman_lab.checks.setting import checking
 from hangman_lab.notebooks.names import needed_for

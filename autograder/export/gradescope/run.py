@@ -25,9 +25,7 @@ from autograder.judge.trial import try_sandbox
 from autograder.model.results import Result
 from autograder.sandbox.fault import MachineFault
 from autograder.submission.contents import read_contents
-from autograder.submission.hand_in_record import disagreements
-from autograder.submission.notebooks import find_notebooks
-from autograder.submission.repair import repair
+from autograder.submission.work import add_notes, read_work
 
 # Gradescope gives a container 768 MB and ten minutes, and reports nothing past either.
 INTAKE_BYTES = 640 * 2**20
@@ -54,8 +52,7 @@ def _grade(root: Path, master: Master, scratch: Path, answer: Connection) -> Non
         resource.setrlimit(resource.RLIMIT_AS, (INTAKE_BYTES, INTAKE_BYTES))
         folder = private / "support"
         support = {p.relative_to(folder).as_posix(): p.read_bytes() for p in files_under(folder)}
-        found = find_notebooks(read_contents([submission]), master, support)
-        work = repair(found, master)
+        work = read_work(read_contents([submission]), master, support)
         tempfile.tempdir = str(scratch)
         with closing(bench.enter_context(judging_bench(support, [private, submission]))) as remote:
             resource.setrlimit(resource.RLIMIT_AS, (JUDGING_BYTES, JUDGING_BYTES))
@@ -65,7 +62,7 @@ def _grade(root: Path, master: Master, scratch: Path, answer: Connection) -> Non
                 limited = "Only file permissions limit students' code if it tries to"
                 print(f"{limited} {'; '.join(gaps)}.", flush=True)
             result = judge(work, master, remote, master.points)
-            result.attention += disagreements(found.passed_at_hand_in, master, result)
+            add_notes(result, work, master)
             answer.send(result)
     except (MachineFault, OSError) as fault:
         answer.send(MachineFault(str(fault)))

@@ -19,8 +19,7 @@ from autograder.course.files import write_whole
 from autograder.judge.bench import judging_bench
 from autograder.judge.judge import judge
 from autograder.submission.contents import Contents, File
-from autograder.submission.notebooks import find_notebooks
-from autograder.submission.repair import repair
+from autograder.submission.work import read_work
 from tests.corpus.entries import FOLDER, read_entries
 from tests.support.classroom import code, locate
 from tests.support.handouts import COURSE, handout_files, write_handout
@@ -135,7 +134,7 @@ def test_what_passes_in_the_notebook_earns_its_marks(entry, jupyter, remote):
     files = submission(entry)
     in_jupyter = jupyter.passes(files, entry.task)
     contents = Contents([File(name, text.encode(), 0) for name, text in files.items()])
-    result = judge(repair(find_notebooks(contents, MASTER), MASTER), MASTER, remote, MASTER.points)
+    result = judge(read_work(contents, MASTER), MASTER, remote, MASTER.points)
     verdicts = {cell: result.verdicts[cell] for cell in in_jupyter}
     # Some answers print, or give sets, which the solution's games don't expect. Jupyter then
     # fails those games, and the grader passes them only by following through.

@@ -15,8 +15,7 @@ from autograder.judge.bench import judging_bench
 from autograder.judge.judge import judge
 from autograder.sandbox import launcher
 from autograder.submission.contents import Contents, File
-from autograder.submission.notebooks import find_notebooks
-from autograder.submission.repair import repair
+from autograder.submission.work import read_work
 from tests.support.classroom import add_cell, all_cells, code
 
 COURSE = open_course(Path(__file__).parents[3])
@@ -40,7 +39,7 @@ def right_work():
 
 def failed_tests(notebooks, remote):
     files = [File(name, json.dumps(notebook).encode(), 0) for name, notebook in notebooks.items()]
-    work = repair(find_notebooks(Contents(files), MASTER), MASTER)
+    work = read_work(Contents(files), MASTER)
     result = judge(work, MASTER, remote, MASTER.points)
     assert result.attention == []
     graded = [test.id for test in MASTER.tests if test.points]

@@ -186,12 +186,12 @@ def test_output_that_is_redirected_in_cp1252(course):
 
 def test_a_bug_of_ours_keeps_the_earlier_result_and_is_not_cached(course, tmp_path):
     (tmp_path / "sitecustomize.py").write_text(
-        "import autograder.submission.notebooks as module\n"
-        "real = module.find_notebooks\n"
+        "import autograder.submission.work as module\n"
+        "real = module.read_work\n"
         "def buggy(work, *rest):\n"
         "    assert not any(file.saved_at for file in work.files), 'our bug'\n"
         "    return real(work, *rest)\n"
-        "module.find_notebooks = buggy\n"
+        "module.read_work = buggy\n"
     )
     with patch.dict(os.environ, PYTHONPATH=os.pathsep.join([str(tmp_path), str(ROOT)])):
         output = course.grade()

@@ -10,13 +10,13 @@ import nbformat
 import pytest
 
 from autograder.model.results import Result, Verdict
-from autograder.submission import pictures
+from autograder.submission import written
 from autograder.submission.contents import Contents, File, read_contents
-from autograder.submission.hand_in_record import disagreements
 from autograder.submission.notebooks import find_notebooks
+from autograder.submission.work import Work, add_notes, read_work
 from hangman_lab.notebooks import own_files
+from hangman_lab.notebooks.names import bound_by
 from hangman_lab.notebooks.record import RECORD_FILE, write_record
-from hangman_lab.notebooks.saved import answers_begun
 from tests.support.classroom import cell, code, locate
 from tests.support.handouts import COURSE, handout_files
 from tests.support.lms_samples import zipped
@@ -41,10 +41,13 @@ def saved(files):
     return {n: c if isinstance(c, bytes) else json.dumps(c).encode() for n, c in files.items()}
 
 
-def find(files, master=MASTER):
+def listed(files):
     """Each file is newer than the one before it."""
-    listed = [File(*file, when) for when, file in enumerate(saved(files).items())]
-    return find_notebooks(Contents(listed), master, HANDOUT)
+    return [File(*file, when) for when, file in enumerate(saved(files).items())]
+
+
+def find(files, master=MASTER):
+    return read_work(Contents(listed(files)), master, HANDOUT)
 
 
 def stripped(notebook):
@@ -52,8 +55,8 @@ def stripped(notebook):
     return {"cells": cells}
 
 
-def paths(found):
-    return [notebook.path for notebook in found.notebooks.values()]
+def paths(files, master=MASTER):
+    return [notebook.path for notebook in find_notebooks(listed(files), master).used.values()]
 
 
 CLUTTER = [
@@ -91,9 +94,9 @@ def test_clutter_changes_nothing(tmp_path, packed):
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_bytes(content)
         (tmp_path / "my env/python").symlink_to(tmp_path / FIRST)
-    found = find_notebooks(read_contents([tmp_path]), MASTER, HANDOUT)
-    assert len(found.notebooks) == 4
-    assert (found.attention, found.repairs, found.printouts, found.files) == ([], [], [], {})
+    found = read_work(read_contents([tmp_path]), MASTER, HANDOUT)
+    assert begun(found) == REQUIRED
+    assert (found.attention, found.repairs, found.files) == ([], [], {})
 
 
 @pytest.mark.parametrize("ending", ["~", ".bak", ".orig", ".invalid", ".crdownload", ".amltmp"])
@@ -119,10 +122,10 @@ def test_a_failing_disk_is_not_blamed_on_the_student(tmp_path, monkeypatch):
 def test_the_properly_named_copy_wins_unless_it_has_less_work():
     copy = "03_word_families-Copy1.ipynb"
     found = find(notebooks() | {copy: notebooks(why="Stale.")[THIRD]})
-    assert THIRD in paths(found) and f"We used {THIRD}, and not {copy}" in found.repairs[0]
-    assert copy in paths(find(notebooks(why="") | {copy: notebooks()[THIRD]}))
+    assert f"We used {THIRD}, and not {copy}" in found.repairs[0]
+    assert copy in paths(notebooks(why="") | {copy: notebooks()[THIRD]})
     again = "03_word_families (1).ipynb"
-    assert again in paths(find(notebooks() | {again: notebooks(why="Later.")[THIRD]}))
+    assert again in paths(notebooks() | {again: notebooks(why="Later.")[THIRD]})
 
 
 def test_own_files_keep_their_paths_from_the_notebooks_folder():
@@ -169,8 +172,8 @@ def test_a_checkpoint_passes_over_later_notebooks_in_silence():
     work[THIRD]["cells"].append(cell(work, "find_positions"))
     later = {"a.ipynb": stripped(work[THIRD]), SECOND: work[SECOND], FOURTH: b'{"cel'}
     found = find({FIRST: work[FIRST]} | later, week)
-    assert (paths(found), found.attention, found.repairs) == ([FIRST], [], [])
-    assert find(later, week).notebooks == {}
+    assert (found.attention, found.repairs) == ([], [])
+    assert paths({FIRST: work[FIRST]} | later, week) == [FIRST] and paths(later, week) == []
 
 
 def encoded(picture):
@@ -204,12 +207,12 @@ def test_a_picture_reaches_the_marker_however_it_was_put_in(link):
 
 @pytest.mark.parametrize(
     "content",
-    [encoded(b"<svg onload='x()'/>"), "é", encoded(PNG + bytes(pictures.MAX_BYTES))],
+    [encoded(b"<svg onload='x()'/>"), "é", encoded(PNG + bytes(written.MAX_PICTURE_BYTES))],
     ids=["svg", "damaged", "too large"],
 )
 def test_the_marker_is_told_of_a_picture_that_cannot_be_shown(content):
     found = find(notebooks(why=f"![](data:image/png;base64,{content})"))
-    assert (found.written["why_largest"], found.pictures) == (pictures.NOT_SHOWN, {})
+    assert (found.written["why_largest"], found.pictures) == (written.NOT_SHOWN, {})
 
 
 def one_notebook(work):
@@ -220,8 +223,8 @@ def one_notebook(work):
 def test_one_notebook_for_all_has_the_same_written_answers(why):
     work = notebooks(why=why)
     found = find({"Copy of x.ipynb": one_notebook(work)})
-    assert found.written == find(work).written and len(found.notebooks) == 4
-    assert [bool(notebook.cells) for notebook in found.notebooks.values()] == [True] + [False] * 3
+    assert found.written == find(work).written and begun(found) == REQUIRED
+    assert sum("take_turn" in s.binds for s in found.program) == 1 and not found.attention
 
 
 def test_an_answer_typed_into_a_reworded_question_is_found():
@@ -260,7 +263,7 @@ def percent_export(notebook):
 
 
 def begun(found):
-    return set().union(*(answers_begun(saved, OUTLINES) for saved in found.notebooks.values()))
+    return bound_by(found.program) & set(MASTER.tasks)
 
 
 REQUIRED = {task for outline in OUTLINES[:4] for task in outline.tasks}
@@ -293,17 +296,17 @@ def test_a_file_for_each_task_is_gathered_and_the_fuller_draft_stands():
     found = find({f"{task}.py": cell(work, task)["source"].encode() for task in REQUIRED})
     assert begun(found) == REQUIRED
     both = b"def load_words(p): return 1\ndef clean_guess(t): return 1"
-    assert paths(find({"final.py": both, "old.py": b"def load_words(p): return 0"})) == ["final.py"]
+    assert paths({"final.py": both, "old.py": b"def load_words(p): return 0"}) == ["final.py"]
 
 
 def test_a_script_does_not_displace_a_notebook_that_has_as_much_or_imports_it():
     work = notebooks()
     script = jupyter_export(work[FIRST])
-    assert FIRST in paths(find(work | {"01_basic_game.py": script}))
+    assert FIRST in paths(work | {"01_basic_game.py": script})
     blank = notebooks(solved=False)
     blank[FIRST]["cells"].append(code("from mine import *"))
     found = find(blank | {"mine.py": script})
-    assert FIRST in paths(found) and found.files == {"mine.py": script}
+    assert FIRST in paths(blank | {"mine.py": script}) and found.files == {"mine.py": script}
 
 
 def with_record(work):
@@ -336,6 +339,31 @@ def test_only_a_visible_check_that_passed_at_home_and_failed_here_is_a_disagreem
     visible, hidden, never = (MASTER.tests_of(task)[0] for task in MASTER.tasks[:3])
     failed = Verdict(failed_visible=True, shown="NameError:\n  lemmas", detail="secret case")
     result = Result(verdicts={visible.id: failed, hidden.id: Verdict(), never.id: failed})
-    [reason] = disagreements({visible.id, hidden.id}, MASTER, result)
+    add_notes(result, Work(passed_at_hand_in={visible.id, hidden.id}), MASTER)
+    [reason] = result.attention
     assert reason.startswith(f'{visible.task} passed the check "{visible.behaviour}" in hand_in()')
     assert reason.endswith("which found: NameError: lemmas")
+
+
+@pytest.mark.parametrize(
+    ("solved", "verdict", "times"),
+    [
+        (True, Verdict(passed=True), 0),
+        (True, Verdict(), 0),  # Only a hidden case fails.
+        (True, Verdict(failed_visible=True), 1),
+        (False, Verdict(failed_visible=True), 0),
+    ],
+)
+def test_another_edition_is_mentioned_once_if_a_changed_check_fails(solved, verdict, times):
+    work = notebooks(solved)
+    first, unchanged, last = (MASTER.tests_of(task)[0] for task in sorted(REQUIRED)[:3])
+    for notebook in work.values():
+        notebook["metadata"]["hangman"]["edition"] = "older"
+    for test in first, last:
+        cell(work, test.id)["source"] += "\n    pass"
+    found = find(work)
+    verdicts = {first.id: verdict, last.id: verdict, unchanged.id: Verdict(failed_visible=True)}
+    result = Result(verdicts=verdicts, repairs=found.repairs)
+    add_notes(result, found, MASTER)
+    assert len(result.repairs) == str(result.repairs).count("another edition") == times
+    assert all(first.task in note and unchanged.task not in note for note in result.repairs)

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from autograder.roster.times import read_time
+from autograder.course.times import read_time
 
 NEW_YORK = ZoneInfo("America/New_York")
 
