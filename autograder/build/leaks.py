@@ -36,7 +36,7 @@ class Secrets:
             for cell in cells
             if cell.grade_id in master.tasks
         }
-        self.solutions |= {question.id: _lines(question.rubric) for question in master.questions}
+        self.solutions |= {question.id: _lines(question.source) for question in master.questions}
         visible = _squeezed("".join(test.visible_source for test in master.tests))
         self.hidden = {
             line: cell.grade_id

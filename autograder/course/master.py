@@ -11,24 +11,13 @@ from typing import Any
 
 from autograder.course.errors import CourseError
 from autograder.course.markers import SOLUTION_MARKERS, marker_fault, with_no_empty_block
+from autograder.course.questions import HEADING, Question, is_question, read_questions
 from autograder.course.test_cells import CodeAbove, Test, UnusableTest, read_test
 from hangman_lab.notebooks.check_calls import checks_in
 from hangman_lab.notebooks.names import Statement
 from hangman_lab.notebooks.saved import NotANotebook, parse_notebook
 from hangman_lab.notebooks.statements import Cell, parse_cell
 from hangman_lab.outline import NotebookOutline, Outline
-
-HEADING = re.compile(r"^#+ +(.+)", re.M)
-
-
-@dataclass(frozen=True)
-class Question:
-    """A cell that a person marks."""
-
-    id: str
-    notebook: str
-    points: float
-    rubric: str
 
 
 @dataclass
@@ -173,7 +162,11 @@ def read_master(folder: Path) -> Master:
             elif not cell.is_code:
                 heading = (HEADING.findall(cell.source) or [heading])[-1]
             _add_cell(master, index, above)
-        graded: list[Test | Question] = [*master.tests, *master.questions]
+    cells = {n.name: [(c, n.marks(i)) for i, c in enumerate(n.cells)] for n in master.notebooks}
+    master.questions = read_questions(cells, master.tasks)
+    master.headings |= {question.id: question.heading for question in master.questions}
+    graded: list[Test | Question] = [*master.tests, *master.questions]
+    for notebook in master.notebooks:
         optional = not any(cell.points for cell in graded if cell.notebook == notebook.name)
         notebook.outline = replace(notebook.outline, optional=optional)
     return master
@@ -197,9 +190,8 @@ def _add_cell(master: Master, index: int, above: CodeAbove) -> None:
     points = marks.get("points", 0)
     if not re.fullmatch(r"\d+\.?\d*", str(points)):
         raise CourseError(f"Mend {place}: its points must be a number, 0 or more.")
-    if marks.get("task") or (marks.get("grade") and marks.get("solution")):
+    if is_question(marks):
         notebook.outline.questions.append(cell.grade_id)
-        master.questions.append(Question(cell.grade_id, notebook.name, float(points), cell.source))
     elif cell.is_code and marks.get("solution"):
         statements = parse_cell(SOLUTION_MARKERS.sub("", cell.source))
         if not any(s.kind == "definition" and cell.grade_id in s.binds for s in statements):

@@ -11,13 +11,13 @@ from autograder.course.errors import CourseError
 from autograder.course.files import write_whole
 from autograder.course.folder import Course
 from autograder.course.master import Master
+from autograder.course.questions import Question
 from autograder.mark import sheet_format as sheet
 from autograder.mark.answers import Answer
 from autograder.mark.book import open_book
 from autograder.mark.desk import SECOND_OPINIONS
 from autograder.mark.messages import Marks
 from autograder.mark.pages import PAGES
-from autograder.mark.questions import WrittenQuestion
 from autograder.mark.saving import MAX_NAME
 from autograder.mark.showing import marks_of
 from autograder.reports.pages import number
@@ -28,7 +28,7 @@ ANSWERS_FOR_A_SECOND_OPINION = 5  # A small share gets fewer than SECOND_OPINION
 
 
 class Row(NamedTuple):
-    question: WrittenQuestion
+    question: Question
     answer: Answer
     marks: Marks  # Filled in where classmates' identical answer has been marked.
     is_second: bool = False

@@ -20,9 +20,8 @@ from autograder.gradebook.tables import (
     require_submissions,
 )
 from autograder.mark.answers import Answer, Author, Entry
-from autograder.mark.questions import read_questions
 from autograder.mark.saves import SAVES, Save, read_saves
-from autograder.mark.written import answer_digest, answer_text
+from autograder.mark.written import answer_digest
 from autograder.model.results import Result
 
 
@@ -31,7 +30,7 @@ class MarkBook:
 
     def __init__(self, gradebook: Any, master: Master) -> None:
         self.gradebook, self.engine, self.master = gradebook, gradebook.engine, master
-        self.questions = read_questions(master)
+        self.questions = {question.id: question for question in master.questions}
         # By submission, then question: the answer's digest and its text.
         self._written: dict[str, dict[str, tuple[str, str]]] = {}
 
@@ -64,7 +63,7 @@ class MarkBook:
 
     def reread(self, db: Connection, submissions: Collection[str]) -> None:
         for submission, result in self._results(db, submissions):
-            texts = {id: answer_text(result, question) for id, question in self.questions.items()}
+            texts = {id: each.answer_in(result.answers) for id, each in self.questions.items()}
             if not (result.verdicts or result.answers):  # Only nbgrader has graded this one.
                 texts = {}
             self._written[submission] = {id: (answer_digest(t), t) for id, t in texts.items()}

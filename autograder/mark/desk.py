@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from sqlalchemy import Connection, func, select
 
 from autograder.course.errors import CourseError
+from autograder.course.rubric import points_earned
 from autograder.mark.answers import Answer
 from autograder.mark.book import MarkBook
 from autograder.mark.claims import Claims
 from autograder.mark.messages import Progress, Saving, Seat, View
-from autograder.mark.rubric import points_earned
 from autograder.mark.saves import SAVES, Save
 from autograder.mark.saving import Clash, give_mark
 from autograder.mark.showing import as_last_save, shown

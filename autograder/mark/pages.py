@@ -2,7 +2,7 @@
 
 from jinja2 import ChoiceLoader, PackageLoader
 
-from autograder.mark.markdown import render, render_line
+from autograder.course.markdown import render, render_line
 from autograder.reports.pages import PAGES as OUTPUT_PAGES
 
 PAGES = OUTPUT_PAGES.overlay(

@@ -23,7 +23,7 @@ from sqlalchemy import (
     select,
 )
 
-from autograder.mark.rubric import Item
+from autograder.course.rubric import RubricItem
 
 SAVES = Table(
     "hangman_marking_1",  # The number is the format's.
@@ -51,7 +51,7 @@ class Save:
     answer: str  # The answer's digest.
     marker: str
     score: float
-    rubric: tuple[Item, ...]  # As it read then, with the items earned. Empty for a typed mark.
+    rubric: tuple[RubricItem, ...]  # As it read then, with the ticks. Empty for a typed mark.
     comment: str = ""
     is_second: bool = False  # A second opinion, which changes no mark.
     from_sheet: bool = False
@@ -72,6 +72,6 @@ def read_saves(
         select(*columns).where(*conditions).order_by(SAVES.c.number.desc()).limit(most)
     )
     return [
-        Save(**{**row._asdict(), "rubric": tuple(Item(**item) for item in row.rubric)})
+        Save(**{**row._asdict(), "rubric": tuple(RubricItem(**item) for item in row.rubric)})
         for row in rows
     ]

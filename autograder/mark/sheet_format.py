@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from autograder.mark.questions import WrittenQuestion
+from autograder.course.questions import Question
 from autograder.mark.written import digest_of
 
 ID, MARKER, QUESTION, ANSWER = "id", "marker", "question", "answer"
@@ -18,7 +18,7 @@ class RowId:
     answer: str  # Its digest.
     is_second: bool
 
-    def text(self, question: WrittenQuestion) -> str:
+    def text(self, question: Question) -> str:
         """The last part changes with the rubric, and shows whether the id has been mistyped."""
         rubric = [question.points, [[item.text, item.points] for item in question.items]]
         role = "2" if self.is_second else "1"

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.course.errors import CourseError
-from autograder.mark.questions import WrittenQuestion
-from autograder.mark.rubric import Item, points_earned
+from autograder.course.questions import Question
+from autograder.course.rubric import RubricItem, points_earned
 from autograder.mark.saves import Save
 from autograder.mark.saving import MAX_COMMENT, MAX_NAME
 from autograder.mark.sheet_format import COMMENT, ID, ITEM, MARK, MARKER, RowId, as_typed
@@ -29,7 +29,7 @@ class FilledRow:
 
 
 def read_sheet(
-    path: Path, questions: Mapping[str, WrittenQuestion], problems: list[str]
+    path: Path, questions: Mapping[str, Question], problems: list[str]
 ) -> Iterator[FilledRow]:
     """The rows that aren't blank. Each one that can't be read adds to `problems`."""
     with path.open("rb") as file:
@@ -69,7 +69,7 @@ def _check_shape(row: Row, columns: int) -> None:
         raise ValueError("it has more cells than there are titles. Give each column a title.")
 
 
-def _read_row(cells: dict[str, str], questions: Mapping[str, WrittenQuestion]) -> tuple[Save, bool]:
+def _read_row(cells: dict[str, str], questions: Mapping[str, Question]) -> tuple[Save, bool]:
     id = RowId.read(cells[ID])
     if not id or id.question not in questions:
         raise ValueError(f"its id, {cells[ID][:60]!r}, is unknown. Put back the exported one.")
@@ -92,7 +92,7 @@ def _read_row(cells: dict[str, str], questions: Mapping[str, WrittenQuestion]) -
     return Save(uuid.uuid4().hex, *fields, from_sheet=True), score is not None
 
 
-def _read_ticks(cells: dict[str, str], question: WrittenQuestion) -> tuple[Item, ...]:
+def _read_ticks(cells: dict[str, str], question: Question) -> tuple[RubricItem, ...]:
     """The ticked rubric, or nothing if all the items' cells are blank."""
     earned = {}
     for title, cell in cells.items():
@@ -110,7 +110,7 @@ def _read_ticks(cells: dict[str, str], question: WrittenQuestion) -> tuple[Item,
     return question.ticked([place for place in earned if earned[place]]) if earned else ()
 
 
-def _read_score(cell: str, rubric: tuple[Item, ...], question: WrittenQuestion) -> float | None:
+def _read_score(cell: str, rubric: tuple[RubricItem, ...], question: Question) -> float | None:
     ticked = points_earned(rubric, question.points) if rubric else None
     if cell.lower() in BLANKS:
         return ticked

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from sqlalchemy import Connection
 
+from autograder.course.markdown import render
+from autograder.course.rubric import points_earned
 from autograder.mark.answers import Answer
 from autograder.mark.book import MarkBook
-from autograder.mark.markdown import render
 from autograder.mark.messages import LastSave, Marks, ShownAnswer
-from autograder.mark.rubric import points_earned
 from autograder.mark.saves import Save
 from autograder.mark.saving import version_of, who_marked
 

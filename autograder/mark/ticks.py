@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from autograder.course.master import Master
+from autograder.course.rubric import RubricItem
 from autograder.gradebook.connection import retry_while_locked
-from autograder.mark.questions import read_questions
-from autograder.mark.rubric import Item
 from autograder.mark.saves import SAVES, Save, read_saves
-from autograder.mark.written import answer_digest, answer_text
+from autograder.mark.written import answer_digest
 from autograder.model.record import Record
 
-Ticks = dict[str, dict[str, tuple[Item, ...]]]  # By student, then question.
+Ticks = dict[str, dict[str, tuple[RubricItem, ...]]]  # By student, then question.
 
 
 @dataclass(frozen=True)
@@ -46,12 +45,12 @@ def read_ticks(
     latest = {(s.question, s.answer): s for s in reversed(own + related) if not s.is_second}
     ticks: Ticks = defaultdict(dict)
     marked: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
-    for question in read_questions(master).values():
+    for question in master.questions:
         for student, record in records.items():
             mark = record.marks.get(question.id)
             if not record.result or not mark or mark.manual is None or mark.awaits_marker:
                 continue
-            key = question.id, answer_digest(answer_text(record.result, question))
+            key = question.id, answer_digest(question.answer_in(record.result.answers))
             marked[key][student] = mark.manual
             if (save := latest.get(key)) and save.score == mark.manual and save.rubric:
                 ticks[student][question.id] = save.rubric

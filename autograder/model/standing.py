@@ -7,8 +7,7 @@ from dataclasses import dataclass, field, replace
 from autograder.course.master import Master
 from autograder.course.settings import Settings
 from autograder.course.test_cells import Test
-from autograder.mark.questions import read_questions
-from autograder.mark.written import answer_digest, answer_text
+from autograder.mark.written import answer_digest
 from autograder.model.attempts import contenders
 from autograder.model.lateness import days_late, share_lost
 from autograder.model.record import Mark, Record
@@ -39,7 +38,7 @@ class Standing:
 
 def written_answers(result: Result, master: Master) -> dict[str, str]:
     """The digest of each written answer that isn't blank. Identical answers have the same."""
-    texts = {name: answer_text(result, asked) for name, asked in read_questions(master).items()}
+    texts = {question.id: question.answer_in(result.answers) for question in master.questions}
     return {name: answer_digest(text) for name, text in texts.items() if text}
 
 

@@ -11,7 +11,7 @@ from autograder.reports.wording import explanation
 
 def autograded_files(master: Master, result: Result) -> dict[str, bytes]:
     files = {}
-    rubrics = {question.id: question.rubric for question in master.questions}
+    rubrics = {question.id: question.source for question in master.questions}
     for notebook in master.notebooks:
         cells: list[dict[str, Any]] = []
         for read, cell in zip(notebook.cells, notebook.document["cells"], strict=True):

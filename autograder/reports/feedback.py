@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
+from autograder.course.markdown import render_cached, render_line
 from autograder.course.master import Master
-from autograder.mark.markdown import render_cached, render_line
-from autograder.mark.questions import WrittenQuestion, read_questions
-from autograder.mark.rubric import points_earned
-from autograder.mark.written import answer_text
+from autograder.course.questions import Question
+from autograder.course.rubric import points_earned
 from autograder.model.results import Result, Verdict
 from autograder.model.standing import Standing
 from autograder.reports.pages import PAGES
@@ -23,7 +22,7 @@ class Part:
 
     name: str
     heading: Markup
-    question: WrittenQuestion | None
+    question: Question | None
     most: float
     earned: float | None  # Without extra credit. None until it is marked.
     extra_credit: float
@@ -53,17 +52,17 @@ def feedback_page(
         trace=_trace,
         listing=lambda task: _listing(task, result, master),
         points_earned=points_earned,
-        answer_to=lambda question: answer_text(result, question),
+        answer_to=lambda question: question.answer_in(result.answers),
         markdown=render_cached,
         markdown_line=render_line,
     )
 
 
 def _parts(standing: Standing, master: Master) -> list[Part]:
-    questions, parts = read_questions(master), []
+    questions, parts = {question.id: question for question in master.questions}, []
     for name, cells in master.points.items():
         question, points = questions.get(name), standing.points[name]
-        heading = question.heading if question else master.headings.get(name, "")
+        heading = master.headings[name]
         if not question and name not in heading:
             heading = f"{heading}: `{name}`" if heading else f"`{name}`"
         extra = sum(standing.record.marks[cell].extra_credit or 0 for cell in cells)

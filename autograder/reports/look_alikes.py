@@ -9,8 +9,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 from autograder.course.master import Master
-from autograder.mark.questions import read_questions
-from autograder.mark.written import answer_digest, answer_text
+from autograder.mark.written import answer_digest
 from autograder.model.record import Record
 from autograder.model.results import Result
 
@@ -48,7 +47,7 @@ class _Parts:
 
     def __init__(self, master: Master) -> None:
         self.tasks = master.tasks
-        self.questions = [q for q in read_questions(master).values() if not q.about_tasks]
+        self.questions = [q for q in master.questions if q.about_tasks is None]
         # A task that is given nothing, not even typed text, can only return what was invented.
         self.inventions = [
             task
@@ -58,7 +57,7 @@ class _Parts:
         ]
 
     def of(self, result: Result) -> Iterator[tuple[str, Hashable, str]]:
-        written = [(question, answer_text(result, question)) for question in self.questions]
+        written = [(question, question.answer_in(result.answers)) for question in self.questions]
         for question, text in written:
             if text:
                 yield f"The answer to {question.heading}", answer_digest(text), text

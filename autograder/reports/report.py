@@ -11,7 +11,6 @@ from pathlib import Path
 
 from autograder.course.folder import Course
 from autograder.gradebook.kept_work import kept_path
-from autograder.mark.questions import read_questions
 from autograder.model.standing import Standing
 from autograder.reports.class_results import ClassResults
 from autograder.reports.feedback_files import page_path
@@ -46,7 +45,7 @@ def report_page(results: ClassResults, course: Course) -> str:
     return PAGES.get_template("report.html").render(
         results=results,
         master=master,
-        headings={name: question.heading for name, question in read_questions(master).items()},
+        headings={question.id: question.heading for question in master.questions},
         numbers={student: number for number, student in enumerate(results.standings, 1)},
         median=statistics.median(scores) if scores else None,
         bands=[bands[band] for band in range(BANDS)],

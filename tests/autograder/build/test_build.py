@@ -53,7 +53,7 @@ def test_init_never_overwrites_a_course(course):
 
 def secret_lines(master):
     """The lines of solutions, rubrics and hidden tests that are long enough to be telling."""
-    texts = [question.rubric for question in master.questions]
+    texts = [question.source for question in master.questions]
     for notebook in master.notebooks:
         for source in (each.source for each in notebook.cells):
             texts += re.findall(r"BEGIN SOLUTION(.*?)END SOLUTION", source, re.S)

@@ -7,17 +7,16 @@ import pytest
 
 from autograder.course.master import read_master
 from autograder.course.settings import Settings
-from autograder.mark.questions import read_questions
 from autograder.model.record import Mark, Record
 from autograder.model.results import Result, Verdict
 from autograder.model.standing import standing_of, with_result
 from autograder.reports.feedback import feedback_page
 from autograder.reports.wording import explanation
+from tests.autograder.course.test_questions import SOURCE
 from tests.autograder.mark.small_class import PICTURE, words_of
-from tests.autograder.mark.test_questions import SOURCE
 
 MASTER = read_master(SOURCE / "clever_hangman")
-QUESTION = read_questions(MASTER)["why_largest"]
+QUESTION = next(question for question in MASTER.questions if question.id == "why_largest")
 GAIN, COST = "more ways to dodge later", "this guess is free for the player"
 NOTE = "charged twice"
 FIRST, SECOND = (test.id for test in MASTER.tests_of("find_positions")[:2])

@@ -4,12 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from autograder.course.markdown import render
 from autograder.course.master import read_master
-from autograder.mark.markdown import render
-from autograder.mark.questions import read_questions
-from autograder.mark.rubric import points_earned
-from autograder.mark.written import answer_text
-from autograder.model.results import Result
+from autograder.course.rubric import points_earned
 from tests.autograder.mark.small_class import RIGHT, cell, question, write_notebook
 
 SOURCE = Path(__file__).parents[3] / "source"
@@ -17,12 +14,12 @@ SOURCE = Path(__file__).parents[3] / "source"
 
 def read(folder, *cells):
     write_notebook(folder, list(cells))
-    return read_questions(read_master(folder))
+    return {each.id: each for each in read_master(folder).questions}
 
 
 @pytest.mark.parametrize("assignment", ["clever_hangman", "hangman_player"])
 def test_the_kits_questions_have_a_prompt_a_model_answer_and_items_that_add_up(assignment):
-    questions = read_questions(read_master(SOURCE / assignment)).values()
+    questions = read_master(SOURCE / assignment).questions
     assert len(questions) >= 2
     for each in questions:
         assert each.heading.startswith("Question ") and each.heading not in each.prompt
@@ -85,7 +82,7 @@ def test_an_answer_in_a_code_cell_is_shown_as_code(tmp_path):
     found = read(tmp_path, question("q", source, kind="code"))["q"]
     assert [item.text for item in found.items] == ["Multiplies"]
     assert render(found.model_answer) == "<pre><code>x = a * b * c\n</code></pre>\n"
-    assert "<pre><code>y = a*b*c" in render(answer_text(Result(answers={"q": "y = a*b*c"}), found))
+    assert "<pre><code>y = a*b*c" in render(found.answer_in({"q": "y = a*b*c"}))
 
 
 def test_a_manually_graded_task_is_about_the_code_and_keeps_its_scheme_private(tmp_path):
@@ -93,7 +90,27 @@ def test_a_manually_graded_task_is_about_the_code_and_keeps_its_scheme_private(t
     task = cell("markdown", text, "style", task=True, locked=True, points=1)
     found = read(tmp_path, cell("code", RIGHT, "double", solution=True), task)["style"]
     assert (found.prompt, found.items[0].text) == ("Style.", "Good names")
-    assert "return 2 * n" in answer_text(Result(answers={"style": text, "double": RIGHT}), found)
+    assert "return 2 * n" in found.answer_in({"style": text, "double": RIGHT})
+
+
+@pytest.mark.parametrize(("text", "heading"), [("Neat?", "style"), ("## Style\nNeat?", "Style")])
+def test_a_manually_graded_task_after_a_question_has_a_name_of_its_own(tmp_path, text, heading):
+    task = cell("markdown", text, "style", task=True, locked=True, points=1)
+    found = read(tmp_path, cell("markdown", "## Question 4.3\nWhy?"), question("why", "So."), task)
+    assert [each.heading for each in found.values()] == ["Question 4.3", heading]
+    assert found["style"].prompt == "Neat?"
+
+
+def test_a_manually_graded_task_shows_the_code_of_every_notebook_and_is_never_blank(tmp_path):
+    write_notebook(tmp_path, [cell("code", RIGHT, "double", solution=True)])
+    (tmp_path / "lab.ipynb").rename(tmp_path / "earlier.ipynb")
+    half = "def half(n):\n    return n / 2"
+    task = cell("markdown", "Neat?", "style", task=True, locked=True, points=1)
+    style = read(tmp_path, cell("code", half, "half", solution=True), task)["style"]
+    assert "return 2 * n" in style.answer_in({"double": RIGHT})
+    both = style.answer_in({"double": f"import math\n\n{RIGHT}", "half": f"import math\n\n{half}"})
+    assert both.count("import math") == 1 and "n / 2" in both
+    assert style.answer_in({})
 
 
 @pytest.mark.parametrize(

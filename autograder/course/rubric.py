@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-# The title as a heading, in bold, before a colon or alone. A sentence that starts so isn't one.
+# A title is "## Rubric", "**Rubric**", "Rubric:" or the word alone, but not "Rubric writers say".
 _NAME = r"(?:rubric|mark(?:ing)? scheme)\b"
 TITLE = re.compile(rf"^(?:[#*_]+ *[*_]*{_NAME}|{_NAME} *(?:[:,(]|$))", re.I | re.M)
 _POINTS = r"([-+−]?\d*\.?\d+) *(?:points?|pts?|marks?)\b"
@@ -17,14 +16,13 @@ STATED_POINTS = re.compile(rf" *[(\[]{_POINTS}[)\]]|^\**{_POINTS}\**(?::\**| [-�
 
 
 @dataclass(frozen=True)
-class Item:
+class RubricItem:
     text: str  # Markdown.
     points: float
     earned: bool = False
 
 
-@cache
-def read_items(rubric: str, total: float) -> tuple[Item, ...]:
+def read_items(rubric: str, total: float) -> tuple[RubricItem, ...]:
     """The items of the rubric's lists. Those that state no points share what the others leave."""
     blocks = SyntaxTreeNode(MarkdownIt().parse(rubric)).children
     entries = [
@@ -35,9 +33,10 @@ def read_items(rubric: str, total: float) -> tuple[Item, ...]:
     if any(points is not None and points < 0 for points in stated):
         return ()  # Deductions aren't things that a student earns. The marker types the mark.
     share = max(0, total - sum(filter(None, stated))) / (stated.count(None) or 1)
+    wordings = [" ".join(STATED_POINTS.sub("", text, 1).split()) for text in texts]
     return tuple(
-        Item(" ".join(STATED_POINTS.sub("", text, 1).split()), share if points is None else points)
-        for text, points in zip(texts, stated, strict=True)
+        RubricItem(wording, share if points is None else points)
+        for wording, points in zip(wordings, stated, strict=True)
     )
 
 
@@ -46,5 +45,5 @@ def _stated_points(text: str) -> float | None:
     return float((found[1] or found[2]).replace("−", "-")) if found else None
 
 
-def points_earned(items: Iterable[Item], most: float) -> float:
+def points_earned(items: Iterable[RubricItem], most: float) -> float:
     return min(most, round(sum(item.points for item in items if item.earned), 2))
