@@ -19,18 +19,22 @@ from hangman_games.commands.serve import serve
 from hangman_games.commands.solve import solve
 from hangman_games.errors import GameError
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (init, build, grade, mark, export):
-    app.command(rich_help_panel="For instructors")(command)
-for game in (play, serve, solve):
-    app.command(rich_help_panel="For players")(game)
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,  # Plain text, which screen readers and logs can follow.
+)
+for command in (init, build, grade, mark, play, serve, solve):
+    app.command(short_help=str(command.__doc__).splitlines()[0])(command)
+app.add_typer(export, name="export")
 
 
 def _show_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
+        from autograder.course.new import kit_version
 
-        typer.echo(f"hangman {version('hangman-kit')}")
+        typer.echo(f"hangman {kit_version()}")
         raise typer.Exit
 
 
@@ -68,7 +72,7 @@ def _explain(error: OSError) -> str:
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         disk = "that disk" if error.filename else f"the disk of the course or of {gettempdir()}"
         return f"{cause}. Free some space on {disk}, and run the command again."
-    return f"{cause}. Put that right, and run the command again."
+    return f"{cause}. Fix that, and run the command again."
 
 
 if __name__ == "__main__":

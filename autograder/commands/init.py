@@ -9,6 +9,8 @@ import typer
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder.")]) -> None:
     """Write an editable course: the master notebooks, their data and the settings.
 
+    Its .gitignore keeps students' work and grades out of git.
+
     \b
     Example:
       hangman init my-course && cd my-course && hangman build

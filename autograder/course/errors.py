@@ -2,4 +2,4 @@
 
 
 class CourseError(Exception):
-    """Something that the instructor can put right. The message names the cause and the mend."""
+    """Something that the instructor can fix. The message names the cause and the fix."""

@@ -64,7 +64,7 @@ class Course:
             return whole
         part = whole.checkpoint(name, self.settings.checkpoints[name].through)
         if not part.max_score:
-            raise CourseError(f"Mend {CONFIG}: the checkpoint {name!r} has no points to earn.")
+            raise CourseError(f"Fix {CONFIG}: the checkpoint {name!r} has no points to earn.")
         return part
 
     def support_files(self, name: str) -> dict[str, bytes]:
@@ -84,7 +84,7 @@ def open_course(folder: Path) -> Course:
     try:
         config = PyFileConfigLoader(CONFIG, str(folder)).load_config()
     except Exception as error:
-        raise CourseError(f"Mend {CONFIG}: {type(error).__name__}: {error}") from None
+        raise CourseError(f"Fix {CONFIG}: {type(error).__name__}: {error}") from None
     _refuse(_misplaced(config))
     layout = dict(config.CourseDirectory)
     _refuse(_layout_faults(layout))
@@ -96,7 +96,7 @@ def open_course(folder: Path) -> Course:
 
 def _refuse(faults: Iterable[str]) -> None:
     for fault in faults:
-        raise CourseError(f"Mend {CONFIG}: {fault}.")
+        raise CourseError(f"Fix {CONFIG}: {fault}.")
 
 
 def _misplaced(config: Config) -> Iterator[str]:

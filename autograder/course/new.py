@@ -1,6 +1,7 @@
 """Write an editable course from the files that come with the kit."""
 
 import shutil
+from importlib.metadata import version
 from pathlib import Path
 
 from autograder.course.errors import CourseError
@@ -9,6 +10,33 @@ from autograder.course.folder import open_course
 from autograder.course.settings import CONFIG
 from autograder.course.support import COPIED_BY_THE_BUILD
 from hangman_lab.home import HOME
+
+KIT_VERSION = "kit-version.txt"  # Which kit a course's notebooks and labs were copied from.
+# A list of what to leave out would miss a download or a roster, which can have any name.
+GITIGNORE = f"""
+# Git leaves out everything but the course itself, so that students' work, names and grades stay
+# private. To keep another file or folder, add a line such as: !/slides/
+/*
+!/.git*
+!/*.md
+!/LICEN[CS]E*
+!/{CONFIG}
+!/{KIT_VERSION}
+!/data/
+!/source/
+
+# What `hangman build`, Jupyter and Python leave beside the master notebooks.
+/source/*/data/
+/source/*/hangman_lab/
+*-hand-in.zip
+.ipynb_checkpoints/
+__pycache__/
+.DS_Store
+"""
+
+
+def kit_version() -> str:
+    return version("hangman-kit")
 
 
 def write_course(folder: Path) -> None:
@@ -26,3 +54,6 @@ def write_course(folder: Path) -> None:
         copy = folder / path.relative_to(HOME)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, copy)
+    (folder / KIT_VERSION).write_text(f"{kit_version()}\n", encoding="utf-8")
+    with (folder / ".gitignore").open("a", encoding="utf-8") as ignored:  # One may be there.
+        ignored.write(GITIGNORE)
