@@ -44,6 +44,11 @@ class Stop(BaseException):
 class TooSlow(Stop):
     """The deadline has passed."""
 
+    def __init__(self) -> None:
+        super().__init__()
+        for deadline in Deadline._running:
+            deadline.saw_timeout = True
+
 
 class _BrowserClock:
     """Leaves out long waits. In a browser, the first use of a file downloads it."""
@@ -75,6 +80,7 @@ class Deadline:
         self.seconds, self.clock, self.patient = seconds, clock, patient
         self.thread = threading.get_ident()
         self.caller: FrameType | None = None
+        self.saw_timeout = False  # Whether code was stopped, by this deadline or by one inside it.
         self.renew()
 
     def renew(self) -> None:

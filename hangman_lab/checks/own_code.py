@@ -35,6 +35,11 @@ def is_own_function(value: Any) -> bool:
     return type(value) is FunctionType and is_own(value.__code__, value.__globals__)
 
 
+def is_ipython_open(value: Any) -> bool:
+    """IPython puts a wrapper around the built-in `open` among every notebook's names."""
+    return type(value) is FunctionType and value.__code__.co_name == "_modified_open"
+
+
 def names_in(code: CodeType) -> set[str]:
     """The global names and attributes that `code` mentions."""
     inner = [constant for constant in code.co_consts if isinstance(constant, CodeType)]

@@ -1,25 +1,81 @@
-"""Run a task's visible checks without showing anything."""
+"""Run a student's code again, and their checks, without showing or changing anything."""
 
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache, partial
 from types import CodeType
-from typing import Any
+from typing import Any, Literal, TypeVar
 
 from hangman_lab.checks.attempt import pretend_console
 from hangman_lab.checks.deadline import Deadline, Stop
+from hangman_lab.checks.file_guard import files_guarded
+from hangman_lab.checks.memory_guard import memory_guarded
 from hangman_lab.checks.setting import checking, current
 from hangman_lab.outline import Outline
+
+T = TypeVar("T")
+# "waiting" is for a task that uses a failing one, and "endless" for one that had to be stopped.
+TaskState = Literal["passed", "not started", "waiting", "wrong", "endless"]
+
+
+def quietly(action: Callable[[], T], names: dict[str, Any], seconds: float) -> T | None:
+    """Call `action`, which runs the student's functions in `names`, and undo what they did.
+
+    Nothing is printed, and their variables and files are left as they were. The result is None
+    if `action` took more than `seconds`, or if any call inside it had to be stopped.
+    """
+    deadline = Deadline(seconds, current().clock)
+    try:
+        with _no_effects(names), pretend_console(deadline):
+            result = deadline.run(action)
+    except (Stop, SystemExit):
+        return None
+    return None if deadline.saw_timeout else result
+
+
+def task_states(
+    names: dict[str, Any], tasks: Iterable[str] | None = None
+) -> Iterator[tuple[str, TaskState]]:
+    """How each of `tasks` does on its visible checks now, in the course's order. None means all.
+
+    A task is checked only when its turn comes, so it is cheap to stop at the first that fails.
+    """
+    outline = current().outline
+    wanted = None if tasks is None else set(tasks)
+    for task in outline.tasks if outline else []:
+        if outline and (wanted is None or task in wanted):
+            with _no_effects(names):
+                states = (state_of_check(cell, names) for cell in outline.checks.get(task, []))
+                state = next((state for state in states if state != "passed"), "passed")
+            yield task, state
+
+
+def passes(task: str, names: dict[str, Any]) -> bool:
+    """Whether this is one of the course's tasks, and passes all its visible checks now."""
+    with checking(verdict_only=True):
+        return dict(task_states(names, [task])).get(task) == "passed"
 
 
 def first_failure(task: str, names: dict[str, Any], outline: Outline) -> Exception | None:
     """The first failure among the task's visible checks, on the functions in `names`."""
-    with checking(outline=outline, explains=False):
+    with checking(outline=outline, explains=False), _no_effects(names):
         failures = (failure_of(source, names) for source in outline.checks.get(task, []))
         return next(filter(None, failures), None)
 
 
-def failure_of(source: str, names: dict[str, Any]) -> Exception | None:
-    """Run one test cell. Even a plain `assert` that calls the task has a deadline."""
+def state_of_check(source: str, names: dict[str, Any]) -> TaskState:
     deadline = Deadline(current().seconds, current().clock, patient=True)
+    with checking(explains=False):
+        failure = failure_of(source, names, deadline)
+    state: TaskState = getattr(failure, "state", "wrong") if failure else "passed"
+    return "endless" if state == "wrong" and deadline.saw_timeout else state
+
+
+def failure_of(
+    source: str, names: dict[str, Any], deadline: Deadline | None = None
+) -> Exception | None:
+    """Run one test cell, effects and all. Even a plain `assert` on the task has a deadline."""
+    deadline = deadline or Deadline(current().seconds, current().clock, patient=True)
     try:
         with pretend_console(deadline):
             deadline.run(partial(exec, compiled(source), {**names, "__name__": "checks"}))
@@ -33,3 +89,9 @@ def failure_of(source: str, names: dict[str, Any]) -> Exception | None:
 @lru_cache(maxsize=256)
 def compiled(source: str) -> CodeType:
     return compile(source, "<check>", "exec")
+
+
+@contextmanager
+def _no_effects(names: dict[str, Any]) -> Iterator[None]:
+    with files_guarded(), memory_guarded(names):
+        yield

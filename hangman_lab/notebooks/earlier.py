@@ -7,10 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from hangman_lab.checks.quiet import first_failure
-from hangman_lab.checks.setting import checking
+from hangman_lab.checks.file_guard import files_guarded
+from hangman_lab.checks.quiet import passes
 from hangman_lab.home import HOME
-from hangman_lab.notebooks.harmless import harmless
 from hangman_lab.notebooks.names import bound_by
 from hangman_lab.notebooks.program import Program, carried_over, is_missing
 from hangman_lab.notebooks.saved import NotANotebook, SavedNotebook, choose_copies, parse_notebook
@@ -65,7 +64,7 @@ def load(notebooks: Sequence[NotebookOutline], saved: dict[str, SavedNotebook]) 
         if notebook.name in saved
         for statement in saved[notebook.name].statements(tasks)
     ]
-    with harmless():
+    with files_guarded(keep_new=True):
         program = Program()
         program.expect(missing)
         program.run(statements)
@@ -144,11 +143,9 @@ def load_earlier(before: str) -> None:
 
 
 def _tell_of(notebook: NotebookOutline, names: dict[str, Any]) -> None:
-    outline = required_outline()
     unwritten = [task for task in notebook.tasks if is_missing(names.get(task))]
     written = [task for task in notebook.tasks if task not in unwritten]
-    with harmless(), checking(verdict_only=True):
-        failing = [task for task in written if first_failure(task, names, outline)]
+    failing = [task for task in written if not passes(task, names)]
     if passing := [task for task in written if task not in failing]:
         print(f"✓ From {notebook.name}: {', '.join(passing)}")
     if failing:
