@@ -5,6 +5,7 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from autograder.course import markdown
 from autograder.course.errors import CourseError
 from autograder.course.files import write_whole
 from autograder.course.folder import Course
@@ -16,7 +17,6 @@ from autograder.gradebook.connection import open_gradebook
 from autograder.gradebook.tables import has_submissions
 from autograder.judge.bench import judging_bench
 from autograder.judge.trial import try_sandbox
-from autograder.mark import markdown
 from autograder.reports.summary import printable
 from hangman_lab import lab
 
