@@ -1,9 +1,11 @@
 """`hangman export quiz`: a page for each student on their own code, or else a worksheet."""
 
+import re
 import sys
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from autograder.course import markdown
 from autograder.course.errors import CourseError
@@ -42,8 +44,17 @@ def export(course: Course, master: Master, out: Path) -> str:
 def render(title: str, papers: list[Paper], is_key: bool) -> str:
     loader = PackageLoader(__name__, "")
     pages = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
-    pages.filters["markdown"] = markdown.render
+    pages.filters["markdown"] = _markdown
     return pages.get_template("paper.html").render(title=title, papers=papers, is_key=is_key)
+
+
+def _markdown(text: str) -> Markup:
+    """A line of code may break only after a comma, so that a key such as `_ o o _` stays whole."""
+
+    def in_pieces(code: re.Match[str]) -> str:
+        return re.sub(r"[^,\s][^,\n]*,?", r"<span>\g<0></span>", code[0])
+
+    return Markup(re.sub(r"(?<=<code>)[^<]+", in_pieces, markdown.render(text)))
 
 
 def _papers(course: Course, master: Master) -> list[Paper]:

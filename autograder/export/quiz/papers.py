@@ -9,8 +9,13 @@ from typing import Any, TypeVar
 
 from autograder.course.master import Master
 from autograder.course.solutions import run_solutions, solution_source
-from autograder.export.quiz.partway import Moment, can_be_written, choose_moment
-from autograder.export.quiz.quoting import Unsuitable, quote
+from autograder.export.quiz.student_code import (
+    Moment,
+    Unsuitable,
+    can_be_written,
+    choose_moment,
+    quote,
+)
 from autograder.model.record import Record
 from autograder.sandbox.connection import Lost
 from autograder.sandbox.remote import Remote
@@ -25,7 +30,7 @@ WORKSHEET_CALLS = 4
 
 
 @dataclass(frozen=True)
-class Question:
+class Exercise:
     """Both texts are Markdown."""
 
     text: str
@@ -37,7 +42,7 @@ class Question:
 class Paper:
     name: str = ""
     code: str = ""
-    questions: list[Question] = field(default_factory=list)
+    exercises: list[Exercise] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # For the key alone.
 
 
@@ -56,13 +61,13 @@ class Papers:
         self.taken: set[str] = set()
 
     def worksheet(self) -> Paper:
-        questions = [self._by_hand("worksheet"), self._by_hand("worksheet", harder=True)]
+        exercises = [self._by_hand("worksheet"), self._by_hand("worksheet", harder=True)]
         for task in sorted(self.tasks, key=self.master.tasks.index)[:WORKSHEET_CALLS]:
             arguments = self._fresh(f"worksheet {task}", self.lab.CALLS[task])
             result = self.solutions[task](*plain(list(arguments)))
             text = f"What should `{show_call(task, arguments, {})}` return?"
-            questions.append(Question(text, f"`{show(result)}`"))
-        return Paper(questions=questions)
+            exercises.append(Exercise(text, f"`{show(result)}`"))
+        return Paper(exercises=exercises)
 
     def quiz(self, record: Record, remote: Remote) -> Paper:
         """Ask about the first function that has a variable in it, or else the first that runs."""
@@ -74,16 +79,16 @@ class Papers:
             except Unsuitable as reason:
                 notes.append(f"{task} {reason}.")
                 continue
-            if len(asked.questions) > len(paper.questions):
+            if len(asked.exercises) > len(paper.exercises):
                 paper = asked
                 paper.notes = notes + asked.notes
-            if len(asked.questions) > 1:
+            if len(asked.exercises) > 1:
                 break
             notes.append(f"{task} has no variable to ask about.")
         if not paper.code:
             paper.notes = ["No code of theirs could be asked about.", *notes]
         paper.name = f"{record.name} ({student})" if record.name else student
-        paper.questions.append(self._by_hand(student))
+        paper.exercises.append(self._by_hand(student))
         return paper
 
     def _about(self, task: str, student: str, answers: Mapping[str, str], remote: Remote) -> Paper:
@@ -101,9 +106,9 @@ class Papers:
         if not can_be_written(result := show(outcome.value)):
             raise Unsuitable("returns something that can't be written out")
         call = show_call(task, arguments, {})
-        paper = Paper(code=code, questions=[Question(f"What does `{call}` return?", _code(result))])
-        if moment := choose_moment(steps, result):
-            paper.questions.append(Question(_ask_about(moment), _code(moment.value)))
+        paper = Paper(code=code, exercises=[Exercise(f"What does `{call}` return?", _code(result))])
+        if moment := choose_moment(steps, [result, *map(show, arguments)]):
+            paper.exercises.append(Exercise(_ask_about(moment), _code(moment.value)))
         right = self.solutions[task](*plain(list(arguments)))
         if _unordered(right) != _unordered(outcome.value):
             paper.notes.append(
@@ -112,9 +117,9 @@ class Papers:
             )
         return paper
 
-    def _by_hand(self, student: str, harder: bool = False) -> Question:
+    def _by_hand(self, student: str, harder: bool = False) -> Exercise:
         text, answer = self._fresh(f"{student} {harder}", self.lab.by_hand, self.solutions, harder)
-        return Question(text, answer, rows=6)
+        return Exercise(text, answer, rows=6)
 
     def _fresh(self, seed: str, draw: Callable[..., T], *more: Any) -> T:
         """The same seed always gives the same draw, unless another paper has it already."""

@@ -12,7 +12,7 @@ from bs4 import BeautifulSoup
 from autograder.commands.demo import ASSIGNMENT, STUDENTS, answers
 from autograder.course.markers import HIDDEN_TESTS
 from autograder.export.quiz import render
-from autograder.export.quiz.papers import Papers
+from autograder.export.quiz.papers import Exercise, Paper, Papers
 from autograder.judge.bench import judging_bench
 from autograder.model.record import Record
 from autograder.model.results import Result
@@ -102,6 +102,8 @@ def check_code_questions(page):
         runs = [variables for number, variables in after if number == int(line)]
         assert eval(holds) == runs[TIMES[time] - 1][variable], page
         assert time or len(runs) == 1
+        arguments = eval(f"[{call[call.index('(') + 1 : call.rindex(')')]}]")
+        assert eval(holds) not in [result, *arguments], page
     return 1 + len(partway)
 
 
@@ -194,6 +196,25 @@ def test_each_student_has_exactly_one_printed_page(sample_class, page, paper):
         assert page.eval_on_selector_all("section", cut) == []
         printed = len(re.findall(rb"/Type /Page\b", page.pdf(format=paper)))
         assert printed == page.locator("section").count()
+
+
+def test_a_family_key_is_never_broken_across_lines(page):
+    call = "f({" + '"_ o o _": ["noon"], ' * 12 + "})"
+    exercises = [Exercise(f"{'word ' * n}`_ o o _` and `{call}`", f"    {call}") for n in range(20)]
+    page.set_content(render("Quiz", [Paper(exercises=exercises)], is_key=True))
+    lines_of_each_key = """() => {
+        const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), lines = [];
+        while (texts.nextNode()) {
+            for (const { index } of texts.currentNode.data.matchAll(/_ o o _/g)) {
+                const key = new Range();
+                key.setStart(texts.currentNode, index);
+                key.setEnd(texts.currentNode, index + 7);
+                lines.push(new Set([...key.getClientRects()].map((box) => box.top)).size);
+            }
+        }
+        return lines;
+    }"""
+    assert page.evaluate(lines_of_each_key) == [1] * 20 * 25
 
 
 @pytest.mark.corpus
