@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.build import reference
-from autograder.build.proof import prove, record_path
+from autograder.build.proof import prove
 from autograder.course.errors import CourseError
 from autograder.course.files import files_under, write_whole
+from autograder.course.fingerprint import build_record
 from autograder.course.folder import Course
 from autograder.course.master import Master
 from autograder.course.support import COPIED_BY_THE_BUILD
@@ -55,7 +56,7 @@ def _generate(course: Course, master: Master) -> tuple[Generated, Generated]:
         for name, content in proved.handout.items()
         if _is_a_copy(name) and not (has_lab and name.startswith(IN_HANDOUT))
     }
-    copies[record_path(course, master)] = proved.record
+    copies[build_record(course, master)] = proved.record
     return Generated(files, [release, worked]), Generated(copies, [source / "hangman_lab"])
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from autograder.course.master import Master
-from autograder.judge.bench import judging_bench
 from autograder.judge.cells import run_cell
-from autograder.judge.judge import judge
+from autograder.judge.rounds import judge
+from autograder.sandbox.remote import open_sandbox
 from autograder.submission.contents import Contents, File
 from autograder.submission.work import Work, read_work
 from hangman_lab.checks.attempt import SECONDS
@@ -29,7 +29,7 @@ def grader_faults(
     blank = _work(handout, master)
     missing = dict.fromkeys(master.tasks, "")
     faults = {}
-    with judging_bench(support, []) as remote, checking(outline=master.outline):
+    with open_sandbox(support, []) as remote, checking(outline=master.outline):
         verdicts = judge(_work(solutions, master), master, remote, master.tasks).verdicts
         remote.begin_student({}, missing)
         for test in master.tests:

@@ -6,59 +6,24 @@ from dataclasses import asdict, replace
 from typing import Any
 
 import nbformat
-from nbgrader import preprocessors
-from nbgrader.nbgraderformat import ValidationError
 
 from autograder.build import predictions
-from autograder.course.errors import CourseError
+from autograder.course.copies import blank, solved
 from autograder.course.folder import Course
-from autograder.course.markers import SOLUTION_MARKERS
-from autograder.course.master import Master, MasterNotebook
+from autograder.course.master import Master
 from hangman_lab.lab import IN_HANDOUT, STAFF
 from hangman_lab.outline import OUTLINE_FILE
 
 Files = dict[str, bytes]
 GOES_ON = "raises-exception"  # Jupyter's tag for a cell whose error doesn't stop Run All.
-# nbgrader's own steps. The gradebook keeps the cells as they are after the first group.
-_WITH_HIDDEN = ["LockCells", "ClearSolutions", "ClearOutput", "CheckCellMetadata"]
-_WITHOUT_HIDDEN = ["ClearHiddenTests", "ClearMarkScheme"]
-
-
-def _apply(steps: list[str], document: Any, name: str) -> Any:
-    try:
-        for step in [*steps, "ComputeChecksums"]:
-            document, _ = getattr(preprocessors, step)().preprocess(document, {})
-    except (RuntimeError, ValueError, ValidationError) as error:
-        raise CourseError(f"Mend the master notebook {name}: {str(error)[:300]}") from None
-    return document
-
-
-def _copy(notebook: MasterNotebook) -> Any:
-    document: Any = nbformat.from_dict(notebook.document)
-    for cell, read in zip(document.cells, notebook.cells, strict=True):
-        cell.source = read.source
-    return document
-
-
-def blank_with_hidden_tests(notebook: MasterNotebook) -> Any:
-    return _apply(_WITH_HIDDEN, _copy(notebook), notebook.name)
 
 
 def handout_notebooks(master: Master) -> Files:
-    return _written(
-        master,
-        [_apply(_WITHOUT_HIDDEN, blank_with_hidden_tests(n), n.name) for n in master.notebooks],
-    )
+    return _written(master, [*map(blank, master.notebooks)])
 
 
 def solution_notebooks(master: Master) -> Files:
-    documents = []
-    for notebook in master.notebooks:
-        document = _copy(notebook)
-        for cell in document.cells:
-            cell.source = SOLUTION_MARKERS.sub("", cell.source).rstrip()
-        documents.append(_apply(["ClearOutput", *_WITHOUT_HIDDEN], document, notebook.name))
-    return _written(master, documents)
+    return _written(master, [*map(solved, master.notebooks)])
 
 
 def _written(master: Master, documents: list[Any]) -> Files:

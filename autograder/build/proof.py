@@ -3,10 +3,8 @@
 Running everything takes a while, so the build leaves a record of what it proved.
 """
 
-import hashlib
 import json
 import sys
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +15,7 @@ from autograder.build.loose_ends import loose_ends
 from autograder.build.notebook_proof import Findings, notebook_findings
 from autograder.build.predictions import read_predictions
 from autograder.course.errors import CourseError
+from autograder.course.fingerprint import course_fingerprint, last_build_warnings
 from autograder.course.folder import Course
 from autograder.course.master import Master
 from autograder.course.solutions import run_solutions, solution_source
@@ -34,10 +33,6 @@ class Proved:
     record: bytes  # To keep at `record_path`.
 
 
-def record_path(course: Course, master: Master) -> Path:
-    return course.root / ".proved" / f"{master.assignment}.json"
-
-
 def prove(course: Course, master: Master) -> Proved:
     """Print each warning, and raise a CourseError that lists every fault."""
     master = course.master(master.assignment)  # A checkpoint has the whole assignment's handout.
@@ -46,12 +41,13 @@ def prove(course: Course, master: Master) -> Proved:
     source = course.folder("source") / master.assignment
     _warn(master, [*master.warnings, *loose_ends(master, source, private)])
     _refuse(master, leaks(master, handout))
-    digest = _digest(master, solutions | private)
-    findings = _remembered(record_path(course, master), digest)
-    findings = findings or _run_everything(master, source, solutions, handout, private)
+    findings = Findings(warnings=(remembered := last_build_warnings(course, master)) or {})
+    if remembered is None:
+        findings = _run_everything(master, source, solutions, handout, private)
     _warn(master, [f"{place}: {warning}" for place, warning in findings.warnings.items()])
     _refuse(master, findings.faults)
-    return Proved(handout, solutions, json.dumps({digest: findings.warnings}).encode())
+    record = {course_fingerprint(course, master): findings.warnings}
+    return Proved(handout, solutions, json.dumps(record).encode())
 
 
 def proved_handout(course: Course, master: Master) -> Files:
@@ -81,20 +77,6 @@ def _hint_faults(master: Master, source: Path) -> list[str]:
     with using_labs([source / BESIDE_MASTERS]), checking(outline=master.outline, explains=False):
         solved = run_solutions(solution_source(master))
         return hints.faults([test.source for test in master.tests], solved)
-
-
-def _digest(master: Master, files: Files) -> str:
-    """Of all that can change what the runs find."""
-    documents = json.dumps([sys.version, *(notebook.document for notebook in master.notebooks)])
-    kit = [path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py"))]
-    named = [name.encode() + content for name, content in sorted(files.items())]
-    return hashlib.sha256(b"\0".join([documents.encode(), *kit, *named])).hexdigest()
-
-
-def _remembered(record: Path, digest: str) -> Findings | None:
-    with suppress(OSError, ValueError, KeyError):
-        return Findings(warnings=json.loads(record.read_bytes())[digest])
-    return None
 
 
 def _warn(master: Master, warnings: list[str]) -> None:

@@ -48,8 +48,8 @@ def grade(
       hangman grade week_1 download.zip --groups pairs.csv
       hangman grade clever_hangman --student s042 --reveal
     """
+    from autograder.course.fingerprint import course_fingerprint
     from autograder.course.folder import open_course
-    from autograder.grade.fingerprint import course_fingerprint
     from autograder.grade.pool import Workers, usable_cores
     from autograder.grade.worker import Grader
     from autograder.roster.roster import read_roster
@@ -58,7 +58,7 @@ def grade(
     master = course.master(assignment)
     listed = read_roster(roster, master.name) if roster else None
     support = course.support_files(master.name)
-    grader = Grader(course, master, support, course_fingerprint(master, support))
+    grader = Grader(course, master, support, course_fingerprint(course, master))
     handed_in = (submissions or course.folder("submitted")).resolve()
     with (
         _stopping_plainly(),

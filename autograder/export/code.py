@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from autograder.build.handout import blank_with_hidden_tests
+from autograder.course.copies import blank_with_hidden_tests
 from autograder.course.errors import CourseError
 from autograder.course.files import write_whole
 from autograder.course.folder import Course

@@ -18,12 +18,11 @@ from functools import cache
 from multiprocessing.queues import SimpleQueue
 from pathlib import Path
 
+from autograder.course.errors import MachineFault
 from autograder.course.files import write_whole
 from autograder.grade.worker import Graded, Grader, Job
-from autograder.judge.bench import judging_bench
-from autograder.judge.trial import try_sandbox
-from autograder.sandbox.fault import MachineFault
-from autograder.sandbox.remote import Remote
+from autograder.judge.grading import try_sandbox
+from autograder.sandbox.remote import Remote, open_sandbox
 
 MOST_ON_WINDOWS = 61  # It can't wait for more processes at once.
 _SETUP_FILE = "grader.pickle"
@@ -162,7 +161,7 @@ def _bench(scratch: Path) -> tuple[Grader, Remote]:
     """Set up within the first job, so that a failure reaches the grader as that job's error."""
     grader, secrets = pickle.loads((scratch / _SETUP_FILE).read_bytes())
     gc.freeze()  # What is here now lasts, so the collector needn't walk through it again.
-    return grader, _kept_open.enter_context(judging_bench(grader.support, secrets))
+    return grader, _kept_open.enter_context(open_sandbox(grader.support, secrets))
 
 
 def _try_the_solution(scratch: Path) -> list[str]:

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from autograder.course.errors import MachineFault
 from autograder.course.folder import Course
 from autograder.course.master import Master
 from autograder.gradebook.kept_work import kept_path, pack, unpack
-from autograder.judge.judge import judge
+from autograder.judge.rounds import judge
 from autograder.model.attempts import contenders, with_attempt
 from autograder.model.record import Attempt
 from autograder.model.results import Result
 from autograder.model.submissions import EXCHANGE_FILES, SECRET_FILE, Submission
-from autograder.sandbox.fault import MachineFault
 from autograder.sandbox.remote import Remote
 from autograder.submission.contents import Contents, read_contents
 from autograder.submission.work import add_notes, read_work
@@ -128,7 +128,7 @@ class _Grading:
             fault = "it was too large or too tangled to read"
         except Exception as error:  # The rest of the class must still be graded.
             fault = f"{type(error).__name__}: {error}"[:300]
-        return Result.stopped([test.id for test in self.master.tests], fault), fault
+        return Result.stopped(self.master, fault), fault
 
     def _judge(self, work: Contents, remote: Remote) -> Result:
         read = read_work(work, self.master, self.grader.support)

@@ -63,7 +63,7 @@ def save_assignment(gradebook: Any, master: Master) -> None:
 
 def _cells_of(notebook: MasterNotebook) -> dict[tuple[type, str], dict[str, Any]]:
     """The rows that nbgrader's own release would save, by class and name."""
-    from autograder.build.handout import blank_with_hidden_tests  # It is slow to import.
+    from autograder.course.copies import blank_with_hidden_tests  # It is slow to import.
 
     rows: dict[tuple[type, str], dict[str, Any]] = {}
     for cell in blank_with_hidden_tests(notebook).cells:

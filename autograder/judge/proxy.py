@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from autograder.course.errors import MachineFault
 from autograder.judge.plans import BatchResults, Plan, planned_call
 from autograder.sandbox.connection import CRASHED
-from autograder.sandbox.fault import MachineFault
 from autograder.sandbox.outcomes import RAN_OUT, act_out
 from autograder.sandbox.remote import Remote
 from hangman_lab.checks.attempt import Keyboard, Outcome, Problem, RemoteFunction

@@ -6,28 +6,8 @@ from autograder.course.master import Master
 from autograder.judge.cells import plan_of
 from autograder.model.results import Verdict
 from autograder.sandbox.connection import Lost
-from autograder.sandbox.fault import MachineFault
 from autograder.sandbox.remote import Remote
 from hangman_lab.checks.setting import checking
-
-
-def try_sandbox(master: Master, remote: Remote) -> list[str]:
-    """Return what students' code isn't kept from doing on this machine.
-
-    Raise `MachineFault` if the solution earns nothing here, or runs out of time or memory. A test
-    that it fails in another way more likely has a slip, which the class's results show.
-    """
-    verdicts = rehearse(master, remote)
-    failed = [cell for cell, verdict in verdicts.items() if verdict.state == "too slow"]
-    if not any(verdict.score for verdict in verdicts.values()):
-        failed = [*verdicts]
-    if failed:
-        raise MachineFault(
-            f"The solution fails {failed[0]} on this machine, so nobody was graded. If "
-            "`hangman build` fails too, mend that test. If not, try another machine.\n"
-            + verdicts[failed[0]].detail
-        )
-    return remote.launcher.gaps
 
 
 def rehearse(master: Master, remote: Remote) -> dict[str, Verdict]:

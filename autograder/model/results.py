@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from autograder.course.master import Master
+
 
 @dataclass
 class Verdict:
@@ -24,7 +26,7 @@ class Verdict:
 
 @dataclass
 class Result:
-    fingerprint: str = ""  # The tests' digest, then one of all else. Empty if it should run again.
+    fingerprint: str = ""  # It starts with the course's. Empty if the work should run again.
     verdicts: dict[str, Verdict] = field(default_factory=dict)  # By test cell.
     answers: dict[str, str] = field(default_factory=dict)  # The student's, by task or question.
     pictures: dict[str, list[str]] = field(default_factory=dict)  # By question, as data: URIs.
@@ -32,13 +34,15 @@ class Result:
     listings: dict[str, list[list[Any]]] = field(default_factory=dict)
     repairs: list[str] = field(default_factory=list)
     attention: list[str] = field(default_factory=list)  # Why something couldn't be graded.
+    fault: str = ""  # Why the grader couldn't get through the submission, if it couldn't.
 
     @classmethod
-    def stopped(cls, tests: list[str], reason: str) -> "Result":
+    def stopped(cls, master: Master, reason: str) -> "Result":
         """For a submission that the grader couldn't get through."""
         return cls(
-            verdicts={test: Verdict(state="not started") for test in tests},
+            verdicts={test.id: Verdict(state="not started") for test in master.tests},
             attention=[f"Grading stopped on this submission ({reason})."],
+            fault=reason,
         )
 
     def to_json(self) -> dict[str, Any]:

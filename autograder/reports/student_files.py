@@ -8,10 +8,10 @@ from datetime import datetime, timezone
 from pathlib import Path
 
 from autograder.course.files import Staging
+from autograder.course.fingerprint import course_fingerprint
 from autograder.course.folder import Course
 from autograder.course.master import Master
 from autograder.course.support import own_files
-from autograder.grade.fingerprint import course_fingerprint
 from autograder.model.lateness import due_date
 from autograder.model.standing import Standing
 from autograder.reports.autograded import autograded_files
@@ -26,7 +26,7 @@ class StudentFiles:
         self.course, self.master, self.staging = course, master, staging
         beside = own_files(course.folder("source") / master.assignment).items()
         self.pictures = {name: p.read_bytes() for name, p in beside if name.startswith("pictures/")}
-        self.fingerprint = course_fingerprint(master, self.pictures)
+        self.fingerprint = course_fingerprint(course, master)
         self.folders: dict[str, WrittenFolder] = {}  # As they will be after the commit.
         self.staged: set[str] = set()
         self.now = datetime.now(timezone.utc).replace(tzinfo=None)

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 import psutil
 
+from autograder.course.errors import MachineFault
 from autograder.sandbox.confine import STARTS_PROCESSES
-from autograder.sandbox.fault import MachineFault
 from autograder.sandbox.launcher import Launcher
 from autograder.sandbox.watchdog import Watch, Watchdog
 from autograder.sandbox.wire import Hangup

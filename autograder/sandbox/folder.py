@@ -5,30 +5,45 @@ import shutil
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import filterfalse
 from pathlib import Path
 from uuid import uuid4
 
-from autograder.course.files import files_under
-from autograder.sandbox.fault import MachineFault
+from autograder.course.errors import MachineFault
+from autograder.course.files import write_whole
+from hangman_lab.lab import IN_HANDOUT
 
 MAX_BYTES, MAX_ENTRIES, MAX_PATH = 2**26, 1000, 1000
 LEAST_FREE_BYTES = 2**20
+SHARED_DATE = 10**9  # Each shared file is dated 2001, so that its date shows any later write.
+
+
+def _is_untouched(path: str) -> bool:
+    """Whether this is a shared file that nobody has written to, or a link to one."""
+    try:
+        return os.stat(path).st_mtime == SHARED_DATE
+    except OSError:
+        return False
 
 
 class StudentFolder:
-    """`shared` holds the assignment's files, which the student's code may only read."""
+    """`path` is the student's. It links to the `support` files, which lie read-only in `shared`."""
 
-    def __init__(self, path: Path, shared: Path) -> None:
-        self.path, self.shared = path, shared
+    def __init__(self, scratch: Path, support: Mapping[str, bytes]) -> None:
+        self.path, self.shared, self.support = scratch / "student", scratch / "shared", support
+        self.path.mkdir()
         self.walking = threading.Lock()  # Windows can't delete a folder that is being listed.
-        names = [file.relative_to(shared) for file in files_under(shared)]
-        self.given = {
-            str(path / name): str(shared / name) for name in names if name.parts[0] != "hangman_lab"
-        }
+        own = [name for name in support if not name.startswith("hangman_lab/")]
+        self.given = {str(self.path / name): str(self.shared / name) for name in own}
+        # The judge and its children run the kit's own engine, with the assignment's lab.
+        lab = [name for name in support if name.startswith(IN_HANDOUT)]
+        self.originals = {str(self.shared / name): support[name] for name in [*own, *lab]}
         self.as_given: dict[str, set[str]] = {}  # The names in each folder, with only those files.
+        self._restore_shared()
 
     def reset(self, own_files: Mapping[str, bytes]) -> None:
         """Leave only the given files, and those of `own_files` that take the place of none."""
+        self._restore_shared()
         if not self._is_as_given():
             self.clear()
             self._add_given()
@@ -38,11 +53,22 @@ class StudentFolder:
                 with (self.path / name).open("xb") as file:
                     file.write(content)
 
+    def _restore_shared(self) -> None:
+        """Without Landlock, code that runs as root can write through a link to a read-only file."""
+        self.shared.mkdir(exist_ok=True)
+        for path in map(Path, filterfalse(_is_untouched, self.originals)):
+            with suppress(FileNotFoundError):
+                path.chmod(0o644)  # Windows can't replace a read-only file.
+            write_whole(path, self.originals[str(path)])
+            os.utime(path, (SHARED_DATE, SHARED_DATE))
+            path.chmod(0o444)
+
     def _add_given(self) -> None:
         for place, original in self.given.items():
             os.makedirs(os.path.dirname(place), exist_ok=True)
             if os.name == "nt":  # Links need special rights there.
                 shutil.copyfile(original, place)
+                os.utime(place, (SHARED_DATE, SHARED_DATE))
             else:
                 os.symlink(original, place)
         self.as_given = {top: {*folders, *files} for top, folders, files in os.walk(self.path)}
@@ -57,8 +83,8 @@ class StudentFolder:
         return bool(self.as_given) and all(same)
 
     def has_given(self) -> bool:
-        """Whether the given files are all still in place. A child can't make a link of its own."""
-        return os.name == "nt" or all(map(os.path.islink, self.given))
+        """Whether the given files are all still in place, and unchanged."""
+        return all(map(_is_untouched, self.given))
 
     def clear(self) -> None:
         with self.walking:

@@ -11,7 +11,7 @@ from typing import Any
 
 import psutil
 
-from autograder.sandbox.fault import MachineFault
+from autograder.course.errors import MachineFault
 from autograder.sandbox.folder import StudentFolder
 from autograder.sandbox.wire import Hangup, Line
 

@@ -5,12 +5,17 @@ remote.load(statements)
 outcome = remote.call("find_positions", ["o", "too"])
 """
 
-from collections.abc import Mapping, Sequence
+import os
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from autograder.sandbox.child import BATCH_SECONDS
 from autograder.sandbox.connection import TOO_SLOW, Connection, Lost
+from autograder.sandbox.folder import StudentFolder
 from autograder.sandbox.launcher import Launcher
 from autograder.sandbox.outcomes import (
     RAN_OUT,
@@ -23,6 +28,7 @@ from hangman_lab.checks.attempt import SECONDS, Keyboard, Outcome, Problem
 from hangman_lab.checks.plain import plain
 from hangman_lab.checks.report import Report
 from hangman_lab.checks.steps import Step
+from hangman_lab.lab import using_labs_of
 from hangman_lab.notebooks.names import Statement, used_by
 from hangman_lab.notebooks.program import STATEMENT_SECONDS
 
@@ -199,6 +205,29 @@ class Remote:
         if outcome.problem and outcome.problem.kind in RAN_OUT:
             child.close()  # It may have been stopped in the middle of a message.
         return outcome, steps
+
+
+@contextmanager
+def open_sandbox(support: Mapping[str, bytes], secrets: Sequence[Path]) -> Iterator[Remote]:
+    """Give a `Remote` whose children see the `support` files, and none of the `secrets` folders.
+
+    Meanwhile this process works in the children's folder, so that a test can hand them a file.
+    """
+    folder_before, temporary_before = Path.cwd(), tempfile.tempdir
+    with tempfile.TemporaryDirectory(prefix="hangman-", ignore_cleanup_errors=True) as scratch:
+        folder = StudentFolder(Path(scratch).resolve(), support)
+        remote = Remote(Launcher(folder, secrets))
+        os.chdir(folder.path)
+        tempfile.tempdir = str(folder.path)
+        try:
+            with using_labs_of(folder.shared):
+                yield remote
+        finally:
+            remote.close()
+            with suppress(OSError):
+                folder.clear()
+            os.chdir(folder_before)
+            tempfile.tempdir = temporary_before
 
 
 def _failures(answer: Any) -> dict[str, Problem]:

@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable, Sequence
 from typing import IO, Any
 
-from autograder.sandbox.fault import MachineFault
+from autograder.course.errors import MachineFault
 from hangman_lab.checks.plain import Opaque, plain
 
 MAX_MESSAGE_BYTES = 16_000_000

@@ -7,12 +7,11 @@ from dataclasses import dataclass, replace
 from autograder.course.markers import SOLUTION_MARKERS
 from autograder.course.master import Master
 from autograder.course.test_cells import Test
-from autograder.judge.bench import judging_bench
 from autograder.judge.cells import run_cell
-from autograder.judge.judge import judge
+from autograder.judge.rounds import judge
 from autograder.judge.versions import versions_of
 from autograder.model.results import Verdict
-from autograder.sandbox.remote import Remote
+from autograder.sandbox.remote import Remote, open_sandbox
 from autograder.submission.work import Work
 from hangman_lab.checks.attempt import SECONDS
 from hangman_lab.checks.setting import checking
@@ -72,5 +71,5 @@ class Bench:
 @contextmanager
 def bench_for(assignment: str) -> Iterator[Bench]:
     master = COURSE.master(assignment)
-    with judging_bench(COURSE.support_files(assignment), []) as remote:
+    with open_sandbox(COURSE.support_files(assignment), []) as remote:
         yield Bench(master, remote)

@@ -15,15 +15,15 @@ from contextlib import ExitStack, closing
 from multiprocessing.connection import Connection
 from pathlib import Path
 
+from autograder.course.errors import MachineFault
 from autograder.course.files import files_under, write_whole
 from autograder.course.master import Master, read_master
 from autograder.export.gradescope import PRIVATE
 from autograder.export.gradescope.report import report
-from autograder.judge.bench import judging_bench
-from autograder.judge.judge import judge
-from autograder.judge.trial import try_sandbox
+from autograder.judge.grading import try_sandbox
+from autograder.judge.rounds import judge
 from autograder.model.results import Result
-from autograder.sandbox.fault import MachineFault
+from autograder.sandbox.remote import open_sandbox
 from autograder.submission.contents import read_contents
 from autograder.submission.work import add_notes, read_work
 
@@ -54,7 +54,7 @@ def _grade(root: Path, master: Master, scratch: Path, answer: Connection) -> Non
         support = {p.relative_to(folder).as_posix(): p.read_bytes() for p in files_under(folder)}
         work = read_work(read_contents([submission]), master, support)
         tempfile.tempdir = str(scratch)
-        with closing(bench.enter_context(judging_bench(support, [private, submission]))) as remote:
+        with closing(bench.enter_context(open_sandbox(support, [private, submission]))) as remote:
             resource.setrlimit(resource.RLIMIT_AS, (JUDGING_BYTES, JUDGING_BYTES))
             if os.geteuid() == 0:
                 _give_up_root(scratch)
@@ -98,7 +98,7 @@ def main(root: Path) -> None:
         # With no results.json, Gradescope tells the student that the autograder failed.
         sys.exit(f"Nothing was graded. {result}")
     if isinstance(result, str):
-        result = Result.stopped([test.id for test in master.tests], result)
+        result = Result.stopped(master, result)
     results = report(master, result, settings["visibility"])
     write_whole(root / "results" / "results.json", json.dumps(results, indent=1))
 

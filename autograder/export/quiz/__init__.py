@@ -17,9 +17,9 @@ from autograder.export.marks import read_class
 from autograder.export.quiz.papers import Paper, Papers
 from autograder.gradebook.connection import open_gradebook
 from autograder.gradebook.tables import has_submissions
-from autograder.judge.bench import judging_bench
-from autograder.judge.trial import try_sandbox
+from autograder.judge.grading import try_sandbox
 from autograder.reports.summary import printable
+from autograder.sandbox.remote import open_sandbox
 from hangman_lab import lab
 
 
@@ -62,7 +62,7 @@ def _papers(course: Course, master: Master) -> list[Paper]:
         is_graded = has_submissions(gradebook, master.name)
     standings = read_class(course, master)[0] if is_graded else {}
     support = course.support_files(master.assignment)
-    with judging_bench(support, [course.root]) as remote:
+    with open_sandbox(support, [course.root]) as remote:
         try:
             questions = next(lab.modules(f"{lab.STAFF}.quiz"), None)
             if not questions:

@@ -193,7 +193,7 @@ def test_a_checkpoint_is_graded_on_its_own_notebooks(new_course, container):
 
 def test_delayed_marks_still_show_what_needs_attention(graded):
     master = read_master(graded.root / "source" / ASSIGNMENT)
-    result = Result.stopped([test.id for test in master.tests], "a reason")
+    result = Result.stopped(master, "a reason")
     tests = report(master, result, "after_published")["tests"]
     assert {test["visibility"] for test in tests if "score" in test} == {"after_published"}
     assert "a reason" in tests[0]["output"] and "visibility" not in tests[0]

@@ -13,9 +13,9 @@ from autograder.commands.demo import ASSIGNMENT, STUDENTS, answers
 from autograder.course.markers import HIDDEN_TESTS
 from autograder.export.quiz import render
 from autograder.export.quiz.papers import Exercise, Paper, Papers
-from autograder.judge.bench import judging_bench
 from autograder.model.record import Record
 from autograder.model.results import Result
+from autograder.sandbox.remote import open_sandbox
 from hangman_lab import lab
 from tests.corpus.entries import FOLDER, read_entries
 from tests.support.bench import solution_of
@@ -224,7 +224,7 @@ def test_every_answer_for_the_corpus_of_right_styles_is_right(assignment):
     entries = [e for path in FOLDER.glob(f"{assignment}/correct*.txt") for e in read_entries(path)]
     solutions = {task: solution_of(task, master) for task in master.tasks}
     papers = []
-    with judging_bench(support, []) as remote:
+    with open_sandbox(support, []) as remote:
         setter = Papers(master, master, next(lab.modules("staff.quiz")), support)
         tasks = setter.tasks
         for number, entry in enumerate(entries):

@@ -16,8 +16,8 @@ from jupyter_client.manager import start_new_kernel
 
 from autograder.commands.demo import ASSIGNMENT
 from autograder.course.files import write_whole
-from autograder.judge.bench import judging_bench
-from autograder.judge.judge import judge
+from autograder.judge.rounds import judge
+from autograder.sandbox.remote import open_sandbox
 from autograder.submission.contents import Contents, File
 from autograder.submission.work import read_work
 from tests.corpus.entries import FOLDER, read_entries
@@ -121,7 +121,7 @@ def jupyter(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def remote(jupyter):
-    with judging_bench(COURSE.support_files(ASSIGNMENT), []) as opened:
+    with open_sandbox(COURSE.support_files(ASSIGNMENT), []) as opened:
         yield opened
 
 

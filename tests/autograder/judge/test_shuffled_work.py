@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from autograder.build.handout import handout_notebooks, solution_notebooks
 from autograder.commands.demo import ASSIGNMENT, answers
 from autograder.course.folder import open_course
-from autograder.judge.bench import judging_bench
-from autograder.judge.judge import judge
+from autograder.judge.rounds import judge
 from autograder.sandbox import launcher
+from autograder.sandbox.remote import open_sandbox
 from autograder.submission.contents import Contents, File
 from autograder.submission.work import read_work
 from tests.support.classroom import add_cell, all_cells, code
@@ -65,7 +65,7 @@ def spoil(cells, blank_cells, random):
 
 @pytest.fixture(scope="module")
 def remote():
-    with judging_bench(COURSE.support_files(ASSIGNMENT), []) as opened:
+    with open_sandbox(COURSE.support_files(ASSIGNMENT), []) as opened:
         yield opened
 
 
@@ -87,5 +87,5 @@ def test_grading_is_as_fair_where_there_is_no_fork(monkeypatch):
     monkeypatch.setattr(launcher, "CAN_FORK", False)
     notebooks = right_work()
     answers("start_knowledge", "return sum(range(10**14))")(notebooks)
-    with judging_bench(COURSE.support_files(ASSIGNMENT), []) as remote:
+    with open_sandbox(COURSE.support_files(ASSIGNMENT), []) as remote:
         assert failed_tests(notebooks, remote) == ["test_start_knowledge"]

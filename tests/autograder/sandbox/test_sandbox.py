@@ -12,12 +12,12 @@ from pathlib import Path
 import pytest
 
 from autograder.commands.demo import ASSIGNMENT
-from autograder.judge.bench import judging_bench
-from autograder.judge.judge import judge
-from autograder.judge.trial import try_sandbox
+from autograder.course.errors import MachineFault
+from autograder.judge.grading import try_sandbox
+from autograder.judge.rounds import judge
 from autograder.sandbox import launcher
-from autograder.sandbox.fault import MachineFault
 from autograder.sandbox.folder import StudentFolder
+from autograder.sandbox.remote import open_sandbox
 from hangman_lab.checks.report import Report
 from hangman_lab.notebooks import program
 from hangman_lab.notebooks.statements import parse_cell
@@ -38,7 +38,7 @@ FIRST_COPY = (
 @pytest.fixture(scope="module")
 def bench(tmp_path_factory):
     tmp_path_factory.getbasetemp()  # Now, before the bench moves the temporary folder.
-    with judging_bench(COURSE.support_files(ASSIGNMENT), []) as remote:
+    with open_sandbox(COURSE.support_files(ASSIGNMENT), []) as remote:
         yield Bench(MASTER, remote)
 
 
@@ -213,7 +213,7 @@ def test_a_full_disk_is_no_verdict(bench, monkeypatch):
 
 def test_a_child_that_cannot_start_is_no_verdict(monkeypatch):
     monkeypatch.setattr(launcher, "_START", "raise SystemExit")
-    with judging_bench({}, []) as remote, pytest.raises(MachineFault, match="No process"):
+    with open_sandbox({}, []) as remote, pytest.raises(MachineFault, match="No process"):
         try_sandbox(MASTER, remote)
 
 
@@ -230,7 +230,7 @@ def test_a_protection_that_the_kernel_refuses_is_left_out_and_named(monkeypatch,
         f"rules.add_rule(seccomp.ERRNO(22), {refusal})\nrules.load()\n"
     )
     monkeypatch.setattr(launcher, "_START", refuses + launcher._START)
-    with judging_bench(COURSE.support_files(ASSIGNMENT), []) as remote:
+    with open_sandbox(COURSE.support_files(ASSIGNMENT), []) as remote:
         (named,) = try_sandbox(MASTER, remote)
     assert gap in named
 
@@ -258,6 +258,6 @@ def test_an_old_backport_beside_the_kit_hides_no_standard_module(tmp_path, monke
     (kit / "pathlib.py").write_text("from collections import Sequence")
     monkeypatch.setattr(launcher, "_START", launcher._START.replace(str(launcher._KIT), str(kit)))
     monkeypatch.setattr(launcher, "_KIT", kit)
-    with judging_bench({}, []) as remote:
+    with open_sandbox({}, []) as remote:
         remote.load(parse_cell("import hangman_lab\ndef home():\n    return hangman_lab.__file__"))
         assert remote.call("home").value.startswith(str(kit))
