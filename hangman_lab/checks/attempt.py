@@ -4,6 +4,7 @@ import builtins
 import io
 import linecache
 import math
+import sys
 import threading
 import time
 import traceback
@@ -14,9 +15,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from hangman_lab.checks.deadline import Clock, Deadline, Stop, TooSlow, wall_clock
-from hangman_lab.checks.own_code import is_own
+from hangman_lab.checks.own_code import is_own, line_offset, running_shell
 from hangman_lab.checks.plain import plain
 from hangman_lab.checks.tracer import Tracer
+from hangman_lab.notebooks.unattended import swapped
 
 SECONDS = 2.0
 MAX_PRINTED = 50_000
@@ -129,13 +131,16 @@ def pretend_console(
         if threading.get_ident() != deadline.thread or time.sleep is not sleep:
             real_sleep(length)
 
-    real_input, real_sleep = builtins.input, time.sleep
-    builtins.input, time.sleep = ask, sleep  # type: ignore[assignment]
-    try:
-        with redirect_stdout(screen), redirect_stderr(Screen()):
-            yield screen
-    finally:
-        builtins.input, time.sleep = real_input, real_sleep
+    real_sleep, shell = time.sleep, running_shell()
+    with (
+        swapped(builtins, "input", ask),
+        swapped(time, "sleep", sleep),
+        # In a notebook, `exit()` would carry on with the call, and then shut the kernel down.
+        swapped(shell, "ask_exit", sys.exit) if hasattr(shell, "ask_exit") else nullcontext(),
+        redirect_stdout(screen),
+        redirect_stderr(Screen()),
+    ):
+        yield screen
 
 
 def attempt(
@@ -195,7 +200,7 @@ def problem_from(error: BaseException) -> Problem:
     frame, number = own[-1]
     number, code = number or frame.f_code.co_firstlineno, frame.f_code
     line = linecache.getline(code.co_filename, number).strip()[:300]
-    return Problem(kind, message, code.co_name, number, line, code.co_filename)
+    return Problem(kind, message, code.co_name, number + line_offset(code), line, code.co_filename)
 
 
 def _message_of(error: BaseException) -> str:

@@ -16,7 +16,7 @@ from hangman_lab.checks.folding import folded
 from hangman_lab.checks.own_code import is_own_function, names_in
 from hangman_lab.checks.plain import is_plain, plain
 from hangman_lab.checks.readiness import Readiness, syntax_error_in_last_try
-from hangman_lab.checks.report import Report
+from hangman_lab.checks.report import Line, Report
 from hangman_lab.checks.search.line import line_to_look_at
 from hangman_lab.checks.setting import current
 from hangman_lab.checks.showing import sendable, show
@@ -97,10 +97,7 @@ class check:
         self.cases.append(case)
         if witness:
             witness(case)
-        may_be_shown = self._explains and not any(
-            other.size <= case.size and not other.suspected for other in failed
-        )
-        case.run(self.names[self.task], traced=may_be_shown)
+        case.run(self.names[self.task], traced=self._explains)
         problem = case.outcome.problem
         if problem and problem.kind in (TooSlow.__name__, NotImplementedError.__name__):
             raise NoPointGoingOn
@@ -160,17 +157,19 @@ class check:
         headline = f"✗ {self.task}: {self.behaviour}"
         if failed:
             passed = f" ({len(self.cases) - len(failed)} of {len(self.cases)} checks pass)"
-            case = case_to_show(self.cases)
+            line = line_to_look_at(self.task, self.names) if self._explains else None
+            case = case_to_show(self.cases, line)
             lines = [headline + ("" if error else passed), *describe(case)]
-            return self._wrong(lines, mistake_in(case, self.cases, self.hint), case)
+            return self._wrong(lines, mistake_in(case, self.cases, self.hint), case, line)
         if isinstance(error, (Stop, SystemExit)):
             lines = [headline, *str(problem_from(error)).splitlines()]
             return self._wrong(lines, Mistake("", self.hint))
         return None
 
-    def _wrong(self, lines: list[str], mistake: Mistake, case: Case | None = None) -> CheckFailed:
-        trace = folded(case.steps) if case else []
-        line = line_to_look_at(self.task, self.names) if case and self._explains else None
+    def _wrong(
+        self, lines: list[str], mistake: Mistake, case: Case | None = None, line: Line | None = None
+    ) -> CheckFailed:
+        trace = folded(case.steps, self.names) if case else []
         message = sendable("\n  ".join(lines))
         report = Report("wrong", message, mistake.hint, line, trace)
         return CheckFailed(report, self.behaviour, mistake)

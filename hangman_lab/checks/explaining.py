@@ -4,16 +4,27 @@ from collections.abc import Sequence
 
 from hangman_lab.checks.attempt import NoMoreInput
 from hangman_lab.checks.cases import Case, Mistake
+from hangman_lab.checks.report import Line
 from hangman_lab.checks.showing import show
 from hangman_lab.hints import diagnose
 
 PRINTED_LINES = 6
 
 
-def case_to_show(cases: Sequence[Case]) -> Case:
-    """The smallest that fails. One that is there for a particular mistake comes last."""
+def case_to_show(cases: Sequence[Case], line: Line | None = None) -> Case:
+    """The smallest failing case that reaches the fault. One for a particular mistake comes last."""
     failed = [case for case in cases if case.complaint]
-    return min(failed, key=lambda case: (bool(case.suspected), case.size))
+    return min(failed, key=lambda case: (bool(case.suspected), not _reaches(case, line), case.size))
+
+
+def _reaches(case: Case, line: Line | None) -> bool:
+    """Whether the call ran `line`. If no line was found, whether it got inside its loops."""
+    if line:
+        return any(
+            (step.line, step.code.strip()) == (line.number, line.code) for step in case.steps
+        )
+    loops = [step for step in case.steps if step.code.lstrip().startswith("for ")]
+    return not loops or any("no items left" not in step.notes for step in loops)
 
 
 def mistake_in(case: Case, cases: Sequence[Case], hint: str) -> Mistake:

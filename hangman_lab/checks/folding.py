@@ -1,8 +1,12 @@
-"""Shorten a trace until it can be read: fold long loops, then helpers, then the middle."""
+"""Shorten a trace until it can be read: fold helpers and long loops, and then the middle."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
+from typing import Any
 
+from hangman_lab.checks.own_code import is_own_function
+from hangman_lab.checks.quiet import passes
 from hangman_lab.checks.report import MAX_ITEMS
 from hangman_lab.checks.steps import Step
 
@@ -12,7 +16,9 @@ CONSOLE = ("prints", "reads")
 ENDINGS = ("returns", "yields")
 
 
-def folded(steps: list[Step]) -> list[Step]:
+def folded(steps: list[Step], names: dict[str, Any] | None = None) -> list[Step]:
+    """A helper in `names` that passes its checks shows only in its caller's row."""
+    steps = _fold_helpers(steps, _passing_helpers(steps, names or {}))
     steps = _fold_loops(steps, longer_than=LONG_LOOP, keep=3)
     for depth in range(max((step.depth for step in steps), default=0), 0, -1):
         if len(steps) > MAX_ROWS:
@@ -30,6 +36,44 @@ def folded(steps: list[Step]) -> list[Step]:
         )
         for step in steps
     ]
+
+
+def _passing_helpers(steps: list[Step], names: dict[str, Any]) -> dict[str, Sequence[str]]:
+    """Each one's parameters, by its name."""
+    called = {step.function for step in steps} - {step.function for step in steps[:1]}
+    codes = {name: names[name].__code__ for name in called if is_own_function(names.get(name))}
+    return {
+        name: code.co_varnames[: code.co_argcount]
+        for name, code in codes.items()
+        if passes(name, names)
+    }
+
+
+def _fold_helpers(steps: list[Step], helpers: Mapping[str, Sequence[str]]) -> list[Step]:
+    """Turn each call of these that returned into two notes on the line that made the call."""
+    kept: list[Step] = []
+    starts: dict[int, int] = {}  # Where in `kept` the running call at each depth begins.
+    for step in steps:
+        if step.kind == "call":
+            starts[step.depth] = len(kept)
+        if step.kind == "back" and kept[-1].depth == step.depth:  # Nothing stands between now.
+            first = kept.pop()
+            step = replace(
+                first, changed=first.changed | step.changed, notes=first.notes + step.notes
+            )
+        kept.append(step)
+        if step.function in helpers and step.notes and step.notes[-1].startswith("returns"):
+            call, *inside = kept[starts[step.depth] :]
+            del kept[starts[step.depth] :]
+            given = ", ".join(call.changed.get(name, "…") for name in helpers[step.function])
+            console = [n for inner in inside for n in inner.notes if n.startswith(CONSOLE)]
+            notes = [f"calls {step.function}({given})", *console, f"which {step.notes[-1]}"]
+            caller = next(each for each in reversed(kept) if each.depth < step.depth)
+            if caller is kept[-1]:
+                kept[-1] = replace(caller, notes=caller.notes + notes)
+            else:
+                kept.append(replace(caller, kind="back", changed={}, notes=notes))
+    return kept
 
 
 def _fold_loops(steps: list[Step], longer_than: int, keep: int) -> list[Step]:

@@ -3,11 +3,12 @@
 import ast
 from dataclasses import dataclass
 from functools import lru_cache
-from types import CodeType
+from types import CodeType, FrameType
 
-from hangman_lab.checks.own_code import definition_of, source_of
+from hangman_lab.checks.own_code import definition_of, line_offset, source_of
 
 MAX_CODE = 200
+_BLOCKS = (ast.If, ast.While, ast.For, ast.With)
 
 
 @dataclass(frozen=True)
@@ -15,7 +16,8 @@ class ListedStatement:
     line: int
     code: str  # On one line, and indented from its `def`.
     returns: bool = False
-    # For `if`, `while` and `for`: the lines that run when the test is true, or the loop goes on.
+    is_with: bool = False
+    # The lines inside an `if`, `while`, `for` or `with`, not counting any `else`.
     body: range = range(0)
 
 
@@ -25,6 +27,10 @@ class Listing:
     statements: dict[int, ListedStatement]  # By line. A statement may take up several.
     names: frozenset[str]  # Every variable that is mentioned.
     lines: dict[int, str]  # The whole function but its docstring, by line number.
+    offset: int  # From Python's line numbers to the editor's, which are used here.
+
+    def statement_at(self, frame: FrameType) -> ListedStatement | None:
+        return self.statements.get(frame.f_lineno + self.offset)
 
 
 def listing_of(code: CodeType) -> Listing | None:
@@ -43,12 +49,13 @@ def _listing(code: CodeType, source: str) -> Listing | None:
             last = _last_line_of_heading(node, body, lines) if body else node.end_lineno or 0
             first, *rest = lines[node.lineno - 1 : last]
             text = " ".join([first[definition.col_offset :].rstrip(), *map(str.strip, rest)])
-            branches = isinstance(node, (ast.If, ast.While, ast.For)) and body[0].lineno > last
+            has_body = isinstance(node, _BLOCKS) and body[0].lineno > last
             statement = ListedStatement(
                 node.lineno,
                 text.expandtabs(4)[:MAX_CODE],
                 any(isinstance(part, ast.Return) for part in ast.walk(node) if _on(part, last)),
-                range(last + 1, body[-1].end_lineno + 1) if branches else range(0),
+                isinstance(node, ast.With),
+                range(last + 1, body[-1].end_lineno + 1) if has_body else range(0),
             )
             for number in range(node.lineno, last + 1):
                 statements.setdefault(number, statement)
@@ -57,7 +64,7 @@ def _listing(code: CodeType, source: str) -> Listing | None:
     if ast.get_docstring(definition):
         numbers -= set(range(definition.body[0].lineno, (definition.body[0].end_lineno or 0) + 1))
     whole = {n: lines[n - 1][definition.col_offset :][:MAX_CODE] for n in sorted(numbers)}
-    return Listing(statements[definition.lineno], statements, names, whole)
+    return Listing(statements[definition.lineno], statements, names, whole, line_offset(code))
 
 
 def _on(node: ast.AST, last_line: int) -> bool:

@@ -13,6 +13,7 @@ from typing import Any
 
 from hangman_lab.checks.own_code import is_ipython_open, is_own_function, names_in
 
+MAX_ITEMS = 200_000
 _FIXED = {str, int, float, bool, type(None)}
 _UNSET: Any = object()
 
@@ -39,7 +40,9 @@ def _keep(value: Any, undo: ExitStack) -> Iterable[Any]:
     kind = type(value)
     if is_own_function(value):
         return _keep_function(value, undo)
-    if issubclass(kind, (list, deque, set, dict)):
+    if kind is list and len(value) > MAX_ITEMS:  # An endless loop left it. It needs no copy.
+        undo.callback(value.__delitem__, slice(len(value), None))
+    elif issubclass(kind, (list, deque, set, dict)) and len(value) <= MAX_ITEMS:
         items = dict(value) if issubclass(kind, dict) else list(value)
         undo.callback(_refill, value, items)
         return items.values() if isinstance(items, dict) else items

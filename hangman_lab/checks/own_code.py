@@ -2,6 +2,7 @@
 
 import ast
 import linecache
+import sys
 import warnings
 from functools import lru_cache
 from pathlib import Path
@@ -59,8 +60,27 @@ def names_reached(function: Any) -> set[str]:
 
 
 def source_of(code: CodeType) -> str:
-    """The whole cell or file that `code` was compiled from."""
-    return "".join(linecache.getlines(code.co_filename))
+    """The whole cell or file that `code` was compiled from, with its lines as in the editor."""
+    source = "".join(linecache.getlines(code.co_filename))
+    return "\n" * lines_dropped(source) + source
+
+
+def line_offset(code: CodeType) -> int:
+    """Add this to one of Python's line numbers in `code` to get the editor's."""
+    return lines_dropped("".join(linecache.getlines(code.co_filename)))
+
+
+def lines_dropped(source: str) -> int:
+    """How many blank lines IPython took off the top of a cell, before it ran it as `source`."""
+    history, source = getattr(running_shell(), "history_manager", None), source.rstrip("\n")
+    cells = zip(history.input_hist_parsed, history.input_hist_raw, strict=False) if history else []
+    typed = {ran: typed for ran, typed in cells if ran == source}.get(source, "")
+    return typed.removesuffix(typed.lstrip()).count("\n")
+
+
+def running_shell() -> Any:
+    """The notebook's IPython, or None. This never imports IPython, which is slow."""
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
 
 
 def definition_of(code: CodeType) -> ast.FunctionDef | None:
@@ -74,6 +94,6 @@ def definition_of(code: CodeType) -> ast.FunctionDef | None:
     for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
             first = min([node.lineno, *(part.lineno for part in node.decorator_list)])
-            if first == code.co_firstlineno:
+            if first == code.co_firstlineno + line_offset(code):
                 return node
     return None

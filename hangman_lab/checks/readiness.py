@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from hangman_lab.checks.attempt import Problem, RemoteFunction, problem_from
-from hangman_lab.checks.own_code import definition_of, is_own_function, names_reached
+from hangman_lab.checks.own_code import definition_of, is_own_function, lines_dropped, names_reached
 from hangman_lab.checks.quiet import first_failure
 from hangman_lab.checks.report import Report
 from hangman_lab.checks.setting import checking, current
@@ -118,6 +118,7 @@ def syntax_error_in_last_try(task: str, names: dict[str, Any]) -> Problem | None
     except SyntaxError as error:
         lines = tries[-1].split("\n")
         error.text = lines[min(error.lineno or 1, len(lines)) - 1]
+        error.lineno = (error.lineno or 1) + lines_dropped(tries[-1])
         return problem_from(error)
     return None
 

@@ -15,7 +15,6 @@ from hangman_lab.checks.listing import ListedStatement, Listing, listing_of
 from hangman_lab.checks.own_code import is_own
 from hangman_lab.checks.showing import MAX_SHOWN, show
 from hangman_lab.checks.steps import Step, StepKind
-from hangman_lab.checks.variables import Variables
 
 MAX_STEPS = 1000
 MAX_DEPTH = 12
@@ -25,6 +24,54 @@ _STOPPED = {
     "TooSlow": "still running here when we stopped it",
     "NoMoreInput": "waits for more typing",
 }
+FIXED = (str, int, float, bool, type(None))
+CHANGEABLE: dict[type, str] = {list: "list", dict: "dictionary", set: "set"}
+
+
+class Variables:
+    def __init__(self, frame: FrameType, mentioned: frozenset[str]) -> None:
+        self._frame = frame
+        self._outside = sorted(
+            mentioned.intersection(frame.f_globals) - {*frame.f_code.co_varnames}
+        )
+        self._shown: dict[str, str] = {}
+        self._fixed: dict[str, Any] = {}  # While a name keeps one of these, it needs no look.
+        self._shared: list[str] = []
+
+    def look(self) -> tuple[dict[str, str], list[str], int]:
+        """The new values, notes on newly shared lists, and how many characters we compared."""
+        variables, changed, work = self._read(), {}, 0
+        for name, value in variables.items():
+            if name not in self._fixed or self._fixed[name] is not value:
+                text = show(value)
+                work += len(text)
+                if self._shown.get(name) != text:
+                    self._shown[name] = changed[name] = text
+        self._fixed = {name: value for name, value in variables.items() if type(value) in FIXED}
+        before, self._shared = self._shared, _shared_lists(variables)
+        return changed, [note for note in self._shared if note not in before], work
+
+    def _read(self) -> dict[str, Any]:
+        """The function's own variables, and the data from outside that it mentions."""
+        variables, outside = dict(self._frame.f_locals), self._frame.f_globals
+        for name in self._outside:
+            used = name in self._frame.f_code.co_names and name in outside
+            if used and issubclass(type(outside[name]), (*FIXED, *CHANGEABLE, tuple)):
+                variables.setdefault(name, outside[name])
+        return variables
+
+
+def _shared_lists(variables: dict[str, Any]) -> list[str]:
+    """A note for each list, dictionary or set that has several names."""
+    names: dict[tuple[int, str], list[str]] = {}
+    for name, value in variables.items():
+        if kind := CHANGEABLE.get(type(value)):
+            names.setdefault((id(value), kind), []).append(name)
+    return [
+        f"{' and '.join(same)} are names for the same {kind}"
+        for (_, kind), same in names.items()
+        if len(same) > 1
+    ]
 
 
 @dataclass
@@ -37,6 +84,7 @@ class _Call:
     statement: ListedStatement
     step: Step | None = None  # The line that is running.
     error: str = ""  # The exception that is passing through.
+    last_return: ListedStatement | None = None  # A `finally` block may still run after it.
 
 
 class Tracer:
@@ -74,7 +122,10 @@ class Tracer:
                 del self._calls[1:]
                 call, self._printed = self._calls[0], ""
                 self.steps.append(Step("gap", 0, call.frame.f_code.co_name, 0, "more steps"))
-                self._begin_line(call.listing.statements.get(call.frame.f_lineno, call.statement))
+                if last := _last_statement(call, has_result=value is not None):
+                    self._begin_line(last)
+                else:
+                    call.step = self.steps[-1]
             self._end_line(
                 _STOPPED.get(error, f"stops with {error}") if error else self._returns(value)
             )
@@ -98,13 +149,15 @@ class Tracer:
         if not self._calls or (call := self._calls[-1]).frame is not frame:
             return False
         if event == "line":
-            statement = call.listing.statements.get(frame.f_lineno)
-            if statement and statement is not call.statement:
+            statement = call.listing.statement_at(frame)
+            if statement and statement is not call.statement and not _leaves(statement, call):
                 self._end_line("" if call.error else _branch_taken(call.statement, statement.line))
                 self._begin_line(statement)
                 call.error = ""
         elif event == "exception" and not issubclass(argument[0], StopIteration):
             call.error = argument[0].__name__
+            if call.statement is call.last_return:
+                call.last_return = None
             if call.error in _STOPPED:
                 sys.settrace(None)
             else:
@@ -113,7 +166,10 @@ class Tracer:
             if argument is None and _is_unwinding(frame):
                 self._end_line()
             else:
-                self._end_line(_branch_taken(call.statement, 0), self._returns(argument))
+                self._end_line(_branch_taken(call.statement, 0))
+                if waiting := _waiting_return(call, has_result=argument is not None):
+                    self._begin_line(waiting)
+                self._end_line(self._returns(argument))
             self._calls.pop()
         return True
 
@@ -134,6 +190,8 @@ class Tracer:
     def _begin_line(self, statement: ListedStatement, kind: StepKind = "line") -> None:
         call, depth = self._calls[-1], len(self._calls) - 1
         call.statement = statement
+        if statement.returns:
+            call.last_return = statement
         call.step = Step(kind, depth, call.frame.f_code.co_name, statement.line, statement.code)
         self.steps.append(call.step)
 
@@ -162,10 +220,37 @@ class Tracer:
 
     def _returns(self, value: Any) -> str:
         call = self._calls[-1]
-        if call.frame.f_code.co_flags & inspect.CO_GENERATOR:
+        if _is_generator(call):
             return "" if value is None else f"yields {show(value)}"
         ran_out = value is None and not call.statement.returns
         return "returns None, as it has run out of lines" if ran_out else f"returns {show(value)}"
+
+
+def _is_generator(call: _Call) -> bool:
+    return bool(call.frame.f_code.co_flags & inspect.CO_GENERATOR)
+
+
+def _leaves(statement: ListedStatement, call: _Call) -> bool:
+    """Python goes back to a `with` line as it leaves that block. The student needn't see that."""
+    return statement.is_with and call.statement.line in statement.body
+
+
+def _waiting_return(call: _Call, has_result: bool) -> ListedStatement | None:
+    """The `return` that ends this call, if a `finally` block has run since."""
+    last = call.last_return
+    if not last or last is call.statement or _is_generator(call):
+        return None
+    # With no result, the line `if done: return` may just have been passed over.
+    return last if has_result or last.code.lstrip().startswith("return") else None
+
+
+def _last_statement(call: _Call, has_result: bool) -> ListedStatement | None:
+    """Where a call ended, after we had stopped watching it. None means that we can't tell."""
+    last = call.listing.statement_at(call.frame) or call.statement
+    if last.returns or not has_result:
+        return last
+    returns = {each for each in call.listing.statements.values() if each.returns}
+    return returns.pop() if len(returns) == 1 else None  # It ended in a `with` or a `finally`.
 
 
 def _is_unwinding(frame: FrameType) -> bool:
@@ -174,7 +259,7 @@ def _is_unwinding(frame: FrameType) -> bool:
 
 
 def _branch_taken(statement: ListedStatement, next_line: int) -> str:
-    if not statement.body:
+    if not statement.body or statement.is_with:
         return ""
     if statement.code.lstrip().startswith("for"):
         return "" if next_line in statement.body else "no items left"

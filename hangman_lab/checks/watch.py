@@ -37,6 +37,10 @@ def watch(
     if outcome.problem and outcome.problem.kind == NotImplementedError.__name__:
         advice = outcome.problem.message or f"{outcome.problem.function} isn't written yet."
         print(f"○ Nothing to watch so far: {advice}")
+    elif not tracer.steps and outcome.problem and outcome.problem.kind == TypeError.__name__:
+        print(f"✗ Python couldn't make the call {show_call(name, arguments, keywords)}.")
+        print(f"  {outcome.problem.message}")
+        print(f"  Give watch each argument of {name}, after its name.")
     elif not tracer.steps:
         print(f"○ {name} ran no `def` of yours, so there are no lines to watch.")
         print(f"  {outcome.problem or 'It returns ' + show(outcome.value)}")

@@ -16,13 +16,13 @@ FORMS = {
     str: "a string, in quotes",
     list: "a list, in square brackets",
     set: "a list, in square brackets",  # A set in predictions.json is a list in any order.
-    tuple: "a tuple, in round brackets",
+    tuple: "a tuple, in parentheses",
     dict: "a dictionary, in curly braces",
 }
 
 
 def predict(question: str, prediction: Any) -> None:
-    """Compare `prediction` with the answer in the assignment's predictions.json. No marks."""
+    """Compare `prediction` with the answer in the assignment's predictions.json. No points."""
     entries = json.loads((HOME / "predictions.json").read_text(encoding="utf-8"))
     if question not in entries:
         raise ValueError(

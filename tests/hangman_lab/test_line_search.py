@@ -1,12 +1,14 @@
 """Look at line N: the line is right, the edit is never told, and the search leaves no mark."""
 
 import random
+import tracemalloc
 
 import pytest
 
 from hangman_lab.checks.own_code import LENT
-from hangman_lab.checks.quiet import first_failure
+from hangman_lab.checks.quiet import task_states
 from hangman_lab.checks.search import fixes, line
+from hangman_lab.checks.setting import checking
 from tests.hangman_lab.checking import check_cell, failure, notebook, outline_of, run_cell
 
 RIGHT = '''def task(letter, word):
@@ -125,7 +127,8 @@ def test_a_task_is_searched_once_and_never_in_a_quiet_run(monkeypatch):
     searches, search = [], line._search
     monkeypatch.setattr(line, "_search", lambda *given: searches.append(1) or search(*given))
     names = notebook(RIGHT.replace("==", ">"))
-    assert first_failure("task", names, OUTLINE).report.trace == searches == []
+    with checking(outline=OUTLINE):
+        assert (list(task_states(names)), searches) == ([("task", "wrong")], [])
     numbers = [failure(names, case, outline=OUTLINE).report.line.number for case in CASES[::3]]
     assert (numbers, searches) == ([5, 5], [1])
 
@@ -156,6 +159,9 @@ def test_the_search_changes_nothing_in_the_kernel_or_on_disk(tmp_path, capsys):
         ("from pathlib import Path", "Path()"),
         ("class Box: pass\nbox = Box()", "box.word = word"),
         ("add = [].append", "add(word)"),
+        ("import collections\nadd = collections.deque().append", "add(word)"),
+        ("import functools, io\nsay = functools.partial(print, file=io.StringIO())", "say(word)"),
+        ("import random\npick = random.Random().choice", "pick(word)"),
     ],
 )
 def test_code_that_could_reach_outside_its_copy_is_not_searched(before, inside):
@@ -181,3 +187,47 @@ def test_edits_that_loop_for_ever_or_double_a_list_are_cut_short():
 """
     cases = [f"case({n}, gives={size})" for n, size in [(1, 1), (3, 4), (9, 16)]]
     assert line_for(answer, cases).number == 8
+
+
+@pytest.mark.parametrize(
+    ("start", "board"), [('board = "_"', "board"), ('board = {"row": ["_"]}', 'board["row"][0]')]
+)
+def test_an_edit_that_doubles_a_global_is_cut_short(start, board):
+    answer = f"""{start}
+def task(n):
+    global board
+    {board} = piece = "_"
+    for _ in range(n):
+        piece = {board}
+        {board} = {board} + piece[0]
+    return len({board})
+"""
+    tracemalloc.start()
+    try:
+        line_for(answer, [f"case({n}, gives={n * n})" for n in (26, 27, 28)])
+        assert tracemalloc.get_traced_memory()[1] < 10_000_000
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "if not found:\n        print('No', letter, 'in', the_text_given, 1 / 0)",
+        "if found or letter == 'y':\n        pass\n    else:\n        print(nothing.here)",
+    ],
+)
+def test_an_edit_that_only_skips_a_crashing_line_is_no_fix(lines):
+    answer = RIGHT.replace("    return found", f"    {lines}\n    return found")
+    assert line_for(answer).number == answer.count("\n") - 1
+
+
+def test_the_call_shown_reaches_the_line():
+    answer = """def task(n):
+    if n < 0:
+        return None
+    return n - 1
+"""
+    cases = ["case(-1, gives=0)", *(f"case({n}, gives={n + 1})" for n in (100, 200, 300))]
+    outline = outline_of(task=[check_cell(*cases[1:])])
+    assert "task(100)" in str(failure(answer, *cases, outline=outline))

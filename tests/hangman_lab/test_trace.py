@@ -13,7 +13,7 @@ from hangman_lab.checks.report import MAX_STEPS, Line, Report
 from hangman_lab.checks.stepper import Stepper
 from hangman_lab.checks.steps import variables_after
 from hangman_lab.checks.watch import record
-from tests.hangman_lab.checking import failure, notebook, run_cell
+from tests.hangman_lab.checking import check_cell, failure, notebook, outline_of, run_cell
 
 FIRST_COPY = '''def task(letter, word):
     """Find it."""
@@ -102,6 +102,37 @@ def test_a_long_trace_folds_its_helpers_and_keeps_what_they_returned():
     helper = "def total(n):\n    t = 0\n    for i in range(6):\n        t += n\n    return t\n"
     steps = trace(helper + "def task():\n    for n in range(6):\n        total(n)")
     assert [step.notes for step in steps if step.depth] == [[f"returns {6 * n}"] for n in range(6)]
+
+
+def test_a_helper_that_passes_its_checks_shows_only_in_its_callers_row():
+    answer = """def double(n):
+    twice = 2 * n
+    return twice
+def mine(n):
+    return double(n) + 1
+def task():
+    n = double(1) + double(2)
+    return mine(n) + double(0)
+"""
+    outline = outline_of(double=[check_cell("case(1, gives=2)", task="double")], task=[])
+    assert rows(trace(answer, outline=outline))[1:] == [
+        (
+            7,
+            {"n": "6"},
+            ["calls double(1)", "which returns 2", "calls double(2)", "which returns 4"],
+        ),
+        (8, {}, []),
+        (4, {"n": "6"}, []),
+        (5, {}, ["calls double(6)", "which returns 12", "returns 13"]),
+        (8, {}, ["calls double(0)", "which returns 0", "returns 13"]),
+    ]
+    crashed = trace(answer.replace("double(1)", "double(None)"), outline=outline)
+    assert rows(crashed)[3] == (2, {}, ["raises TypeError"])
+
+
+def test_the_call_shown_gets_inside_the_loop_if_any_failing_call_does():
+    cases = ['case("o", "", gives=[])', 'case("o", "oo", gives=[0, 1])']
+    assert 'task("o", "oo")' in str(failure(FIRST_COPY, *cases))
 
 
 def test_a_game_shows_what_it_printed_and_read():

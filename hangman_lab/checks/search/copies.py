@@ -7,18 +7,34 @@ import ast
 import builtins
 import marshal
 import os
+import sys
 import warnings
+from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from hangman_lab.checks.own_code import definition_of, is_own_function
+from hangman_lab.checks.own_code import definition_of, is_ipython_open, is_own_function
 
 HARMLESS_MODULES = {
     *("bisect", "collections", "copy", "functools", "heapq", "itertools", "math", "operator"),
     *("random", "re", "statistics", "string", "time", "typing"),
 }
+MAX_ITEMS = 10_000  # In one value. An edit can make a list double on every trip round a loop.
+_SIZED = {str, bytes, list, tuple, set, dict, deque}
+
+
+def is_huge(value: Any, depth: int = 2) -> bool:
+    """Whether this value, or one of the first few inside it, is too large to copy or let grow."""
+    kind = type(value)
+    if kind not in _SIZED:
+        return kind is int and value.bit_length() > MAX_ITEMS
+    if len(value) > MAX_ITEMS:
+        return True
+    inside = value.values() if kind is dict else value if kind is list or kind is tuple else ()
+    return bool(depth and inside) and any(is_huge(part, depth - 1) for part in islice(inside, 8))
 
 
 class CannotCopy(Exception):
@@ -49,8 +65,8 @@ class Function:
     copy: FunctionType
 
     def compile(self) -> None:
-        """Make the copy do what the tree now says."""
-        module = compile(ast.Module([self.tree], []), "<trial>", "exec", dont_inherit=True)
+        """Make the copy do what the tree now says. Its file's name is the function's."""
+        module = compile(ast.Module([self.tree], []), self.tree.name, "exec", dont_inherit=True)
         self.copy.__code__ = next(
             code
             for code in module.co_consts
@@ -68,6 +84,8 @@ class Copy:
             warnings.simplefilter("ignore")
             self.names = {name: self._function(names[name]) for name in wanted}
         defaults = [(f.__defaults__, f.__kwdefaults__) for f in self.functions]
+        if any(is_huge(value, 3) for value in [*self._data, *defaults]):
+            raise CannotCopy
         try:
             self.frozen_data = marshal.dumps([self._data, defaults])
         except ValueError as error:  # It isn't plain data.
@@ -105,6 +123,8 @@ class Copy:
     def _bring(self, name: str, value: Any, names: dict[str, Any]) -> None:
         if is_own_function(value):
             names[name] = self._function(value)
+        elif is_ipython_open(value) or type(value).__name__.endswith("ExitAutocall"):
+            pass  # IPython's own `open`, `exit` and `quit`. The copy has ours among its built-ins.
         elif callable(value) or isinstance(value, ModuleType):
             if not _is_harmless(value):
                 raise CannotCopy
@@ -115,12 +135,14 @@ class Copy:
 
 
 def _is_harmless(value: Any) -> bool:
-    """Whether this is one of the harmless modules, or a function or class from one."""
+    """Whether this is one of the harmless modules, or one of their own functions and classes.
+
+    What the student made with those, such as `partial(print, file=log)`, could do anything.
+    """
     if isinstance(value, ModuleType):
         return value.__name__ in HARMLESS_MODULES
-    owner = getattr(value, "__self__", None)  # `random.choice` is a method of one shared object.
-    module = getattr(value, "__module__", None) or type(owner).__module__
-    return str(module).lstrip("_") in HARMLESS_MODULES and not hasattr(value, "__wrapped__")
+    name = str(getattr(value, "__name__", ""))
+    return any(getattr(sys.modules.get(m), name, None) is value for m in HARMLESS_MODULES)
 
 
 def _prepared(tree: ast.FunctionDef) -> ast.FunctionDef:

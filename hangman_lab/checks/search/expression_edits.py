@@ -1,4 +1,4 @@
-"""Small edits inside one line: another variable, number or method, or a little more around one."""
+"""Small edits inside one line: another variable, number, operator or method, and the like."""
 
 import ast
 import builtins
@@ -8,7 +8,6 @@ from difflib import get_close_matches
 from typing import Any
 
 from hangman_lab.checks.search.edits import Edit, Options, Rank, altered, build
-from hangman_lab.checks.search.operator_edits import other_operators
 
 SLIP, LIKELY, LONG_SHOT = Rank
 
@@ -19,6 +18,24 @@ _CONFUSED = [
 ]
 _GIVE_NONE = {"sort": "sorted(x)", "reverse": "x[::-1]", "append": "x + [y]"}
 _METHODS = [name for kind in (str, list, dict, set) for name in dir(kind) if name[0] != "_"]
+_ORDERS = [ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq]
+_COMPARISONS: dict[type, list[type]] = {
+    **{order: [other for other in _ORDERS if other is not order] for order in _ORDERS},
+    ast.Eq: [ast.NotEq, ast.In, *_ORDERS[:4]],
+    ast.NotEq: [ast.Eq, ast.NotIn, *_ORDERS[:4]],
+    ast.In: [ast.NotIn, ast.Eq],
+    ast.NotIn: [ast.In, ast.NotEq],
+    ast.Is: [ast.Eq, ast.IsNot],
+    ast.IsNot: [ast.NotEq, ast.Is],
+}
+OPERATORS: dict[type, list[type]] = {
+    ast.Add: [ast.Sub],
+    ast.Sub: [ast.Add],
+    ast.Mult: [ast.Add, ast.Div],
+    ast.Div: [ast.FloorDiv, ast.Mult],
+    ast.FloorDiv: [ast.Div, ast.Mod],
+    ast.Mod: [ast.FloorDiv],
+}
 
 
 @dataclass(frozen=True)
@@ -80,7 +97,7 @@ def _options(node: ast.expr, parent: ast.AST, field: str, words: _Vocabulary) ->
     elif isinstance(node, ast.Call):
         yield from _other_calls(node)
     else:
-        yield from other_operators(node)
+        yield from _other_operators(node)
     is_start = isinstance(node, ast.Constant | ast.List | ast.Tuple | ast.Dict)
     if is_start and isinstance(parent, ast.Return | ast.Assign):
         for template in ("None", "False", "0", "[]", "{}"):
@@ -151,6 +168,45 @@ def _other_calls(node: ast.Call) -> Options:
             yield SLIP, altered(other, keywords=node.keywords) if node.keywords else other
     if getattr(function, "attr", getattr(function, "id", "")) in ("sort", "sorted"):
         yield SLIP, altered(node, keywords=node.keywords + build("f(reverse=True)", node).keywords)
+
+
+def _other_operators(node: ast.expr) -> Options:
+    if isinstance(node, ast.Compare):
+        for index, old in enumerate(node.ops):
+            for new in _COMPARISONS[type(old)]:
+                yield SLIP, altered(node, ops=[*node.ops[:index], new(), *node.ops[index + 1 :]])
+        if getattr(node.comparators[0], "elts", None) == []:  # `x == []` misses an empty tuple.
+            yield SLIP, build("not x", node, x=node.left)
+            yield SLIP, node.left
+        if isinstance(node.ops[0], ast.In | ast.NotIn) and len(node.ops) == 1:
+            yield SLIP, altered(node, left=node.comparators[0], comparators=[node.left])
+    elif isinstance(node, ast.BoolOp):
+        yield SLIP, altered(node, op=ast.Or() if isinstance(node.op, ast.And) else ast.And())
+        for dropped in node.values:
+            rest = [value for value in node.values if value is not dropped]
+            yield LONG_SHOT, rest[0] if len(rest) == 1 else altered(node, values=rest)
+    elif isinstance(node, ast.BinOp):
+        for new in OPERATORS.get(type(node.op), []):
+            yield SLIP, altered(node, op=new())
+        yield LIKELY, altered(node, left=node.right, right=node.left)
+        yield LIKELY, node.left
+        yield LONG_SHOT, node.right
+    elif isinstance(node, ast.UnaryOp):
+        yield SLIP, node.operand
+    elif isinstance(node, ast.Subscript):
+        yield LONG_SHOT, node.value
+        if not isinstance(node.slice, ast.Slice):
+            yield LONG_SHOT, node.slice
+            yield SLIP, build("f(x)", node, f=node.value, x=node.slice)
+    elif isinstance(node, ast.Tuple | ast.List):
+        if len(node.elts) == 1:
+            yield LIKELY, node.elts[0]
+        other = ast.List if isinstance(node, ast.Tuple) else ast.Tuple
+        yield SLIP, ast.copy_location(other(node.elts, node.ctx), node)
+        for index in range(len(node.elts) - 1):
+            items = list(node.elts)
+            items[index : index + 2] = items[index + 1], items[index]
+            yield LIKELY, altered(node, elts=items)
 
 
 def _wrapped(node: ast.expr, parent: ast.AST, field: str, words: _Vocabulary) -> Options:

@@ -9,7 +9,7 @@ from hangman_lab.checks.search.copies import Function
 from hangman_lab.checks.search.edits import Edit, Rank
 from hangman_lab.checks.search.expression_edits import expression_edits
 from hangman_lab.checks.search.statement_edits import statement_edits
-from hangman_lab.checks.search.trials import RIGHT, WORK, Trials
+from hangman_lab.checks.search.trials import RIGHT, WORK, Lines, Trials
 
 MAX_WORK = 400_000
 FIRST_EDITS = 4  # How many of the best are tried with a second one.
@@ -37,6 +37,7 @@ class Search:
         self.texts = list(dict.fromkeys(e for e in expected if type(e) is str))
         self.texts = self.texts if len(self.texts) <= FEW_ANSWERS else []
         self.promising: dict[tuple[int, ...], Try] = {}  # By the points that they earn.
+        self.crashes = set(trials.lines_crashed)  # In the code as the student wrote it.
 
     def run(self) -> list[Try]:
         """The one or two edits that make the checks pass, if it is clear where they belong."""
@@ -53,14 +54,16 @@ class Search:
         """The best-ranked edits that make the checks pass, one for each line."""
         if self.trials.work > MAX_WORK:
             return []
+        self.trials.lines_crashed.clear()
         start = self._points()
         failing = [
             probe for probe, got in zip(self.trials.probes, start, strict=True) if got != RIGHT
         ]
-        # Every edit is tried on a sample first. A second edit has to mend them all, so one will do.
+        # Every edit is tried on a sample first. A second edit has to fix them all, so one will do.
         sample = failing[:1] + ([] if after else failing[1 :: max(1, len(failing) // 2)][:2])
         self.trials.lines_run.clear()
         before = sum(map(self.trials.points, sample)) if sample else self.trials.passes_checks()
+        crashes = (self.crashes | self.trials.lines_crashed) - {after.place[:2] if after else None}
         tries = [one for one in self._tries() if not after or one.place != after.place]
         fixes: dict[Place, Try] = {}
         for rank in TRUSTED if after else Rank:
@@ -71,13 +74,18 @@ class Search:
                     if not compiles or (sample and sum(map(self.trials.points, sample)) <= before):
                         continue
                     points = self._points()
-                    if all(got == RIGHT for got in points) and self.trials.passes_checks():
+                    if all(got == RIGHT for got in points) and self._is_fix(one, crashes):
                         fixes[one.place] = one
                     elif not after and rank in TRUSTED and sum(points) > sum(start):
                         self.promising.setdefault(points, one)
             if fixes:
                 break
         return list(fixes.values())
+
+    def _is_fix(self, one: Try, crashes: Lines) -> bool:
+        """An edit that only stops a crashing line from ever running hides that line's fault."""
+        self.trials.lines_run.clear()
+        return self.trials.passes_checks() and crashes <= {*self.trials.lines_run, one.place[:2]}
 
     @contextmanager
     def _made(self, one: Try) -> Iterator[bool]:
@@ -99,5 +107,5 @@ class Search:
             tree, outside = function.tree, set(function.copy.__globals__)
             for edit in [*statement_edits(tree), *expression_edits(tree, outside, self.texts)]:
                 self.trials.work += WORK["edit"]
-                if edit.line in self.trials.lines_run or not edit.needs_line_run:
+                if (tree.name, edit.line) in self.trials.lines_run or not edit.needs_line_run:
                     yield Try(function, edit)

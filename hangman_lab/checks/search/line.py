@@ -5,10 +5,8 @@ import warnings
 from functools import partial
 from typing import Any
 
-from hangman_lab.checks.attempt import pretend_console
-from hangman_lab.checks.deadline import Deadline, Stop
 from hangman_lab.checks.own_code import is_own_function, names_in, source_of
-from hangman_lab.checks.quiet import compiled
+from hangman_lab.checks.quiet import compiled, quietly
 from hangman_lab.checks.report import Line
 from hangman_lab.checks.search.copies import Copy
 from hangman_lab.checks.search.fixes import Search, Try
@@ -27,7 +25,6 @@ _last: dict[str, tuple[object, Line | None]] = {}  # A task's other checks need 
 def line_to_look_at(task: str, names: dict[str, Any]) -> Line | None:
     if not (outline := current().outline) or not (checks := outline.checks.get(task)):
         return None
-    deadline, dice = Deadline(LAST_RESORT_SECONDS, current().clock), random.getstate()
     try:
         mentioned = set().union(*(names_in(compiled(source)) for source in checks))
         others = [t for t in outline.tasks if t in mentioned and is_own_function(names.get(t))]
@@ -36,18 +33,17 @@ def line_to_look_at(task: str, names: dict[str, Any]) -> Line | None:
         state = (checks, sources, copy.frozen_data)
         if _last.get(task, [None])[0] != state:
             _last[task] = (state, None)
-            random.seed(0)
-            with pretend_console(deadline), warnings.catch_warnings():
+            search = partial(_search, task, names, copy, outline)
+            with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
-                _last[task] = (state, deadline.run(partial(_search, task, names, copy, outline)))
+                _last[task] = (state, quietly(search, names, LAST_RESORT_SECONDS))
         return _last[task][1]
-    except (Exception, Stop):  # The line is an extra. Nothing here may spoil the check's message.
+    except Exception:  # The line is an extra. Nothing here may spoil the check's message.
         return None
-    finally:
-        random.setstate(dice)
 
 
 def _search(task: str, names: dict[str, Any], copy: Copy, outline: Outline) -> Line | None:
+    random.seed(0)
     trials = Trials(task, names, copy, outline.checks[task])
     if (
         not trials.fails

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from hangman_lab.checks.search.edits import Change, Edit, Rank, build
-from hangman_lab.checks.search.operator_edits import OPERATORS
+from hangman_lab.checks.search.expression_edits import OPERATORS
 
 SLIP, LIKELY, LONG_SHOT = Rank
 LOOPS = (ast.For, ast.While)

@@ -6,6 +6,7 @@ one. A unit is about a microsecond on a laptop.
 
 import marshal
 import sys
+import traceback
 from collections.abc import Sequence
 from dataclasses import dataclass
 from types import FrameType
@@ -15,11 +16,10 @@ from hangman_lab.checks.cases import ANYTHING, Case
 from hangman_lab.checks.deadline import Stop, TooSlow
 from hangman_lab.checks.plain import is_plain, matches, plain, same_type
 from hangman_lab.checks.quiet import failure_of
-from hangman_lab.checks.search.copies import BUILTINS, Copy, Function
+from hangman_lab.checks.search.copies import BUILTINS, Copy, Function, is_huge
 from hangman_lab.checks.setting import checking
 
 MAX_LINES = 5000  # That one call may run, at the very most.
-MAX_ITEMS = 10_000  # In one variable. An edit can make a list double on every trip round a loop.
 LARGE_CASE = 5000  # Characters. Such a call is made only by code that passes the small ones.
 WORK = {
     "edit": 20,
@@ -31,6 +31,8 @@ WORK = {
     "large case": 20_000,
 }
 MISNAMED, CRASHED, WRONG_TYPE, WRONG, RIGHT = 0, 1, 2, 3, 8  # The points that one call earns.
+
+Lines = set[tuple[str, int]]  # Each is a function's name and a line's number.
 
 
 class RanTooLong(Stop):
@@ -52,7 +54,8 @@ class Trials:
         self.copy, self._task = copy, copy.names[task]
         self._names = {**names, **copy.names, task: self._call_for_a_check}
         self._lines_left, self._max_lines = 0, MAX_LINES
-        self.lines_run: set[int] = set()  # Whoever reads it may clear it.
+        self.lines_run: Lines = set()  # Whoever reads these two may clear them.
+        self.lines_crashed: Lines = set()
         self._longest_call = 0
         self.cases: list[Case] = []
         copy.reset()
@@ -123,6 +126,11 @@ class Trials:
         sys.settrace(self._on_call)
         try:
             return self._task(*arguments, **keywords)
+        except Exception as error:
+            passed = traceback.walk_tb(error.__traceback__)
+            own = [(f.f_code.co_filename, line) for f, line in passed if f.f_builtins is BUILTINS]
+            self.lines_crashed.update(own[-1:])
+            raise
         finally:
             sys.settrace(before)
             self.work += WORK["call"] + WORK["line"] * (max_lines - self._lines_left)
@@ -132,18 +140,15 @@ class Trials:
 
     def _on_line(self, frame: FrameType, *_: object) -> Any:
         self._lines_left -= 1
-        self.lines_run.add(frame.f_lineno)
-        if self._lines_left % 8 == 0 and any(map(_is_huge, frame.f_locals.values())):
-            raise RanTooLong
-        if self._lines_left <= 0:
+        self.lines_run.add((frame.f_code.co_filename, frame.f_lineno))
+        if self._lines_left <= 0 or (self._lines_left % 8 == 0 and _holds_too_much(frame)):
             raise RanTooLong
         return self._on_line
 
 
-def _is_huge(value: Any) -> bool:
-    if type(value) is int:
-        return value.bit_length() > MAX_ITEMS
-    return type(value) in (str, list, tuple) and len(value) > MAX_ITEMS
+def _holds_too_much(frame: FrameType) -> bool:
+    outside = [value for value in frame.f_globals.values() if value is not BUILTINS]
+    return any(map(is_huge, [*frame.f_locals.values(), *outside]))
 
 
 def _is_simple(case: Case) -> bool:
