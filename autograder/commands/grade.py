@@ -52,7 +52,7 @@ def grade(
     from autograder.course.folder import open_course
     from autograder.grade.pool import Workers, usable_cores
     from autograder.grade.worker import Grader
-    from autograder.roster.roster import read_roster
+    from autograder.lms.systems import read_roster
 
     course = open_course(Path.cwd())
     master = course.master(assignment)
@@ -70,14 +70,24 @@ def grade(
     ):
         # These are slow to import. The first workers start meanwhile.
         skip_nbgraders_server()
+        from autograder.grade.batch import batch_of
         from autograder.grade.run import grade_class
-        from autograder.lms.collect import collect
+        from autograder.gradebook.connection import open_gradebook
+        from autograder.gradebook.directory import read_directory, save_keys
+        from autograder.lms.download import read_download
         from autograder.reports.summary import summary
 
         gc.freeze()  # The collector needn't walk through those modules again.
         if gaps := workers.check_the_machine():
             typer.echo(f"Warning: on this system, students' code can {'; '.join(gaps)}.", err=True)
-        batch = collect(course, master, submissions, listed, Path(temporary), groups)
+        with open_gradebook(course) as gradebook:
+            known = read_directory(gradebook)
+            download = read_download(
+                course, master, submissions, Path(temporary), known, {}, listed, groups
+            )
+            met = {person.id: download.directory[person.id] for person in download.people}
+            save_keys(gradebook, met, download.doubles)
+        batch = batch_of(download)
         if student:
             batch = batch.only(student)
             if not batch.submissions:

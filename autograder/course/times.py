@@ -54,13 +54,3 @@ def time_or_none(text: str) -> datetime | None:
         return read_time(text)
     except ValueError:
         return None
-
-
-def unread_times(texts: list[str]) -> list[str]:
-    """A warning, if an LMS wrote any times that can't be read."""
-    return [
-        f"{len(texts)} of the hand-in times can't be read, such as {text!r}, so no days late were "
-        "counted from them. Set your LMS's language to English, download again, and don't save "
-        "the file from a spreadsheet."
-        for text in texts[:1]
-    ]

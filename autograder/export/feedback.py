@@ -1,19 +1,25 @@
 """`hangman export feedback`: a zip of the students' pages, named as their LMS wants them."""
 
-from pathlib import Path
+import re
+from pathlib import Path, PurePosixPath
 from zipfile import BadZipFile, ZipFile
+
+from bs4 import BeautifulSoup
+from nbformat import v4
 
 from autograder.course.errors import CourseError
 from autograder.course.files import write_whole, zipped
 from autograder.course.folder import Course
 from autograder.course.master import Master
 from autograder.export.destination import check_is_file
-from autograder.export.feedback_names import address
-from autograder.export.feedback_wrappers import wrapped
 from autograder.export.marks import listing, read_class
+from autograder.lms.base import FeedbackZip, Recipient, for_a_file_name
+from autograder.lms.systems import SYSTEMS, last_roster
+from autograder.model.standing import Standing
 from autograder.reports.feedback_files import page_path
 from autograder.reports.summary import printable
-from autograder.roster.roster_memory import remembered
+from autograder.roster.identity import ANONYMOUS, FOLDER, LMS, Identity
+from autograder.roster.roster import Roster
 
 SIGNATURE = b"Feedback from Hangman Kit"  # The zip's comment. No other zip is written over.
 UNFINISHED = {
@@ -21,24 +27,60 @@ UNFINISHED = {
     "needs_attention": "Not finally marked, as something couldn't be graded (needs_attention)",
     "missing": "No feedback, as nothing was handed in (missing)",
 }
+NO_IDS = (
+    "Your LMS won't take these, as an earlier Hangman Kit graded them and kept no file ids. "
+    "To fix that, run `hangman grade` on the download again, which keeps every manual mark"
+)
 
 
 def export(course: Course, master: Master, out: Path) -> str:
     _check_may_write(out)
     standings, directory = read_class(course, master)
-    handed_in = {student: each for student, each in standings.items() if each.status != "missing"}
-    parcel = address(handed_in, directory, remembered(course, master.name), master.name)
+    recipients = [
+        _recipient(standing, directory[student])
+        for student, standing in standings.items()
+        if standing.status != "missing"
+    ]
+    packed = _addressed(recipients, last_roster(course, master.name), master.name)
     pages = {
-        name: wrapped(page_path(course, master, standings[student].record).read_bytes(), name)
-        for student, name in parcel.names.items()
+        name: _wrapped(page_path(course, master, standings[student].record).read_bytes(), name)
+        for student, name in packed.names.items()
     }
     write_whole(out, zipped(pages, comment=SIGNATURE))
+    for each in recipients:
+        downloaded = each.who.value(LMS, ANONYMOUS) and not each.who.value(FOLDER)
+        if downloaded and not (each.origin or each.has_kept_work):
+            packed.remarks[NO_IDS].append(each.student)
     for student, standing in standings.items():
         if standing.status in UNFINISHED:
-            parcel.remarks[UNFINISHED[standing.status]].append(student)
-    count = len(parcel.names)
-    lines = [f"{out}: {count} page{'s' * (count != 1)} of feedback on {master.name}."]
-    return printable([*lines, *parcel.advice, *listing(parcel.remarks)])
+            packed.remarks[UNFINISHED[standing.status]].append(student)
+    heading = f"{out}: {len(pages)} page{'s' * (len(pages) != 1)} of feedback on {master.name}."
+    return printable([heading, packed.advice, *listing(packed.remarks)])
+
+
+def _recipient(standing: Standing, who: Identity) -> Recipient:
+    record, attempt = standing.record, standing.record.attempt
+    by_group = bool(attempt and attempt.group and not attempt.group.author)
+    own = (
+        record.origin
+        if not (attempt and attempt.group) or attempt.group.author == record.student
+        else None
+    )
+    kept = bool(attempt and attempt.work)
+    return Recipient(
+        record.student, who, standing.score, record.group, own, record.origin, by_group, kept
+    )
+
+
+def _addressed(recipients: list[Recipient], roster: Roster | None, assignment: str) -> FeedbackZip:
+    for system in SYSTEMS:
+        if packed := system.feedback(recipients, roster, assignment):
+            return packed
+    packed = FeedbackZip("Each is named for its student. Upload or send them one by one.")
+    for each in recipients:
+        parts = [for_a_file_name(each.who.name), each.student, assignment]
+        packed.names[each.student] = f"{' - '.join(filter(None, parts))}.html"
+    return packed
 
 
 def _check_may_write(out: Path) -> None:
@@ -52,3 +94,38 @@ def _check_may_write(out: Path) -> None:
         is_ours = False
     if not is_ours:
         raise CourseError(f"{out} holds something else, and stays as it is. Name another --out.")
+
+
+def _wrapped(page: bytes, name: str) -> bytes:
+    """The page as the kind of file that its name says, since Canvas chooses that name."""
+    match PurePosixPath(name).suffix:
+        case ".zip":
+            return zipped({"feedback.html": page})
+        case ".ipynb":
+            return _in_a_notebook(page).encode()
+        case ".py":
+            return "".join(f"# {line}\n" for line in _as_text(page).splitlines()).encode()
+        case ".txt":
+            return _as_text(page).encode()
+    return page
+
+
+def _in_a_notebook(page: bytes) -> str:
+    """As a cell's output, without the page's styles, which would restyle Jupyter itself."""
+    shown = {"text/html": str(_soup(page).main), "text/plain": _as_text(page)}
+    cell = v4.new_code_cell(
+        "# This is your feedback, not your work. Don't save it over your own notebook.",
+        outputs=[v4.new_output("display_data", shown)],
+    )
+    return str(v4.writes(v4.new_notebook(cells=[cell])))
+
+
+def _as_text(page: bytes) -> str:
+    soup = _soup(page)
+    for cell in soup.select("th, td, summary"):
+        cell.append("  ")
+    return re.sub(r"\n\s*\n", "\n\n", (soup.main or soup).get_text()).strip() + "\n"
+
+
+def _soup(page: bytes) -> BeautifulSoup:
+    return BeautifulSoup(page.decode(), "html.parser")

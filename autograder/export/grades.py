@@ -1,6 +1,8 @@
 """`hangman export grades`: the instructor's own CSV, with one column filled in."""
 
+import re
 from collections import defaultdict
+from collections.abc import Collection
 from pathlib import Path
 
 from autograder.course.errors import CourseError
@@ -8,17 +10,16 @@ from autograder.course.files import write_whole
 from autograder.course.folder import Course
 from autograder.course.master import Master
 from autograder.export.destination import check_is_file
-from autograder.export.grade_column import decimal_mark, find_column, points_of
 from autograder.export.marks import listing, read_class
-from autograder.lms.lms_worksheet import is_draft, is_locked
+from autograder.lms.base import GradeColumn, plain_columns
+from autograder.lms.systems import last_roster, read_roster, system_of
 from autograder.reports.pages import number
 from autograder.reports.summary import printable
 from autograder.roster.enrolment import HOW_TO_LINK
-from autograder.roster.matching import match
-from autograder.roster.roster import Entry, Roster, read_roster
-from autograder.roster.roster_columns import WORKSHEET
-from autograder.roster.roster_memory import remembered
+from autograder.roster.identity import squeezed, words
+from autograder.roster.roster import Roster, RosterEntry
 
+PLAIN_TITLES = ("grade", "score", "mark", "points")
 EXCUSED = {"ex", "excused", "exempt"}
 BLANK = {
     "needs_manual": "Left blank, with an answer to mark (needs_manual)",
@@ -35,21 +36,21 @@ def export(
     template = _template(course, master, roster, out)
     others = {*course.assignments(), *course.checkpoints()} - {master.name}
     chosen = find_column(template, master, others, column)
-    most, mark = points_of(chosen), decimal_mark(template, chosen)
+    most, mark = _points_of(chosen), _decimal_mark(template, chosen)
     scale = most / master.max_score if most and master.max_score else 1
     standings, directory = read_class(course, master)
-    ids = {who: student for student, who in directory.items()}
-    matches = match(template.entries, list(ids))
+    ids, ambiguous = template.students_in(directory)
+    system = system_of(template)
     values: dict[int, str] = {}
     named: dict[str, list[str]] = defaultdict(list)  # Students, under what is to be said of them.
     filled = 0
     for entry in template.entries:
-        standing = standings.pop(ids[matches.sure[entry]]) if entry in matches.sure else None
+        standing = standings.pop(ids[entry]) if entry in ids else None
         before = entry.rows[0][chosen.place]
         who = standing.record.student if standing else f"line {entry.rows[0].line}"
         who = f"{entry.name} ({who})" if entry.name else who
         if not standing or standing.status != "graded":
-            status = "ambiguous" if entry in matches.doubtful else "unknown"
+            status = "ambiguous" if entry in ambiguous else "unknown"
             kept = f", which keeps its {before!r}" if before.strip("-") else ""
             named[BLANK[standing.status if standing else status]].append(who + kept)
             continue
@@ -64,8 +65,8 @@ def export(
             named["Had another mark in the file"].append(f"{who}: {before} → {score}")
         if above:
             named["Filled in, though above the column's points"].append(f"{who}: {score}")
-        if is_draft(entry, template):
-            named["Filled in, though Moodle holds only a draft"].append(who)
+        if system and (caution := system.caution(template, entry)):
+            named[f"Filled in, though {caution}"].append(who)
     if rowless := [s for s, standing in standings.items() if standing.status != "missing"]:
         named[f"Handed in, but matched no row of {template.path.name}"] = rowless
     write_whole(out, template.table.with_cells(chosen.place, values))
@@ -78,22 +79,19 @@ def export(
     return printable([*lines, "", HOW_TO_LINK] if rowless else lines)
 
 
-def _why_not_taken(template: Roster, entry: Entry, before: str, above_maximum: bool) -> str:
+def _why_not_taken(template: Roster, entry: RosterEntry, before: str, above_maximum: bool) -> str:
     """Why the LMS would skip a mark in this row, or shouldn't be sent one."""
     if before.casefold() in EXCUSED:
         return "the LMS excuses them"
     if before.casefold() == "n/a":
         return "the file says N/A: it is unassigned to them, or anonymous and unposted"
-    if is_locked(entry, template):
-        return "Moodle says that their grade can't be changed. Unlock it, and download again"
-    if above_maximum and template.system == WORKSHEET:
-        return "Moodle skips a mark above the maximum. Enter the maximum by hand"
-    return ""
+    system = system_of(template)
+    return system.why_not_taken(template, entry, above_maximum) if system else ""
 
 
 def _template(course: Course, master: Master, path: Path | None, out: Path) -> Roster:
     check_is_file(out, "filled.csv")
-    roster = read_roster(path, master.name) if path else remembered(course, master.name)
+    roster = read_roster(path, master.name) if path else last_roster(course, master.name)
     if not roster or not (path or roster.system):
         raise CourseError(
             "Export the grades from your LMS (in Moodle, the grading worksheet), and pass that "
@@ -117,3 +115,73 @@ def _scaling(ours: float, theirs: float | None) -> str:
     if theirs == ours:
         return f"Marks are out of {ours:g}, as the column is."
     return f"Marks are scaled from {ours:g} points to the column's {theirs:g}."
+
+
+def find_column(
+    roster: Roster, master: Master, others: Collection[str], asked: str | None
+) -> GradeColumn:
+    """`others` are the course's other assignments and checkpoints, whose columns aren't chosen."""
+    system = system_of(roster)
+    columns = system.grade_columns(roster, master.name) if system else plain_columns(roster)
+    of_marks = [column for column in columns if column.holds_marks]
+    wanted = asked or master.name
+    # "Clever Hangman, week 1" is the checkpoint's column, and not the whole assignment's.
+    rivals = [name for name in others if name != master.assignment and not asked]
+    rivals = [name for name in rivals if not _holds(wanted, name)]
+    free = [c for c in of_marks if not any(_holds(c.title, name) for name in rivals)]
+    choices = [
+        [column for column in columns if column.header == asked],
+        [c for c in columns if squeezed(wanted) == squeezed(c.title)],
+        [column for column in free if _holds(column.header if asked else column.title, wanted)],
+    ]
+    if not asked:
+        plain = [column for column in columns if squeezed(column.title) in PLAIN_TITLES]
+        if len(only := of_marks or plain) == 1 and not _has_marks(roster, only[0]):
+            choices.append([c for c in only if not any(_holds(c.title, name) for name in others)])
+    found = next(filter(None, choices), [])
+    if len(found) == 1:
+        return found[0]
+    listed = [f"  {column.header}" for column in (found or of_marks or columns)[:40]]
+    fault = f"{len(found)} columns" if found else "no column"
+    fix = (
+        "Name the one to fill in with --column:"
+        if listed
+        else "Make the assignment's column in your LMS, and export the file again."
+    )
+    heading = f"{roster.path.name} has {fault} for {wanted}. {fix}"
+    raise CourseError("\n".join([heading, *listed]))
+
+
+def _holds(title: str, name: str) -> bool:
+    """Whether the name is in the title, however it is spaced. "Week 10" doesn't hold week_1."""
+    letters = " ?".join(squeezed(name))
+    return bool(letters and re.search(rf"{letters}(?!(?<=\d)\d)", " ".join(words(title))))
+
+
+def _has_marks(roster: Roster, column: GradeColumn) -> bool:
+    return any(re.match(r"\d", entry.rows[0][column.place]) for entry in roster.entries)
+
+
+def _points_of(column: GradeColumn) -> float | None:
+    """What the column is out of, if the file says."""
+    if not column.out_of:
+        return None
+    number = re.fullmatch(r"(\d+|\d{1,3}(?:[., ]\d{3})+)(?:[.,](\d+))?", column.out_of)
+    if not number:
+        raise CourseError(
+            f"The column {column.header!r} is out of {column.out_of[:40]!r}, which isn't a number. "
+            "Set the assignment to be graded in points, and export the file again."
+        )
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", column.out_of):
+        raise CourseError(
+            f"The column {column.header!r} is out of {column.out_of}, which is ambiguous. "
+            "Write that number without a separator for thousands, and with at most two decimals."
+        )
+    return float(f"{re.sub('[., ]', '', number[1])}.{number[2] or 0}")
+
+
+def _decimal_mark(roster: Roster, column: GradeColumn) -> str:
+    """The one that the file uses itself."""
+    cells = [column.out_of, *(cell for row in roster.table.rows for cell in row.cells)]
+    found = (re.fullmatch(r"\d+([.,])(\d\d?|\d{4,})", cell) for cell in cells)
+    return next((number[1] for number in found if number), ".")

@@ -17,10 +17,11 @@ from autograder.gradebook.assignments import has_todays_cells, save_assignment
 from autograder.gradebook.connection import open_gradebook
 from autograder.gradebook.students import ClassRecords
 from autograder.model.attempts import choose, counting
+from autograder.model.hand_ins import Person
 from autograder.model.lateness import days_late
 from autograder.model.record import Attempt, Record
 from autograder.model.standing import with_result
-from autograder.model.submissions import Batch, Person, Submission
+from autograder.model.submissions import Batch, Submission
 from autograder.reports.class_results import ClassResults
 from autograder.roster.identity import some_of
 

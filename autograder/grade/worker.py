@@ -12,9 +12,10 @@ from autograder.course.master import Master
 from autograder.gradebook.kept_work import kept_path, pack, unpack
 from autograder.judge.rounds import judge
 from autograder.model.attempts import contenders, with_attempt
+from autograder.model.hand_ins import EXCHANGE_FILES, SECRET_FILE
 from autograder.model.record import Attempt
 from autograder.model.results import Result
-from autograder.model.submissions import EXCHANGE_FILES, SECRET_FILE, Submission
+from autograder.model.submissions import Submission
 from autograder.sandbox.remote import Remote
 from autograder.submission.contents import Contents, read_contents
 from autograder.submission.work import add_notes, read_work

@@ -11,7 +11,7 @@ from typing import Any
 from sqlalchemy import Column, MetaData, String, Table, Text
 
 from autograder.course.errors import CourseError
-from autograder.model.origin import Origin
+from autograder.model.hand_ins import Origin
 from autograder.model.record import Attempt, Record
 from autograder.model.results import Result
 from autograder.model.submissions import Group

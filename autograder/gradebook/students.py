@@ -11,8 +11,8 @@ from autograder.course.master import Master
 from autograder.gradebook.connection import retry_while_locked
 from autograder.gradebook.stored import RESULTS, from_stored
 from autograder.gradebook.tables import COMMENTS, GRADES, NOTEBOOKS, STUDENTS, SUBMISSIONS, read_ids
+from autograder.model.hand_ins import Person
 from autograder.model.record import Mark, Record
-from autograder.model.submissions import Person
 
 
 class ClassRecords:

@@ -1,68 +1,166 @@
-"""Find the work in what `hangman grade` was pointed at: a zip or a folder, from an LMS or not."""
+"""Turn what `hangman grade` was given into hand-ins, students, groups and due dates."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 
 from autograder.course.errors import CourseError
 from autograder.course.folder import Course
 from autograder.course.master import Master
-from autograder.lms import layout
-from autograder.lms.canvas_names import with_group_names
-from autograder.lms.folders import in_folders
-from autograder.lms.lms import by_student
-from autograder.lms.lms_names import DEFAULT_TEAM
-from autograder.model.submissions import Work
-from autograder.roster.identity import participant
-from autograder.submission.unpack import Faults, unpack
+from autograder.lms import owners
+from autograder.lms.base import Reading
+from autograder.lms.folders import read_folders
+from autograder.lms.systems import last_roster, read_roster, remember_roster, system_of
+from autograder.model.hand_ins import HandIn, Person
+from autograder.roster.enrolment import Enrolment, enrol
+from autograder.roster.groups import members_of, named_for_groups, with_teams
+from autograder.roster.identity import Directory, Identity, could_be_one_name, some_of
+from autograder.roster.remembered import GROUPS, recall
+from autograder.roster.roster import Roster
+from autograder.submission.zips import unpack
 
 
-def find_work(
-    course: Course, master: Master, source: Path, users: Mapping[str, str], scratch: Path
-) -> tuple[Work, list[str]]:
-    """The work, and warnings. `users` are the class's names by the LMS's numbers, where known."""
-    submitted = source == course.folder("submitted")
-    top, faults = _opened(source, master, scratch)
-    if not submitted and layout.is_one_students(top, master):
-        raise layout.one_students_error(source, master)
-    folder, strays = (top, []) if submitted else layout.class_folder(top, master)
-    if items := layout.lms_items(folder, master.name):
-        used = {item.path for item in items} | {folder / "index.html"}  # Brightspace's contents.
-        strays += [path for path in layout.entries_of(folder) if path not in used]
-        items, unsure = with_group_names(items, users)
-        work, warnings = by_student(items, faults, master, course.settings, scratch)
-        warnings += unsure
-    else:
-        work, warnings = in_folders(course, master, folder, faults)
-        used = {path for (submission,) in work.values() for path in submission.paths}
-    unowned = [place for place in faults if used.isdisjoint([place, *place.parents])]
-    warnings += [faults[place] for place in unowned]
-    warnings += [f"{path} wasn't graded: its name doesn't say whose it is." for path in strays]
-    warnings += [
-        f"{author.name} is Moodle's one hand-in for everyone who isn't in exactly one team. Each "
-        "whom the grading worksheet lists under that name gets its marks: check that they should."
-        for author in work
-        if participant(master.name, DEFAULT_TEAM) in author.keys
+@dataclass(frozen=True)
+class Download:
+    hand_ins: list[HandIn]  # Each once. One author's are in order, the oldest first.
+    people: list[Person]  # Those to add to the gradebook, or to update there.
+    directory: Directory  # The whole class, with every id that is now known.
+    doubles: list[str]  # Second ids of some of those people.
+    groups: dict[str, str]  # Today's, by student. Those who work alone aren't here.
+    due: dict[str, datetime]  # The LMS's own date for each student who has one, in UTC.
+    warnings: list[str]  # Of files that belong to nobody, and the like.
+    notes: list[str]  # What this kind of download can't tell us.
+
+
+def read_download(
+    course: Course,
+    master: Master,
+    source: Path | None,
+    scratch: Path,
+    directory: Directory,
+    groups_before: Mapping[str, str],
+    roster: Roster | None = None,
+    groups_file: Path | None = None,
+) -> Download:
+    """`source` is a zip or a folder, or None for submitted/, which may be empty or absent.
+
+    The roster and the list of groups are remembered, and stand in when a later run has none.
+    """
+    name = master.name
+    listed = roster or last_roster(course, name)
+    grouped = read_roster(groups_file, name) if groups_file else last_roster(course, name, GROUPS)
+    members = members_of(grouped) if grouped else {}
+    entries = [entry for table in (grouped, listed) if table for entry in table.entries]
+    reading = Reading(course, master, scratch, listed, entries, list(directory.values()))
+    try:
+        _read_source(source, reading)
+    except (PermissionError, FileNotFoundError) as error:
+        raise CourseError(f"{error.filename} can't be read: {error.strerror}.") from None
+
+    system = system_of(listed) if listed else None
+    teams = system.teams(listed) if listed and system else {}
+    of_groups = {author: own[0].group for author, own in reading.by_author.items() if own[0].group}
+    if teams.keys().isdisjoint([*of_groups.values(), *groups_before.values()]):
+        teams = {}  # Students handed in one by one.
+    of_groups = named_for_groups(reading.by_author, members, entries) | of_groups
+    authors = [author for author in reading.by_author if author not in of_groups]
+    in_groups = [entry for own in members.values() for entry in own]
+    enrolment = enrol(authors, roster, in_groups, directory, class_is_listed=bool(listed))
+    dates = system.due_dates(listed, reading) if listed and system else {}
+    rows = listed.students_in(enrolment.directory)[0] if listed and (teams or dates) else {}
+    ids = enrolment.ids | rows
+
+    def by_student(groups: Mapping[str, Sequence[Identity]]) -> dict[str, str]:
+        return {ids[who]: group for group in groups for who in groups[group] if who in ids}
+
+    # A group that Canvas showed lasts until a download shows its members apart, or a list ends it.
+    present = {ids[author] for author in authors}
+    groups = {} if grouped else {s: g for s, g in groups_before.items() if s not in present}
+    groups = {s: group for s, group in groups.items() if group not in teams}
+    groups |= by_student(reading.partners) | with_teams(by_student(members), by_student(teams))
+    due = {ids[entry]: course.settings.in_utc(dates[entry]) for entry in dates if entry in ids}
+    hand_ins = [
+        replace(hand_in, student=ids.get(author, ""), group=of_groups.get(author, ""))
+        for author, own in reading.by_author.items()
+        for hand_in in own
     ]
-    warnings = [warning.replace(str(top), source.name) for warning in warnings]
-    if not work:
-        empty = f"There are no submissions for {master.name} in {source}."
-        if not submitted:
-            mend = "Name your LMS's download, or a folder with a folder or a zip for each student."
-            raise CourseError("\n".join([f"{empty} {mend}", *warnings[:5]]))
-        warnings.append(empty)
-    return work, warnings
+
+    warnings = [*reading.warnings, *enrolment.warnings]
+    warnings += [
+        f"{group}'s work wasn't graded: no member is in the class."
+        for group in sorted({*of_groups.values()} - {*groups.values()})
+    ]
+    if not grouped and not groups:
+        warnings += _signs_of_groups(reading, enrolment)
+    if roster:
+        remember_roster(course, name, roster)
+        warnings += roster.warnings
+    if groups_file and grouped:
+        remember_roster(course, name, grouped, GROUPS)
+        warnings += grouped.warnings
+    people, everyone, doubles = enrolment.people, enrolment.directory, enrolment.doubles
+    return Download(hand_ins, people, everyone, doubles, groups, due, warnings, reading.notes)
 
 
-def _opened(source: Path, master: Master, scratch: Path) -> tuple[Path, Faults]:
-    """The source as a folder, and what couldn't be unpacked into it."""
+def _read_source(source: Path | None, reading: Reading) -> None:
+    master, submitted = reading.master, reading.course.folder("submitted")
+    if not source and not submitted.exists():
+        return
+    source = source.resolve() if source else submitted
+    top = _opened(source, reading)
+    folder, strays = (top, []) if source == submitted else owners.class_folder(top, reading)
+    if found := owners.lms_uploads(folder, master.name):
+        system, uploads = found
+        used = {upload.path for upload in uploads} | {folder / "index.html"}  # A list of contents.
+        strays += [path for path in owners.entries_of(folder) if path not in used]
+        system.read_hand_ins(uploads, reading)
+    else:
+        read_folders(folder, reading)
+        used = {path for (hand_in,) in reading.by_author.values() for path in hand_in.paths}
+    warnings = reading.warnings
+    warnings += [why for at, why in reading.faults.items() if used.isdisjoint([at, *at.parents])]
+    warnings += [f"{path} wasn't graded: its name doesn't say whose it is." for path in strays]
+    reading.warnings = [warning.replace(str(top), source.name) for warning in warnings]
+    if not reading.by_author and source != submitted:
+        empty = (
+            f"There are no submissions for {master.name} in {source}. "
+            "Name your LMS's download, or a folder with a folder or a zip for each student."
+        )
+        raise CourseError("\n".join([empty, *reading.warnings[:5]]))
+
+
+def _opened(source: Path, reading: Reading) -> Path:
+    """The source as a folder."""
     if source.is_dir():
-        return source, Faults()
+        return source
     if not source.is_file():
         raise CourseError(
             f"There is no folder or file {source}. Collect the work into it, or name a folder "
-            f"or an LMS download: hangman grade {master.name} download.zip"
+            f"or an LMS download: hangman grade {reading.master.name} download.zip"
         )
     if source.suffix.lower() in (".ipynb", ".py"):
-        raise layout.one_students_error(source, master)
-    top = scratch / "unpacked" / source.name
-    return top, unpack(source, top)
+        raise owners.one_students_error(source, reading.master)
+    top = reading.scratch / "unpacked" / source.name
+    reading.faults = unpack(source, top)
+    return top
+
+
+def _signs_of_groups(reading: Reading, enrolment: Enrolment) -> Iterator[str]:
+    """Groups may change between checkpoints, so they are never carried over unasked."""
+    course, master = reading.course, reading.master
+    under_other_names = [
+        student
+        for author, (*_, latest) in reading.by_author.items()
+        if latest.origin and (student := enrolment.ids.get(author))
+        if not could_be_one_name(enrolment.directory[student].name, author.name)
+    ]
+    if under_other_names:
+        yield (
+            f"The download has another name on the work of {some_of(under_other_names)}. If that "
+            "is a group's, pass the list of groups with --groups to mark every member."
+        )
+    for part in [master.assignment, *course.checkpoints()]:
+        if course.source_of(part) == master.assignment and recall(course, part, GROUPS):
+            yield f"{part} has groups, but {master.name} has none. To use them, pass --groups."
+            break

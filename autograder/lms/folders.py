@@ -1,41 +1,34 @@
-"""Find the work that is filed under each student's id or name, as in nbgrader's submitted/."""
+"""Work that is filed under each student's id or name, as in nbgrader's submitted/."""
 
-import os
 from collections import defaultdict
 from dataclasses import replace
-from datetime import timezone
+from datetime import UTC
 from pathlib import Path
 
 from bs4.dammit import UnicodeDammit
 
-from autograder.course.folder import Course
-from autograder.course.master import Master
 from autograder.course.times import read_time
-from autograder.lms import layout
-from autograder.lms.lms import faults_in
-from autograder.model.submissions import TIMESTAMP_FILE, Submission, Work
+from autograder.lms.base import Reading, readable
+from autograder.lms.owners import entries_of, is_work, why_not_a_students
+from autograder.model.hand_ins import TIMESTAMP_FILE, HandIn
 from autograder.roster.identity import FOLDER, STUDENT, Identity
-from autograder.submission.unpack import Faults
 
 MAX_TIMESTAMP_BYTES = 1000
 
 
-def in_folders(
-    course: Course, master: Master, folder: Path, faults: Faults
-) -> tuple[Work, list[str]]:
-    inner = _assignment_folder(course, master, folder)
-    found, warnings = _under(folder, inner) if inner else _loose(folder, master)
-    work = {}
+def read_folders(folder: Path, reading: Reading) -> None:
+    """Add a hand-in to `reading` for each student's folder or file."""
+    inner = _assignment_folder(folder, reading)
+    found = _under(folder, inner, reading) if inner else _loose(folder, reading)
     for name, paths in found.items():
-        submission = _dated(Submission("", tuple(paths)), course, master)
-        warnings += [f"{name}: {note}" for note in submission.notes]
-        author = Identity(name, {(FOLDER, name), (STUDENT, name)})
-        work[author] = [replace(submission, attention=faults_in(paths, faults))]
-    return work, warnings
+        hand_in = _dated(HandIn("", tuple(paths), attention=reading.faults_in(paths)), reading)
+        reading.warnings += [f"{name}: {note}" for note in hand_in.notes]
+        reading.by_author[Identity(name, {(FOLDER, name), (STUDENT, name)})] = [hand_in]
 
 
-def _assignment_folder(course: Course, master: Master, folder: Path) -> str:
+def _assignment_folder(folder: Path, reading: Reading) -> str:
     """The name of the assignment's folder in each student's, or "" if they have no such folders."""
+    course, master = reading.course, reading.master
     others = {*course.assignments()} - {master.assignment}
     by_assignment = (
         folder.name == course.folder("submitted").name
@@ -48,54 +41,42 @@ def _assignment_folder(course: Course, master: Master, folder: Path) -> str:
     return master.assignment if by_assignment else ""
 
 
-def _under(folder: Path, inner: str) -> tuple[dict[str, list[Path]], list[str]]:
-    found, warnings = {}, []
-    for entry in layout.entries_of(folder):
+def _under(folder: Path, inner: str, reading: Reading) -> dict[str, list[Path]]:
+    found = {}
+    for entry in entries_of(folder):
         if (entry / inner).exists():
-            found[_readable(entry.name)] = [entry / inner]
-        elif entry.is_file() or any(map(layout.is_work, entry.glob("*"))):
-            warnings.append(f"{entry} wasn't graded. Move its work to STUDENT/{inner}/.")
-    return found, warnings
+            found[readable(entry.name)] = [entry / inner]
+        elif entry.is_file() or any(map(is_work, entry.glob("*"))):
+            reading.warnings.append(f"{entry} wasn't graded. Move its work to STUDENT/{inner}/.")
+    return found
 
 
-def _loose(folder: Path, master: Master) -> tuple[dict[str, list[Path]], list[str]]:
-    found, warnings = defaultdict(list), []
-    for entry in layout.entries_of(folder):
-        if entry.is_dir():
-            found[_readable(entry.name)].append(entry)
-        elif not (layout.is_work(entry) or layout.tasks_in(entry, master)):
-            warnings.append(
-                f"{entry} wasn't graded: it isn't a zip, a notebook or a .py file of the tasks."
-            )
-        elif layout.is_named_as_ours(entry, master):
-            warnings.append(f"{entry} wasn't graded. Put it in a folder named for its student.")
-        elif layout.is_a_download(entry, master.name):
-            warnings.append(f"{entry} is a whole download, and wasn't graded. Name it by itself.")
+def _loose(folder: Path, reading: Reading) -> dict[str, list[Path]]:
+    found = defaultdict(list)
+    for entry in entries_of(folder):
+        if reason := why_not_a_students(entry, reading):
+            reading.warnings.append(f"{entry} {reason}")
         else:
-            found[_readable(entry.stem)].append(entry)
-    return found, warnings
+            found[readable(entry.name if entry.is_dir() else entry.stem)].append(entry)
+    return found
 
 
-def _readable(name: str) -> str:
-    return os.fsencode(name).decode(errors="replace")
-
-
-def _dated(submission: Submission, course: Course, master: Master) -> Submission:
-    """The submission with the time in its timestamp.txt, which is in UTC unless it says not."""
-    top = submission.paths[0]
-    stamps = [top / TIMESTAMP_FILE, top / master.assignment / TIMESTAMP_FILE]
+def _dated(hand_in: HandIn, reading: Reading) -> HandIn:
+    """The hand-in with the time in its timestamp.txt, which is in UTC unless it names a zone."""
+    top = hand_in.paths[0]
+    stamps = [top / TIMESTAMP_FILE, top / reading.master.assignment / TIMESTAMP_FILE]
     if not (stamp := next(filter(Path.is_file, stamps), None)):
-        return submission
+        return hand_in
     try:
         with stamp.open("rb") as file:
             decoded = UnicodeDammit(file.read(MAX_TIMESTAMP_BYTES), user_encodings=["utf-8"])
-        moment = read_time(decoded.unicode_markup or "", course.settings.timezone)
+        moment = read_time(decoded.unicode_markup or "", reading.course.settings.timezone)
     except (ValueError, PermissionError) as reason:
         note = (
             f"{TIMESTAMP_FILE} couldn't be read as a time like 2027-03-01 23:59:00 UTC "
             f"({getattr(reason, 'strerror', reason)}), so the work counts as on time."
         )
-        return replace(submission, notes=(note,))
+        return replace(hand_in, notes=(note,))
     if moment.tzinfo:
-        moment = moment.astimezone(timezone.utc).replace(tzinfo=None)
-    return replace(submission, timestamp=moment)
+        moment = moment.astimezone(UTC).replace(tzinfo=None)
+    return replace(hand_in, timestamp=moment)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any
 
-from autograder.model.origin import Origin
+from autograder.model.hand_ins import Origin
 from autograder.model.results import Result
 from autograder.model.submissions import Group
 

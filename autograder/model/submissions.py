@@ -1,29 +1,11 @@
-"""Who handed in what."""
+"""Each student's attempts, with their group's."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
-from autograder.model.origin import Origin
-from autograder.roster.identity import Identity
-from autograder.submission.contents import read_contents
-
-TIMESTAMP_FILE = "timestamp.txt"
-SECRET_FILE = "submission_secret.txt"
-EXCHANGE_FILES = (TIMESTAMP_FILE, SECRET_FILE)  # nbgrader adds these to the work.
-
-
-@dataclass(frozen=True)
-class Person:
-    """A row of the gradebook's table of students."""
-
-    id: str
-    first_name: str = ""
-    last_name: str = ""
-    email: str = ""
-    lms_user_id: str = ""
+from autograder.model.hand_ins import Origin, Person
 
 
 @dataclass(frozen=True)
@@ -75,13 +57,3 @@ class Batch:
             people=[person for person in self.people if person.id in wanted],
             earlier=[each for each in self.earlier if each.student in wanted],
         )
-
-
-Work = dict[Identity, list[Submission]]  # Each author's attempts, the oldest first.
-
-
-def digest_of(submission: Submission) -> str:
-    """The same for the same work, whatever its files are called and whenever it came."""
-    files = [f for f in read_contents(submission.paths).files if f.name not in EXCHANGE_FILES]
-    hashes = sorted(hashlib.sha256(file.content).digest() for file in files)
-    return hashlib.sha256(b"".join(hashes)).hexdigest()

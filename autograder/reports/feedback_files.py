@@ -7,10 +7,10 @@ from pathlib import Path
 from autograder.course.files import as_bytes
 from autograder.course.folder import Course
 from autograder.course.master import Master
+from autograder.model.hand_ins import SECRET_FILE, TIMESTAMP_FILE
 from autograder.model.record import Mark, Record
 from autograder.model.results import Verdict
 from autograder.model.standing import Standing
-from autograder.model.submissions import SECRET_FILE, TIMESTAMP_FILE
 from autograder.reports.feedback import feedback_page
 
 MAX_NAME_BYTES = 180

@@ -1,31 +1,28 @@
-"""Read who is in which group, from a roster with a column of groups."""
+"""Read who is in which group, from a roster with a column of groups; and find work in its name."""
 
 import re
 import unicodedata
-from pathlib import Path
+from collections.abc import Collection, Mapping, Sequence
 
 from autograder.course.errors import CourseError
-from autograder.roster.roster import NO_VALUE, Entry, Roster, read_roster
-from autograder.roster.roster_columns import TEAM
+from autograder.roster import identity as kinds
+from autograder.roster.identity import Identity, group_called, squeezed
+from autograder.roster.matching import loosely
+from autograder.roster.roster import NO_VALUE, TEAM, Roster, RosterEntry
 
 MAX_MEMBERS = 12
 NO_GROUP = {*NO_VALUE, "nan", "no group", "no groups", "unassigned", "solo", "alone", "individual"}
 
 
-def read_groups(path: Path, assignment: str) -> Roster:
-    listed = read_roster(path, assignment)
+def members_of(listed: Roster) -> dict[str, list[RosterEntry]]:
+    """Each group's members. A student with no group works alone."""
     if TEAM not in listed.columns:
         raise CourseError(
-            f"{path.name} has no column of groups. Use the CSV of Canvas's group set, or a list "
-            "with a row for each student, under the titles: id,group_name"
+            f"{listed.path.name} has no column of groups. Use the CSV of Canvas's group set, or a "
+            "list with a row for each student, under the titles: id,group_name"
         )
-    return listed
-
-
-def members_of(listed: Roster) -> dict[str, list[Entry]]:
-    """Each group's members. A student with no group works alone."""
     spellings: dict[str, str] = {}  # "Pair 1" and "pair  1" are one group.
-    groups: dict[str, list[Entry]] = {}
+    groups: dict[str, list[RosterEntry]] = {}
     for entry in listed.entries:
         lines = {}
         for row in entry.rows:
@@ -45,7 +42,7 @@ def members_of(listed: Roster) -> dict[str, list[Entry]]:
         if re.fullmatch(r"#[A-Z/0]+[!?]", name):
             raise CourseError(
                 f"In {listed.path.name}, the group of {members[0]} is a spreadsheet's error, "
-                f"{name}. Mend that cell."
+                f"{name}. Fix that cell."
             )
         if len(members) > MAX_MEMBERS:
             raise CourseError(
@@ -54,3 +51,33 @@ def members_of(listed: Roster) -> dict[str, list[Entry]]:
                 "Leave the group blank for those who work alone."
             )
     return groups
+
+
+def named_for_groups(
+    authors: Collection[Identity], groups: Collection[str], students: Sequence[Identity]
+) -> dict[Identity, str]:
+    """The authors that are really groups: they have a group's name, and no student's name or id."""
+    keys = {key for student in students for key in student.keys}
+    names = {loosely(squeezed(text)) for s in students for text in (s.name, *dict(s.keys).values())}
+    found = {}
+    for author in authors:
+        called = author.value(kinds.FOLDER, kinds.USERNAME) or author.name
+        is_a_student = loosely(squeezed(called)) in names or not keys.isdisjoint(author.keys)
+        if not is_a_student and (name := group_called(called, groups)):
+            found[author] = name
+    return found
+
+
+def with_teams(listed: Mapping[str, str], teams: Mapping[str, str]) -> dict[str, str]:
+    """Each student's group, from the instructor's list or else from the LMS's teams.
+
+    Work comes under a team's name, so a listed group takes the name of its members' team.
+    """
+    names = {}
+    for group in set(listed.values()):
+        own = {
+            teams[student] for student in listed if listed[student] == group and student in teams
+        }
+        same_name = group_called(group, set(teams.values()))
+        names[group] = same_name or (own.pop() if len(own) == 1 else group)
+    return {**teams, **{student: names[group] for student, group in listed.items()}}

@@ -17,7 +17,6 @@ STUDENT = "student"  # The id in the gradebook. It isn't stored as a key.
 MOST_NAMES = 20  # In one message.
 
 Key = tuple[str, str]  # A kind and a value.
-MOODLE_PARTICIPANT = re.compile(r"(partic|partec|teilnehmer|deelnemer)\D*(?P<number>\d*)", re.I)
 
 
 @dataclass(eq=False)
@@ -30,9 +29,8 @@ class Identity:
         found = (value for wanted in kinds for kind, value in sorted(self.keys) if kind == wanted)
         return next(found, "")
 
-    def value_starting(self, start: str) -> str:
-        """The value of the kind that starts so."""
-        return next((value for kind, value in sorted(self.keys) if kind.startswith(start)), "")
+
+Directory = dict[str, Identity]  # The gradebook's students, by their ids there.
 
 
 def participant(assignment: str, number: str) -> Key:
@@ -47,13 +45,15 @@ def words(text: str) -> list[str]:
 
 @lru_cache(maxsize=10_000)
 def squeezed(text: str) -> str:
+    """For example, "Béta O'Neil" gives "betaoneil"."""
     return "".join(words(text))
 
 
-def spellings(name: str) -> set[str]:
-    """The name from each word round, so "Ada Example" meets "Example, Ada" and "exampleada"."""
+@lru_cache(maxsize=10_000)
+def spellings(name: str) -> frozenset[str]:
+    """The name starting at each of its words, so that "Ada Example" matches "Example, Ada"."""
     parts = words(name)[:20]
-    return {"".join(parts[start:] + parts[:start]) for start in range(len(parts))}
+    return frozenset("".join(parts[start:] + parts[:start]) for start in range(len(parts)))
 
 
 def could_be_one_name(one: str, other: str) -> bool:

@@ -1,4 +1,4 @@
-"""Tell who is who in two lists of people, from the surest evidence down. Nothing is guessed."""
+"""Tell who is who, from the surest evidence down. Nothing is guessed."""
 
 import unicodedata
 from collections import defaultdict
@@ -6,9 +6,11 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 
+from autograder.course.errors import CourseError
 from autograder.roster import identity as kinds
-from autograder.roster.identity import Identity, could_be_one_name, spellings
+from autograder.roster.identity import Directory, Identity, could_be_one_name, spellings, squeezed
 
+# The kinds of id that a school gives, and an LMS doesn't.
 SCHOOLS = {kinds.ID, kinds.USERNAME, kinds.NUMBER, kinds.EMAIL, kinds.FOLDER, kinds.STUDENT}
 Clues = Callable[[Identity], set[Hashable]]
 Check = Callable[[Identity, Identity], bool]
@@ -119,3 +121,30 @@ def match(
             else:
                 matches.doubtful.setdefault(stranger, people)
     return matches
+
+
+def is_called(who: Identity, text: str) -> bool:
+    """Whether this is one of their ids or email addresses, or their whole name."""
+    wanted = loosely(text.strip().removeprefix("#"))  # Brightspace puts # before an id.
+    ids = {loosely(value) for _, value in who.keys}
+    ids |= {
+        f"participant {value}" for kind, value in who.keys if kind.startswith(kinds.PARTICIPANT)
+    }
+    return bool(wanted) and (wanted in ids or squeezed(text) in spellings(who.name))
+
+
+def find_student(text: str, directory: Directory) -> str | None:
+    """The gradebook's id of the student whom an instructor named, as in "007" or "Ada Example".
+
+    An id that is spelled exactly counts first, so "007" and "7" can be two students.
+    """
+    if text in directory:
+        return text
+    found = [student for student, who in directory.items() if text in dict(who.keys).values()]
+    found = found or [student for student, who in directory.items() if is_called(who, text)]
+    if len(found) > 1:
+        candidates = [f"{student} ({directory[student].name or 'no name'})" for student in found]
+        raise CourseError(
+            f"{text!r} fits {len(found)} students: {', '.join(candidates)}. Use one of those ids."
+        )
+    return found[0] if found else None

@@ -1,30 +1,48 @@
-"""Read a roster: an LMS's file of grades, nbgrader's list of students, or a plain list."""
+"""Read the students of a roster: an LMS's file of grades, nbgrader's list, or a plain list."""
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.course.errors import CourseError
 from autograder.roster import identity as kinds
-from autograder.roster.identity import Identity, Key, first_and_last, participant, squeezed
-from autograder.roster.roster_columns import (
-    FIRST,
-    KEYS,
-    LAST,
-    NAME,
-    TEAM,
-    header_score,
-    read_header,
+from autograder.roster.identity import (
+    Directory,
+    Identity,
+    Key,
+    first_and_last,
+    participant,
+    squeezed,
 )
-from autograder.roster.table import MAX_BYTES, Row, Table, read_table
+from autograder.roster.matching import match
+from autograder.roster.table import Row, Table
 
+# The roles that a column can have are these, each kind of key, and any that an LMS adds.
+NAME, FIRST, LAST, TEAM = "name", "first", "last", "team"
+KEYS = (kinds.LMS, kinds.PARTICIPANT, kinds.ID, kinds.USERNAME, kinds.NUMBER, kinds.EMAIL)
+# Each role's titles, squeezed, and the likeliest first.
+TITLES = {
+    kinds.ID: "id identifier userid",
+    kinds.USERNAME: "username sisloginid loginid login netid user anmeldename",
+    kinds.NUMBER: "sisuserid orgdefinedid studentid idnumber studentnumber studentno sid "
+    "matrikelnummer idnummer numerodidentification numerodeid",
+    kinds.EMAIL: "email emailaddress mail emailadresse adressedecourriel direcciondecorreo",
+    kinds.LMS: "lmsuserid canvasid canvasuserid",
+    NAME: "fullname name studentname student",
+    FIRST: "firstname givenname forename first vorname prenom nombre",
+    LAST: "lastname surname familyname last nachname nom apellidos",
+    TEAM: "groupname group teamname team pair groups gruppe groupe grupo gruppo groep",
+}
+_ROLES = {title: role for role, titles in TITLES.items() for title in titles.split()}
 NOT_STUDENTS = {"pointspossible", "studenttest", "teststudent"}  # Rows that Canvas adds.
 NO_VALUE = {"", "-", "n/a", "#n/a", "null", "none"}
+Columns = dict[str, int]  # By role.
 
 
 @dataclass(eq=False)
-class Entry(Identity):
+class RosterEntry(Identity):
     """One student of a roster."""
 
     first_name: str = ""
@@ -44,32 +62,44 @@ class Roster:
     path: Path
     table: Table
     system: str  # Empty for a list that no LMS wrote.
-    columns: dict[str, int]  # By role.
-    entries: list[Entry]
+    columns: Columns
+    entries: list[RosterEntry]
     warnings: list[str]
+    saved_at: float | None = None  # The file's time. None for the copy that a course keeps.
 
-    def cell(self, entry: Entry, role: str) -> str:
+    def cell(self, entry: RosterEntry, role: str) -> str:
         """What the student's row holds in that role's column, if there is one."""
         return entry.rows[0][self.columns.get(role)]
 
-
-def read_roster(path: Path, assignment: str) -> Roster:
-    try:
-        with path.open("rb") as file:
-            return parse_roster(file.read(MAX_BYTES + 1), path, assignment)
-    except OSError as error:
-        raise CourseError(f"{path} can't be read ({error.strerror}). Name a CSV file.") from None
+    def students_in(self, directory: Directory) -> tuple[dict[Identity, str], set[Identity]]:
+        """The gradebook's id for each entry that has one; and the entries that fit several."""
+        ids = {who: student for student, who in directory.items()}
+        matches = match(self.entries, list(ids))
+        return {entry: ids[who] for entry, who in matches.sure.items()}, set(matches.doubtful)
 
 
-def parse_roster(content: bytes, path: Path, assignment: str) -> Roster:
-    table = read_table(content, path.name, header_score)
-    system, columns = read_header(table)
+def title_score(cells: list[str]) -> int:
+    """How many roles a row names, which shows whether it is the header."""
+    return len({_ROLES.get(squeezed(cell[:100])) for cell in cells[:200]} - {None})
+
+
+def find_columns(table: Table, titles: Mapping[str, str] = TITLES) -> Columns:
+    header = [squeezed(cell) for cell in table.header.cells]
+    return {
+        role: header.index(title)
+        for role, choices in titles.items()
+        for title in reversed(choices.split())
+        if title in header
+    }
+
+
+def make_roster(path: Path, table: Table, system: str, columns: Columns, assignment: str) -> Roster:
     if not columns.keys() - {TEAM}:
         raise CourseError(
             f"{path.name} has no header that says who the students are. Use your LMS's export of "
             "grades, or start the file with a line of titles, such as: id,name"
         )
-    entries: dict[Key, Entry] = {}
+    entries: dict[Key, RosterEntry] = {}
     warnings = []
     for row in table.rows:
         entry = _entry(row, table, columns, assignment)
@@ -99,13 +129,13 @@ def _rank(key: Key) -> int:
     return KEYS.index(key[0].partition(" ")[0])
 
 
-def _entry(row: Row, table: Table, columns: dict[str, int], assignment: str) -> Entry:
+def _entry(row: Row, table: Table, columns: Columns, assignment: str) -> RosterEntry:
     place = f"Line {row.line} of {table.name}"
     cells = {role: row[columns.get(role)] for role in (*KEYS, NAME, FIRST, LAST)}
     if any(row.cells[len(table.header.cells) :]):
         raise CourseError(
             f"{place} has more cells than the header. "
-            f"Put quotes round any cell that holds {table.delimiter!r}."
+            f"Put quotes around any cell that holds {table.delimiter!r}."
         )
     if any(re.search("[\r\n]", cell) for cell in row.cells) and row.text.count('"') % 2:
         raise CourseError(f"{place} opens a quote and never closes it. Close it.")
@@ -129,10 +159,10 @@ def _entry(row: Row, table: Table, columns: dict[str, int], assignment: str) -> 
         first, last = first_and_last(name)
     if columns.keys() - {TEAM} == {NAME} and name and " " not in name:  # A bare list of user names.
         keys.add((kinds.ID, name))
-    return Entry(f"{first} {last}".strip(), keys, first, last, [row])
+    return RosterEntry(f"{first} {last}".strip(), keys, first, last, [row])
 
 
-def _is_remark(entry: Entry, columns: dict[str, int]) -> bool:
+def _is_remark(entry: RosterEntry, columns: Columns) -> bool:
     """A total or a note under the list fills only one of the columns that say who is who."""
     said = [value for _, value in entry.keys] + [entry.name] * bool(entry.name)
     cells = (cell for place, cell in enumerate(entry.rows[0].cells) if place != columns.get(TEAM))

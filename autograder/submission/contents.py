@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
+from autograder.model.hand_ins import EXCHANGE_FILES
 from autograder.submission import zips
 from autograder.submission.zips import MAX_FOLDER_DEPTH, ONE_STUDENT
 from hangman_lab.notebooks.own_files import is_clutter, is_environment
@@ -106,3 +107,10 @@ def read_contents(paths: Iterable[Path]) -> Contents:
     except _TooMuch as limit:
         contents.refused.append(f"The submission holds over {limit}, so the rest wasn't read.")
     return contents
+
+
+def digest_without_names(paths: Iterable[Path]) -> str:
+    """The same for the same work, whatever its files are called and whenever it came."""
+    files = [file for file in read_contents(paths).files if file.name not in EXCHANGE_FILES]
+    hashes = sorted(hashlib.sha256(file.content).digest() for file in files)
+    return hashlib.sha256(b"".join(hashes)).hexdigest()

@@ -65,13 +65,13 @@ def add_notes(result: Result, work: Work, master: Master) -> None:
     """Add to a judged result why it may differ from what the student saw in their notebook."""
     defined = bound_by(work.program)
     disagreements: dict[str, str] = {}
-    changed = {}
+    changed = set()
     for test in master.tests:
         verdict = result.verdicts.get(test.id)
         if not (verdict and test.points) or verdict.passed:
             continue
         if test.id in work.unseen_tests and (verdict.failed_visible or test.task not in defined):
-            changed[test.task] = None
+            changed.add(test.task)
         if test.id in work.passed_at_hand_in and verdict.failed_visible:
             # Only `shown` is free of hidden cases, and students read these reasons too.
             here = " ".join(verdict.shown.split())[:MAX_QUOTED] or verdict.state
@@ -86,7 +86,7 @@ def add_notes(result: Result, work: Work, master: Master) -> None:
     if changed:
         result.repairs.append(
             "Your work is from another edition of the handout, which had different checks for "
-            f"{', '.join(changed)}. We used today's checks."
+            f"{', '.join(sorted(changed))}. We used today's checks."
         )
 
 

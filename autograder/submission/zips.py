@@ -1,13 +1,17 @@
 """The limits on what is handed in, and the rules for reading a zip: a student's or a class's."""
 
+import errno
+import os
 import time
 import zlib
+from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import PureWindowsPath
+from pathlib import Path, PureWindowsPath
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
+from autograder.course.errors import CourseError
 from hangman_lab.notebooks.own_files import is_clutter
 
 MAX_FILE_BYTES = 64 * 2**20
@@ -19,7 +23,10 @@ DAMAGED = "is damaged or locked"
 _ZIP_STARTS = (b"PK\3\4", b"PK\5\6")  # The second is an empty one's.
 _ZIPS_INSIDE = (".docx", ".xlsx", ".pptx", ".odt", ".ods", ".pages", ".numbers", ".npz", ".whl")
 _UTF8_NAME = 0x800
+# What writing gives for a bad name in the zip. Any other error is the machine's.
+_BAD_NAME = {"EEXIST", "EILSEQ", "EINVAL", "EISDIR", "ENAMETOOLONG", "ENOENT", "ENOTDIR"}
 Entries = dict[ZipInfo, PureWindowsPath]  # That kind of path reads both kinds of slash.
+Faults = dict[Path, str]  # Why a file wasn't unpacked, by the place where it would be.
 
 
 @dataclass(frozen=True)
@@ -88,10 +95,106 @@ def check(entry: ZipInfo, path: PureWindowsPath) -> None:
 def read(archive: ZipFile, entry: ZipInfo) -> bytes:
     try:
         with archive.open(entry) as file:
-            return file.read(entry.file_size + 1)  # Never more than it owns up to.
+            return file.read(entry.file_size + 1)  # A zip may understate a file's size.
     except BAD_ZIP:
         raise Refused(DAMAGED) from None
 
 
 def time_saved(entry: ZipInfo) -> float:
     return time.mktime((*entry.date_time, 0, 0, -1))
+
+
+def unpack(download: Path, folder: Path) -> Faults:
+    """Unpack a class's zip, within limits. A bad entry is noted, and spoils no other."""
+    try:
+        archive = ZipFile(download)
+    except BAD_ZIP:
+        raise CourseError(
+            f"{download.name} isn't a zip, or is cut short. Download it again, or name a folder."
+        ) from None
+    folder.mkdir(parents=True)
+    faults: Faults = {}
+    with archive:
+        entries = entries_of(archive)
+        excess, failed = _excess(entries, download.name), 0
+        for entry, path in entries.items():
+            target = _place(path, folder)
+            if is_folder(entry):
+                with suppress(OSError):
+                    (target.parent if leaves_its_folder(path) else target).mkdir(
+                        parents=True, exist_ok=True
+                    )
+            elif entry in excess:
+                if (owner := folder.joinpath(*excess[entry]) / "refused") not in faults:
+                    faults[owner] = "The work has too many files, or too large ones, to unpack."
+            else:
+                try:
+                    check(entry, path)
+                    _write(target, read(archive, entry), entry)
+                except Refused as reason:
+                    faults[target] = f"{path.as_posix()[:300]} {reason}."
+                    failed += 1
+    if failed > 1 and failed == sum(not entry.is_dir() for entry in entries):
+        raise CourseError(f"Nothing in {download.name} can be read: {min(faults.values())}")
+    for place in faults:  # An empty file stands in, so that its owner is still found.
+        with suppress(OSError):
+            place.parent.mkdir(parents=True, exist_ok=True)
+            place.write_bytes(b"")
+    return faults
+
+
+def _place(path: PureWindowsPath, folder: Path) -> Path:
+    """Where an entry goes. One that would leave the folder stops at its last step inside."""
+    parts = [] if path.anchor else list(path.parts)
+    if leaves_its_folder(path) or not parts:
+        parts = [*parts[: [*parts, ".."].index("..")], "refused"]
+    parts = [part.replace(":", "_") for part in parts[: MAX_FOLDER_DEPTH + 5]]
+    return folder.joinpath(*map(_shortened, parts))
+
+
+def _shortened(name: str) -> str:
+    raw = name.encode()
+    fits = len(raw) <= MAX_NAME_BYTES
+    return name if fits else (raw[:180] + raw[-50:]).decode(errors="ignore")
+
+
+def _write(target: Path, content: bytes, entry: ZipInfo) -> None:
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if target.exists():  # A zip can hold two files of one name.
+            target = target.with_stem(f"{target.stem} ({entry.header_offset})")
+        with target.open("xb") as file:
+            file.write(content)
+        saved = time_saved(entry)
+        os.utime(target, (saved, saved))
+    except OSError as error:
+        if errno.errorcode.get(error.errno or 0) in _BAD_NAME:
+            raise Refused("has a name that can't be unpacked here") from None
+        raise CourseError(
+            f"The download couldn't be unpacked: {error.strerror}. Free some space, or set TMPDIR."
+        ) from None
+
+
+def _excess(entries: Entries, name: str) -> dict[ZipInfo, tuple[str, ...]]:
+    """If the zip is too big, the entries of the students who make it so, with their folders."""
+    if WHOLE_CLASS.allows(entries):
+        return {}
+    paths = {entry: _place(path, Path()).parts for entry, path in entries.items()}
+    files = [Path(*parts) for entry, parts in paths.items() if not entry.is_dir()]
+    depth = len(Path(os.path.commonpath(files or [Path()])).parts)
+    by_folder = defaultdict(list)
+    for entry, parts in paths.items():
+        by_folder[parts[: depth + 1]].append(entry)
+    excess = {
+        entry: folder
+        for folder, own in by_folder.items()
+        if not ONE_STUDENT.allows(own)
+        for entry in own
+    }
+    rest = [entry for entry in entries if entry not in excess]
+    if not rest or not WHOLE_CLASS.allows(rest):
+        raise CourseError(
+            f"{name} holds over {WHOLE_CLASS.files:,} files or "
+            f"{WHOLE_CLASS.size >> 30} GB. Unzip it yourself, and name its folder."
+        )
+    return excess

@@ -6,13 +6,6 @@ import json
 import zipfile
 
 from autograder.commands.demo import ASSIGNMENT, answers
-from autograder.course.folder import open_course
-from autograder.gradebook.assignments import save_assignment
-from autograder.gradebook.connection import open_gradebook
-from autograder.gradebook.students import ClassRecords
-from autograder.lms.collect import collect
-from autograder.roster.roster import read_roster
-from autograder.submission.contents import read_contents
 
 HAND_IN = f"{ASSIGNMENT}-hand-in.zip"
 WRONG = answers("format_knowledge", "return 'wrong'")
@@ -99,45 +92,3 @@ def column_of(text, title, delimiter=","):
     header, *rows = csv.reader(io.StringIO(text), delimiter=delimiter)
     place = next(place for place, cell in enumerate(header) if cell.startswith(title))
     return [row[place] for row in rows]
-
-
-class Intake:
-    """All that `hangman grade` does before it runs any code."""
-
-    def __init__(self, classroom, folder):
-        self.root, self.folder, self.runs = classroom.root, folder, 0
-
-    def __call__(self, source, roster=None, groups=None, name=ASSIGNMENT):
-        self.runs += 1
-        course = open_course(self.root)
-        master = course.master(name)
-        if isinstance(source, dict):
-            source = save(self.folder / "download.zip", source)
-        if roster:
-            roster = read_roster(save(self.folder / "roster.csv", roster), name)
-        if groups:
-            groups = save(self.folder / "groups.csv", groups)
-        scratch = self.folder / f"scratch-{self.runs}"
-        scratch.mkdir()
-        self.batch = collect(course, master, source, roster, scratch, groups)
-        with open_gradebook(course) as gradebook:
-            save_assignment(gradebook, master)
-            book = ClassRecords(gradebook, master)
-            book.enrol(self.batch.people)
-            self.enrolled = set(book.read())
-        self.work = {submission.student: submission for submission in self.batch.submissions}
-        self.warnings = "\n".join(self.batch.warnings)
-        return self
-
-    @property
-    def files(self):
-        """Each student's files, as the grader will see them."""
-        return {student: files_of(submission) for student, submission in self.work.items()}
-
-    def attempts(self, student):
-        every = [*self.batch.earlier, *self.batch.submissions]
-        return [submission for submission in every if submission.student == student]
-
-
-def files_of(submission):
-    return {file.path: file.content.decode() for file in read_contents(submission.paths).files}

@@ -157,7 +157,8 @@ class Moodle(Lms):
             group, _ = assignment.group_of(user)
             number = list(assignment.groups).index(group) + 1 if group else numbers[user]
             name = re.sub("['\"]", "", group or STUDENTS[user]).replace("_", " ")
-            files |= {f"{name}_{number}_assignsubmission_file/{f}": c for f, c in own.items()}
+            start = "Default group" if assignment.groups and not group else f"{name}_{number}"
+            files |= {f"{start}_assignsubmission_file/{f}": c for f, c in own.items()}
         return zipped(files)
 
     def roster(self, assignment):
@@ -171,7 +172,10 @@ class Moodle(Lms):
             who = [f"Participant {number}", STUDENTS[user], f"u{user}@example.org", status]
             grade = [assignment.grades.get(user, ""), f"{assignment.points:.2f}", "Yes"]
             written = f"{time:%A, %d %B %Y, %I:%M %p}" if time else "-"
-            rows.append([*who, assignment.group_of(user)[0], *grade, written, "-"])
+            team = assignment.group_of(user)[0] or "Default group"
+            rows.append([*who, team, *grade, written, "-"])
+        if not assignment.groups:
+            rows = [row[:4] + row[5:] for row in rows]
         return as_csv(rows)
 
     def take_grades(self, assignment, text):
@@ -183,14 +187,21 @@ class Moodle(Lms):
                 assignment.grades[user] = float(row["Grade"])
 
     def take_feedback(self, assignment, path):
-        """feedback/file/importziplib.php. Returns the names that were ignored."""
+        """feedback/file/importziplib.php. Returns the names that were ignored.
+
+        By get_participant_mapping, a number is a team's if teams hand in, and else a student's.
+        """
         ignored = []
+        users_of = {number: [user] for number, user in self.participants(assignment).items()}
+        if assignment.groups:
+            users_of = dict(enumerate(assignment.groups.values(), 1))
         for entry, content in entries_of(path).items():
             folder, _, name = entry.partition("/")
             _, number, *plugin = [*folder.split("_", 4), ""]
-            user = number.isdigit() and self.participants(assignment).get(int(number))
-            if user and plugin[:2] == ["assignsubmission", "file"] and name[0] not in ".~":
-                assignment.feedback[user][name] = content
+            users = number.isdigit() and users_of.get(int(number))
+            if users and plugin[:2] == ["assignsubmission", "file"] and name[0] not in ".~":
+                for user in users:
+                    assignment.feedback[user][name] = content
             else:
                 ignored.append(entry)
         return ignored

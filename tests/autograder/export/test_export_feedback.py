@@ -116,7 +116,7 @@ def test_moodle_without_its_worksheet(course):
     grade(course, {f"{name}_assignsubmission_file/a": "" for name in ("A B_7", "Default group")})
     files, said = export(course)
     assert list(files) == ["A B_7_assignsubmission_file/feedback.html"]
-    assert "If teams handed in, don't upload" in said and "--roster:\n  default-group_0" in said
+    assert "aren't in a team" in said and "folder:\n  default-group_0" in said
 
 
 def test_other_systems_get_a_page_named_for_each_student(course):

@@ -10,8 +10,8 @@ from autograder.course.errors import CourseError
 from autograder.course.folder import open_course
 from autograder.course.master import Master
 from autograder.export import grades
-from autograder.export.grade_column import find_column
-from autograder.roster.roster import parse_roster
+from autograder.export.grades import find_column
+from autograder.lms.systems import parse_roster
 from tests.support.lms_samples import (
     CANVAS,
     MOODLE,

@@ -8,7 +8,7 @@ import pytest
 
 from autograder.commands.demo import ASSIGNMENT, answers
 from autograder.model.attempts import with_attempt
-from autograder.model.origin import Origin
+from autograder.model.hand_ins import Origin
 from autograder.model.record import Attempt
 from autograder.model.results import Result
 from tests.support.classroom import add_test

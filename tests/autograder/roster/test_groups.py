@@ -1,29 +1,26 @@
-"""One hand-in stands for every member of a group."""
+"""Who is in which group, and work that comes under a group's name."""
 
 import pytest
 
 from autograder.commands.demo import ASSIGNMENT
 from autograder.course.errors import CourseError
-from autograder.model.submissions import Group
-from tests.support.lms_samples import CANVAS, CANVAS_GROUPS, Intake, files_of
+from tests.support.lms_samples import CANVAS, CANVAS_GROUPS
 
 PAIR = "id,group\nalpha,Pair 1\nbeta,pair  1\ngamma,\ndelta,Solo\nepsilon,solo\n"
-OURS = {"alpha": {"a.ipynb": "ours"}, "beta": {"a.ipynb": "ours"}}
 TEAMS = (
     "Identifier,Full name,Group,Grade\nParticipant 1,Alpha Sample,{0},\n"
     "Participant 2,Beta Example,{0},\nParticipant 3,Gamma Absent,Blues,\n"
 )
 
 
-@pytest.fixture
-def intake(course, tmp_path):
-    return Intake(course, tmp_path)
-
-
-def handed_in(student, content, day=None):
-    stamp = {"timestamp.txt": f"2027-03-0{day} 10:00 UTC"} if day else {}
-    files = {"a.ipynb": content, **stamp}
-    return {f"submitted/{student}/{ASSIGNMENT}/{name}": text for name, text in files.items()}
+def graded_for(intake):
+    """For each hand-in, the students who get its marks."""
+    groups = intake.download.groups
+    return [
+        sorted(s for s in groups if groups[s] == (each.group or groups.get(each.student)))
+        or [each.student]
+        for each in intake.download.hand_ins
+    ]
 
 
 @pytest.mark.parametrize(
@@ -43,23 +40,22 @@ def handed_in(student, content, day=None):
 )
 def test_one_hand_in_is_every_members_in_this_run_and_later(name, roster, groups, intake):
     for arguments in (roster, groups), ():
-        assert intake({name: "ours"}, *arguments).files == OURS
-        assert {work.group.members for work in intake.work.values()} == {("alpha", "beta")}
+        assert graded_for(intake({name: "ours"}, *arguments)) == [["alpha", "beta"]]
         assert intake.enrolled <= {"alpha", "beta", "gamma"}
     assert not intake.warnings
 
 
 def test_a_students_id_that_is_also_a_groups_name_means_the_student(intake):
     intake({"1/a.ipynb": "ours"}, groups="id,group\n001,2\n002,2\n003,1\n004,1\n")
-    assert set(intake.work) == {"002", "1"}
+    assert graded_for(intake) == [["002", "1"]]
 
 
-def test_groups_are_not_carried_over_from_a_checkpoint(course, intake):
+def test_groups_are_not_carried_over_from_a_checkpoint(intake):
     week = {"of": ASSIGNMENT, "through": "02_change_knowledge"}
-    course.configure(f"c.Hangman.checkpoints = {{'week_1': {week}}}")
-    download = handed_in("alpha", "ours")
-    assert intake(download, CANVAS, PAIR, "week_1").files == OURS
-    assert list(intake(download).work) == ["alpha"]
+    intake.configure(f"c.Hangman.checkpoints = {{'week_1': {week}}}")
+    download = {"alpha/a.ipynb": ""}
+    assert graded_for(intake(download, CANVAS, PAIR, "week_1")) == [["alpha", "beta"]]
+    assert graded_for(intake(download)) == [["alpha"]]
     assert f"week_1 has groups, but {ASSIGNMENT} has none" in intake.warnings
 
 
@@ -67,13 +63,24 @@ def test_canvas_groups_without_their_list(intake):
     assert list(intake({"pair1_101_5_a.ipynb": "ours"}, CANVAS).work) == ["alpha"]
     assert "--groups" in intake.warnings
     intake({"samplealpha_101_5_a.ipynb": "ours", "exemplebeta_102_5_a.ipynb": "ours"})
-    assert intake.files == OURS and intake.work["beta"].group.members == ("alpha", "beta")
+    assert graded_for(intake) == [["alpha", "beta"]] * 2
+    assert intake(None).download.groups.keys() == {"alpha", "beta"}
+    assert not intake({"samplealpha_101_6_a.ipynb": "", "b_102_7_a.ipynb": ""}).download.groups
 
 
-def test_a_moodle_team_comes_from_the_worksheet(intake):
+def test_a_moodle_team_hands_in_once_and_its_members_come_from_the_latest_worksheet(intake):
     intake({"Team 1.1_3_assignsubmission_file/a.ipynb": ""}, TEAMS.format("Team 1.1"))
-    members = ("alpha-sample_1", "beta-example_2")
-    assert [work.group for work in intake.work.values()] == [Group("Team 1.1", members)] * 2
+    [hand_in] = intake.download.hand_ins
+    assert (hand_in.student, hand_in.group, hand_in.origin.user) == ("", "Team 1.1", "3")
+    assert graded_for(intake) == [["alpha-sample_1", "beta-example_2"]]
+    intake(None, TEAMS.format("Team 1.1").replace("Example,Team 1.1", "Example,Blues"))
+    assert sorted(intake.download.groups.values()) == ["Blues", "Blues", "Team 1.1"]
+
+
+def test_a_list_that_calls_a_moodle_team_something_else_loses_no_work(intake):
+    pair = "name,group\nAlpha Sample,Pair 1\nBeta Example,Pair 1\n"
+    intake({"Reds_3_assignsubmission_file/a.ipynb": ""}, TEAMS.format("Reds"), pair)
+    assert graded_for(intake) == [["alpha-sample_1", "beta-example_2"]] and not intake.warnings
 
 
 def test_a_worksheets_groups_dont_join_work_that_was_handed_in_alone(intake):
@@ -82,62 +89,34 @@ def test_a_worksheets_groups_dont_join_work_that_was_handed_in_alone(intake):
         "Beta Example_2_assignsubmission_file/a.ipynb": "my own",
     }
     intake(download, TEAMS.format("Tuesday's lab"))
-    assert [files["a.ipynb"] for files in intake.files.values()] == ["mine", "my own"]
+    assert graded_for(intake) == [["alpha-sample_1"], ["beta-example_2"]]
 
 
 def test_moodles_default_group_is_graded_with_a_warning(intake):
     download = {"Default group_assignsubmission_file/a.ipynb": "ours"}
     intake(download, TEAMS.format("Default group"))
-    assert list(intake.work) == ["alpha-sample_1", "beta-example_2"]
+    assert graded_for(intake) == [["alpha-sample_1", "beta-example_2"]]
     assert "Default group is Moodle's one hand-in" in intake.warnings
-
-
-def test_when_both_hand_in_the_later_work_is_the_latest_for_both(intake):
-    intake(handed_in("alpha", "later", 3) | handed_in("beta", "earlier", 2), groups=PAIR)
-    for student in "alpha", "beta":
-        attempts = [(a.group.author, files_of(a)["a.ipynb"]) for a in intake.attempts(student)]
-        assert attempts == [("beta", "earlier"), ("alpha", "later")]
-    assert "beta and alpha handed in different work" in intake.warnings
-
-
-def test_a_partners_late_copy_of_the_same_work_makes_nobody_late(intake):
-    intake(handed_in("alpha", "same", 3) | handed_in("beta", "same", 1), groups=PAIR)
-    assert [work.timestamp.day for work in intake.work.values()] == [1, 1]
-    assert not intake.warnings and not intake.batch.earlier
-
-
-def test_different_work_in_no_known_order_needs_attention(intake):
-    intake(handed_in("alpha", "one") | handed_in("beta", "other", 1), groups=PAIR)
-    assert intake.files["alpha"] == intake.files["beta"]
-    assert all("nothing says which is later" in w.attention[0] for w in intake.work.values())
-
-
-def test_in_canvas_each_member_who_uploaded_keeps_their_own_attachment(intake):
-    download = {"samplealpha_101_9_a.ipynb": "ours", "exemplebeta_102_5_a.ipynb": "old"}
-    assert intake(download, CANVAS, CANVAS_GROUPS).files == OURS
-    assert {s: work.origin.attachment for s, work in intake.work.items()} == {"alpha": 9, "beta": 5}
 
 
 def test_a_member_who_isnt_in_the_class_gets_nothing(intake):
     intake({"alpha/a.ipynb": ""}, CANVAS, PAIR.replace("beta", "btea"))
-    assert list(intake.work) == ["alpha"] and "btea" not in intake.enrolled
+    assert graded_for(intake) == [["alpha"]] and "btea" not in intake.enrolled
     assert "btea (line 3) of the groups' list" in intake.warnings
 
 
 def test_with_no_roster_a_member_joins_the_class_with_a_warning(intake):
     assert intake({"alpha/a.ipynb": ""}, groups=PAIR).enrolled == {"alpha", "beta"}
-    assert intake.batch.warnings == ["Added to the class from the groups' list alone: beta."]
+    assert intake.download.warnings == ["Added to the class from the groups' list alone: beta."]
 
 
 @pytest.mark.parametrize("folder", ["alpha", "Pair 1"])
 def test_a_corrected_list_takes_the_work_back(folder, intake):
     download = {f"{folder}/a.ipynb": "ours"}
-    group = intake(download, CANVAS, PAIR).work["beta"].group
-    assert intake.batch.still_counts("beta", group)
+    assert graded_for(intake(download, CANVAS, PAIR)) == [["alpha", "beta"]]
     intake(download, groups="id,group\nalpha,Pair 1\ngamma,Pair 1\n")
-    assert list(intake.work) == ["alpha", "gamma"]
-    assert intake.batch.still_counts("alpha", group)
-    assert not intake.batch.still_counts("beta", group)
+    assert graded_for(intake) == [["alpha", "gamma"]]
+    assert not intake(None, groups="id,group\nalpha,\n").download.groups
 
 
 @pytest.mark.parametrize(

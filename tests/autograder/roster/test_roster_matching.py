@@ -4,14 +4,10 @@ import pytest
 
 from autograder.commands.demo import ASSIGNMENT
 from autograder.course.errors import CourseError
-from tests.support.lms_samples import BRIGHTSPACE, CANVAS, Intake, save
+from autograder.roster.matching import find_student
+from tests.support.lms_samples import BRIGHTSPACE, CANVAS, save
 
 TWINS = "id,name\nt1,Twin Sample\nt2,Twin Sample\nu1,Unique Sample\n"
-
-
-@pytest.fixture
-def intake(course, tmp_path):
-    return Intake(course, tmp_path)
 
 
 def brightspace(*authors):
@@ -33,12 +29,12 @@ def test_a_later_roster_keeps_the_ids_that_a_download_gave(intake):
     assert intake.enrolled == {"alpha", "beta-exemple_7", "gamma"} and not intake.warnings
 
 
-def test_submitted_folders_keep_their_names(course, intake):
+def test_submitted_folders_keep_their_names(intake):
     for folder in ("901", "Beta", "stranger"):
-        save(course.root / "submitted" / folder / ASSIGNMENT / "a.ipynb", "")
+        save(intake.root / "submitted" / folder / ASSIGNMENT / "a.ipynb", "")
     intake(None, CANVAS)
     assert intake.enrolled == {"901", "Beta", "gamma", "stranger"}
-    assert intake.batch.warnings[0] == "stranger handed in, but isn't on the roster."
+    assert intake.download.warnings[0] == "stranger handed in, but isn't on the roster."
 
 
 def test_namesakes_are_never_guessed_and_can_be_told_apart(intake):
@@ -77,7 +73,7 @@ def test_a_plain_list_of_canvas_ids_tells_namesakes_apart(intake):
 
 def test_ids_that_differ_only_in_zeros_stay_apart(intake):
     intake({"7/a.ipynb": "", "42/a.ipynb": ""}, "id,name\n007,A One\n7,B Two\n0042,C Three\n")
-    assert {p.id: p.last_name for p in intake.batch.people} == {
+    assert {p.id: p.last_name for p in intake.download.people} == {
         "007": "One",
         "7": "Two",
         "42": "Three",
@@ -88,22 +84,58 @@ def test_ids_are_safe_and_distinct_folder_names(intake):
     roster = "id,name\n../up,A A\na/b,B B\na-b,C C\nA-B,D D\nCON,E E\n=1+1,F F\n"
     intake({"other/a.ipynb": ""}, roster)
     assert intake.enrolled == {"other", "up", "A-B", "a-b-2", "a-b-3", "_CON", "1+1"}
-    assert intake({"other/a.ipynb": ""}, roster).enrolled == {p.id for p in intake.batch.people}
+    assert intake({"other/a.ipynb": ""}, roster).enrolled == {p.id for p in intake.download.people}
 
 
-def test_students_that_nbgrader_added_are_found(course, intake):
-    with course.gradebook() as gradebook:
+def test_students_that_nbgrader_added_are_found(small_course, tmp_path):
+    with small_course.gradebook() as gradebook:
         gradebook.add_student("s1", lms_user_id="101")
         gradebook.add_student("s2", first_name="Béta", last_name="Exémple")
-    intake({"x_101_5_a.ipynb": "", "exemplebeta_102_6_a.ipynb": ""})
-    assert intake.enrolled == set(intake.work) == {"s1", "s2"}
+    download = {"x_101_5_a.ipynb": "", "exemplebeta_102_6_a.ipynb": ""}
+    small_course.grade(save(tmp_path / "download.zip", download))
+    assert list(small_course.grades()) == ["s1", "s2"]
 
 
-def test_another_classs_roster_enrols_nobody(course, intake):
+def test_another_classs_roster_is_refused_and_not_kept(intake):
+    download = {f"s{n}/a.ipynb": "" for n in range(5)}
     with pytest.raises(CourseError, match="Nobody who handed in is on roster"):
-        intake({f"s{n}/a.ipynb": "" for n in range(5)}, CANVAS)
-    with course.gradebook() as gradebook:
-        assert not gradebook.students
+        intake(download, CANVAS)
+    assert not list(intake.root.rglob(".roster*"))
+
+
+def class_of(numbers):
+    return "id,name\n" + "".join(f"s{n},Student Number{n}\n" for n in numbers)
+
+
+def test_a_roster_that_shares_almost_nobody_with_the_gradebook_is_warned_of(intake):
+    assert not intake({"s1/a.ipynb": ""}, class_of(range(10))).warnings
+    assert not intake(None, class_of(range(3, 14))).warnings  # Some left, and some joined.
+    [warning] = intake(None, class_of([3, *range(20, 29)])).download.warnings
+    assert "shares 1 of its 10" in warning and "also for s3. To start a new term" in warning
+
+
+@pytest.mark.parametrize(
+    ("text", "student"),
+    [
+        *[(text, "beta") for text in ("beta", " BETA ", "102", "00902", "902", "#00902")],
+        *[(text, "beta") for text in ("Béta Exémple", "exemple, beta", "b@example.org")],
+        ("Participant 7", "beta"),
+        *[(text, None) for text in ("Béta", "bet", "", "0", "10")],
+    ],
+)
+def test_a_student_is_found_by_any_id_or_whole_name(intake, text, student):
+    intake(None, CANVAS)
+    intake(None, "Identifier,Full name,Email address\nParticipant 7,Béta Exémple,b@example.org\n")
+    assert find_student(text, intake.directory) == student
+
+
+def test_a_name_or_id_that_fits_two_students_is_refused_with_both(intake):
+    directory = intake(None, TWINS + "007,A One\n7,B Two\n").directory
+    assert [find_student(text, directory) for text in ("007", "7", "T2")] == ["007", "7", "t2"]
+    with pytest.raises(CourseError, match=r"t1 \(Twin Sample\), t2 \(Twin Sample\)"):
+        find_student("Sample, Twin", directory)
+    with pytest.raises(CourseError, match=r"007 \(A One\).*7 \(B Two\)|7 \(B Two\).*007"):
+        find_student("07", directory)
 
 
 def test_a_whole_name_outweighs_a_number_and_a_family_name(intake):

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from autograder.course.errors import CourseError
-from autograder.roster.roster import parse_roster
+from autograder.lms.systems import parse_roster
 from tests.support import lms_samples as samples
 
 CLEAN = "id,name\n007,Alpha Sample\n042,Béta Exémple\n"
@@ -48,7 +48,7 @@ def test_a_roster_as_saved_reads_as_a_clean_one(content):
     ("text", "system", "key"),
     [
         (samples.CANVAS, "Canvas", ("lms", "101")),
-        (samples.MOODLE, "Moodle's worksheet", ("participant in hw", "101")),
+        (samples.MOODLE, "Moodle", ("participant in hw", "101")),
         (samples.BLACKBOARD, "Blackboard", ("username", "alpha")),
         (samples.BRIGHTSPACE, "Brightspace", ("number", "00901")),
     ],

@@ -8,14 +8,9 @@ import pytest
 from autograder.commands.demo import ASSIGNMENT
 from autograder.course.errors import CourseError
 from autograder.submission import zips
-from tests.support.lms_samples import HAND_IN, MOODLE, Intake, notebooks, save, zipped
+from tests.support.lms_samples import MOODLE, save, zipped
 
 FIRST = "01_basic_game.ipynb"
-
-
-@pytest.fixture
-def intake(course, tmp_path):
-    return Intake(course, tmp_path)
 
 
 def test_canvas_names(intake):
@@ -71,8 +66,8 @@ def test_other_names_zipped_or_not(name, student, intake, tmp_path):
     assert unzipped.read_text() == "work"
 
 
-def test_the_latest_attempt_counts_in_the_courses_zone(course, intake):
-    course.configure('c.Hangman.timezone = "America/New_York"')
+def test_the_latest_attempt_counts_in_the_courses_zone(intake):
+    intake.configure('c.Hangman.timezone = "America/New_York"')
     times = [
         "Mar 2, 2027 1205 AM",
         "Mar 2, 2027 1205 PM",
@@ -103,15 +98,6 @@ def test_moodles_times_outlast_the_roster(intake):
         assert intake(download, roster).work["beta@example.org"].timestamp == datetime(
             2027, 3, 2, 9, 26
         )
-
-
-def test_a_moodle_team_is_graded_for_each_member(intake):
-    worksheet = (
-        "Identifier,Full name,Group,Grade\nParticipant 1,Alpha Sample,Reds,\n"
-        "Participant 2,Beta Example,Reds,\nParticipant 3,Gamma Absent,Blues,\n"
-    )
-    intake({"Reds_3_assignsubmission_file/a.ipynb": "ours"}, worksheet)
-    assert set(intake.work) == {"alpha-sample_1", "beta-example_2"}
 
 
 def test_nbgraders_folders_in_a_zip(intake):
@@ -165,29 +151,6 @@ def test_limits_on_the_whole_zip(intake, monkeypatch):
         intake({f"s{n}/a.ipynb": "" for n in range(20)})
 
 
-def test_one_students_work_is_not_taken_for_a_class(course, intake, tmp_path):
-    work = notebooks(course)
-    renamed = {f"part {n}.ipynb": content for n, content in enumerate(work.values())}
-    for source in (
-        save(tmp_path / HAND_IN, work),
-        save(tmp_path / "mine" / HAND_IN, work).parent,
-        save(tmp_path / FIRST, work[FIRST]),
-        course.root / "assignments" / ASSIGNMENT,
-        {f"{ASSIGNMENT}/{name}": content for name, content in work.items()},
-        renamed,
-    ):
-        with pytest.raises(CourseError, match="one student's work"):
-            intake(source)
-    assert list(intake({f"alpha/{name}": c for name, c in renamed.items()}).work) == ["alpha"]
-
-
-def test_loose_files_beside_the_students_folders_are_warned_of(intake):
-    download = zipped({"a_1_5_a.ipynb": "", "b_2_6_a.ipynb": ""})
-    intake({"alpha/a.ipynb": "", "beta.zip": zipped({}), FIRST: "", "lms.zip": download})
-    assert list(intake.work) == ["alpha", "beta"]
-    assert FIRST in intake.warnings and "lms.zip is a whole download" in intake.warnings
-
-
 def test_what_holds_no_work_is_refused(intake, tmp_path):
     (tmp_path / "empty").mkdir()
     for source, reason in [
@@ -198,3 +161,9 @@ def test_what_holds_no_work_is_refused(intake, tmp_path):
     ]:
         with pytest.raises(CourseError, match=reason):
             intake(source)
+
+
+def test_with_no_download_an_absent_or_empty_submitted_folder_is_no_fault(intake):
+    assert not intake(None).work and not intake.warnings
+    (intake.root / "submitted").mkdir()
+    assert not intake(None).work and not intake.warnings

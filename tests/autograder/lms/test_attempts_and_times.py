@@ -6,16 +6,12 @@ import pytest
 
 from autograder.commands.demo import ASSIGNMENT
 from autograder.course.errors import CourseError
-from autograder.model.origin import Origin
-from tests.support.lms_samples import CANVAS, HAND_IN, MOODLE, Intake, files_of, save, zipped
+from autograder.model.hand_ins import Origin
+from tests.support.intake import files_of
+from tests.support.lms_samples import CANVAS, HAND_IN, MOODLE, save, zipped
 
 UUID = "3f2b8c1e-5a47-4d09-9b6e-0c7d1e2f3a4b"
 BETA = "beta@example.org"
-
-
-@pytest.fixture
-def intake(course, tmp_path):
-    return Intake(course, tmp_path)
 
 
 def beta_in_moodle(content):
@@ -60,7 +56,7 @@ def test_blackboard_keeps_every_attempt_and_files_named_only_in_a_receipt(intake
         (1, {"a.ipynb": "old"}),
         (2, {"très long.ipynb": "new"}),
     ]
-    assert intake.batch.warnings == [
+    assert intake.download.warnings == [
         "download.zip/theirs.txt wasn't graded: its name doesn't say whose it is."
     ]
 
@@ -82,7 +78,7 @@ def test_a_stale_worksheet_is_named(intake, again):
 def test_work_that_the_worksheet_doesnt_know_of_and_a_draft_are_named(intake):
     download = beta_in_moodle("") | {"Gamma Absent_103_assignsubmission_file/a.ipynb": ""}
     intake(download, MOODLE.replace("Submitted for grading - 9", "Draft (not submitted) - 9"))
-    stale, draft = intake.batch.warnings
+    stale, draft = intake.download.warnings
     assert "stale" in stale and "Gamma" in stale and "Béta" not in stale
     assert "only a draft in Moodle: Béta" in draft
 
@@ -92,17 +88,17 @@ def test_a_worksheets_partial_time_is_not_filled_in(intake):
     assert intake.work[BETA].timestamp is None and "'March 2027'" in intake.warnings
 
 
-def test_timestamp_files(course, intake):
+def test_timestamp_files(intake):
     for student, stamp in [
         ("east", "2027-03-02 03:00 UTC+08:00"),
         ("windows", "2027-03-01 19:00:00 UTC\r\n".encode("utf-16")),
         ("partial", "March 2027"),
     ]:
-        save(course.root / "submitted" / student / ASSIGNMENT / "timestamp.txt", stamp)
+        save(intake.root / "submitted" / student / ASSIGNMENT / "timestamp.txt", stamp)
     times = {student: work.timestamp for student, work in intake(None).work.items()}
     evening = datetime(2027, 3, 1, 19)
     assert times == {"east": evening, "windows": evening, "partial": None}
-    [warning] = intake.batch.warnings
+    [warning] = intake.download.warnings
     assert warning.startswith("partial: timestamp.txt") and "lacks the day" in warning
 
 
@@ -116,8 +112,8 @@ def test_suffixes_in_capitals_and_plain_python_files_are_work(intake):
     assert list(intake({"cy/hangman.py": script, "cy/tools.py": ""}).work) == ["cy"]
 
 
-def test_a_zip_beside_the_assignments_folder_is_warned_of(course, intake):
-    save(course.root / "submitted" / "ada" / "work.ZIP", zipped({}))
+def test_a_zip_beside_the_assignments_folder_is_warned_of(intake):
+    save(intake.root / "submitted" / "ada" / "work.ZIP", zipped({}))
     assert f"ada wasn't graded. Move its work to STUDENT/{ASSIGNMENT}/" in intake(None).warnings
 
 
@@ -141,3 +137,49 @@ def test_numbers_in_a_groups_name_or_a_files(names, roster, origins, warns, inta
     intake(dict.fromkeys(names, ""), roster)
     assert [f"{s.origin.user} {s.origin.attachment}" for s in intake.work.values()] == origins
     assert intake.warnings.count("was read as the work of user") == warns
+
+
+def with_due_dates(alpha, beta):
+    """Moodle adds this column when anyone has an override."""
+    worksheet = MOODLE.replace("Status,", 'Status,"Due date",').replace('sion",,', 'sion",,,')
+    return worksheet.replace('grading",', f'grading","{alpha}",').replace(
+        'late",', f'late","{beta}",'
+    )
+
+
+@pytest.mark.parametrize("between", [" - ", "\n"])
+def test_moodles_due_dates_and_extensions_are_each_students_own(intake, between):
+    intake.configure('c.Hangman.timezone = "America/New_York"')
+    worksheet = with_due_dates("Tuesday, 2 March 2027, 5:00 PM", "Monday, 1 March 2027, 11:59 PM")
+    extension = f"{between}Extension granted until: Friday, 5 March 2027, 9:00 AM"
+    worksheet = worksheet.replace(" - 9 hours late", extension)
+    for given in worksheet, None:
+        assert intake(beta_in_moodle(""), given).download.due == {
+            "alpha@example.org": datetime(2027, 3, 2, 22),
+            BETA: datetime(2027, 3, 5, 14),
+        }
+        assert not intake.warnings
+    assert not intake(None, MOODLE).download.due
+
+
+def test_a_due_date_that_cant_be_read_is_named_and_not_guessed(intake):
+    intake(beta_in_moodle(""), with_due_dates("", "03/02/2027 17:00"))
+    assert not intake.download.due and "'03/02/2027 17:00'" in intake.warnings
+
+
+@pytest.mark.parametrize(
+    ("name", "percent", "said"),
+    [
+        ("a_101_5_a.ipynb", 10, ["by Canvas's own due date"]),
+        ("a_LATE_101_5_a.ipynb", 0, ["a minute or a month"]),
+        ("a_LATE_101_5_a.ipynb", 10, ["a minute or a month", "takes its penalty again"]),
+        ("A B_101_assignsubmission_file/a.ipynb", 0, ["has no times"]),
+        ("HW_a_attempt_2027-03-01-10-00-00_a.ipynb", 10, ["doesn't show the extensions"]),
+        ("HW_a_attempt_2027-03-01-10-00-00_a.ipynb", 0, []),
+    ],
+)
+def test_it_says_what_a_download_cant_tell_about_lateness(name, percent, said, intake):
+    intake.configure(f'c.Hangman.due = {{"{ASSIGNMENT}": "2027-03-01 23:59"}}')
+    intake.configure(f"c.Hangman.late_percent_per_day = {percent}")
+    notes = intake({name: ""}).download.notes
+    assert all(words in note for words, note in zip(said, notes, strict=True))

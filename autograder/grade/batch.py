@@ -1,41 +1,34 @@
 """Give a group's work to each of its members."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from autograder.model.origin import CANVAS, Origin
-from autograder.model.submissions import Group, Submission, Work, digest_of
-from autograder.roster import identity as kinds
-from autograder.roster.identity import Identity, group_called, squeezed
-from autograder.roster.matching import loosely
+from autograder.lms.download import Download
+from autograder.model.hand_ins import Origin
+from autograder.model.submissions import Batch, Group, Submission
+from autograder.submission.contents import digest_without_names
 
 Attempts = dict[str, list[Submission]]  # The oldest first, by student or by group.
 
 
-def take_named_for_groups(
-    work: Work, groups: Collection[str], students: Sequence[Identity]
-) -> Attempts:
-    """Take out the work that bears a group's name, and none of the students' names or ids."""
-    keys = {key for student in students for key in student.keys}
-    names = {loosely(squeezed(text)) for s in students for text in (s.name, *dict(s.keys).values())}
-    taken: Attempts = defaultdict(list)
-    for author in list(work):
-        called = author.value(kinds.FOLDER, kinds.USERNAME) or author.name
-        is_a_student = loosely(squeezed(called)) in names or not keys.isdisjoint(author.keys)
-        if not is_a_student and (name := group_called(called, groups)):
-            taken[name] += work.pop(author)
-    return taken
-
-
-def lms_groups(attempts: Attempts) -> list[Group]:
-    """The groups that the download or Moodle's worksheet showed."""
-    members = defaultdict(list)
-    for student, (*_, latest) in sorted(attempts.items()):
-        if latest.group:
-            members[latest.group.name].append(student)
-    return [Group(name, tuple(students)) for name, students in members.items()]
+def batch_of(download: Download) -> Batch:
+    own: Attempts = defaultdict(list)
+    unsigned: Attempts = defaultdict(list)
+    for hand_in in download.hand_ins:
+        owners = own[hand_in.student] if hand_in.student else unsigned[hand_in.group]
+        owners.append(replace(Submission(**vars(hand_in)), group=None))
+    attempts, warnings = dict(own), list(download.warnings)
+    groups: dict[str, Group] = {}
+    for name in dict.fromkeys(download.groups.values()):
+        group = Group(name, tuple(sorted(s for s, its in download.groups.items() if its == name)))
+        shared, clashes = share(group, dict(own), unsigned[name])
+        attempts |= shared
+        warnings += clashes
+        groups |= dict.fromkeys(group.members, group)
+    latest = [each[-1] for each in attempts.values()]
+    earlier = [attempt for each in attempts.values() for attempt in each[:-1]]
+    return Batch(latest, download.people, warnings, earlier, groups)
 
 
 def share(
@@ -71,7 +64,9 @@ def _in_order(pool: list[Submission], name: str) -> tuple[list[Submission], list
     dated, numbered = all(each.timestamp for each in pool), all(each.upload for each in pool)
     if dated or numbered:
         pool = sorted(pool, key=lambda each: (each.timestamp if dated else 0, each.upload))
-    distinct = [next(copies) for _, copies in groupby(pool, key=digest_of)]
+    distinct = [
+        next(copies) for _, copies in groupby(pool, key=lambda s: digest_without_names(s.paths))
+    ]
     authors = list(dict.fromkeys(each.student or name for each in distinct))
     if len(authors) == 1:
         return distinct, []
@@ -89,4 +84,4 @@ def _in_order(pool: list[Submission], name: str) -> tuple[list[Submission], list
 def _origin_for(attempt: Submission, own: list[Submission] | None) -> Origin | None:
     """In Canvas, feedback is attached to a student's own latest upload, if they have one."""
     latest = own[-1].origin if own else None
-    return latest if latest and latest.system == CANVAS else attempt.origin
+    return latest if latest and latest.system == "Canvas" else attempt.origin

@@ -1,0 +1,1 @@
+from tests.support.intake import intake  # noqa: F401
