@@ -12,12 +12,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 
 from autograder.course.folder import Course
 from autograder.course.master import Master
 from autograder.model.hand_ins import HandIn, Origin
 from autograder.roster.identity import Identity, Key
+from autograder.roster.matching import ways_to_name
 from autograder.roster.roster import Columns, Roster, RosterEntry
 from autograder.roster.table import Table
 from autograder.submission.zips import MAX_FILE_BYTES, Faults
@@ -58,6 +60,10 @@ class Reading:
     partners: dict[str, list[Identity]] = field(default_factory=dict)  # Authors, by group.
     warnings: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # What this kind of download can't tell us.
+
+    @cached_property
+    def students_names(self) -> set[str]:
+        return {way for who in [*self.listed, *self.enrolled] for way in ways_to_name(who)}
 
     def faults_in(self, paths: Sequence[Path]) -> tuple[str, ...]:
         faults = self.faults.items()

@@ -58,33 +58,26 @@ def read_download(
     except (PermissionError, FileNotFoundError) as error:
         raise CourseError(f"{error.filename} can't be read: {error.strerror}.") from None
 
-    system = system_of(listed) if listed else None
-    teams = system.teams(listed) if listed and system else {}
-    of_groups = {author: own[0].group for author, own in reading.by_author.items() if own[0].group}
-    if teams.keys().isdisjoint([*of_groups.values(), *groups_before.values()]):
-        teams = {}  # Students handed in one by one.
-    of_groups = named_for_groups(reading.by_author, members, entries) | of_groups
+    of_groups = named_for_groups(reading.by_author, members, entries)
+    of_groups |= {author: own[0].group for author, own in reading.by_author.items() if own[0].group}
     authors = [author for author in reading.by_author if author not in of_groups]
     in_groups = [entry for own in members.values() for entry in own]
     enrolment = enrol(authors, roster, in_groups, directory, class_is_listed=bool(listed))
-    dates = system.due_dates(listed, reading) if listed and system else {}
-    rows = listed.students_in(enrolment.directory)[0] if listed and (teams or dates) else {}
-    ids = enrolment.ids | rows
-
-    def by_student(groups: Mapping[str, Sequence[Identity]]) -> dict[str, str]:
-        return {ids[who]: group for group in groups for who in groups[group] if who in ids}
-
-    # A group that Canvas showed lasts until a download shows its members apart, or a list ends it.
-    present = {ids[author] for author in authors}
-    groups = {} if grouped else {s: g for s, g in groups_before.items() if s not in present}
-    groups = {s: group for s, group in groups.items() if group not in teams}
-    groups |= by_student(reading.partners) | with_teams(by_student(members), by_student(teams))
-    due = {ids[entry]: course.settings.in_utc(dates[entry]) for entry in dates if entry in ids}
+    ids = enrolment.ids
     hand_ins = [
         replace(hand_in, student=ids.get(author, ""), group=of_groups.get(author, ""))
         for author, own in reading.by_author.items()
         for hand_in in own
     ]
+
+    teams, due = _teams_and_dates(reading, enrolment.directory)
+    if {*of_groups.values(), *groups_before.values()}.isdisjoint(teams.values()):
+        teams = {}  # No work has come in a team's name, so students hand in one by one.
+    groups = {}
+    if not grouped:  # An LMS's group lasts until its worksheet or download says otherwise.
+        ended = {*teams.values(), *(groups_before.get(each.student) for each in hand_ins)}
+        groups = {student: group for student, group in groups_before.items() if group not in ended}
+    groups |= _by_student(reading.partners, ids) | with_teams(_by_student(members, ids), teams)
 
     warnings = [*reading.warnings, *enrolment.warnings]
     warnings += [
@@ -101,6 +94,25 @@ def read_download(
         warnings += grouped.warnings
     people, everyone, doubles = enrolment.people, enrolment.directory, enrolment.doubles
     return Download(hand_ins, people, everyone, doubles, groups, due, warnings, reading.notes)
+
+
+def _teams_and_dates(
+    reading: Reading, directory: Directory
+) -> tuple[dict[str, str], dict[str, datetime]]:
+    """The team and the due date that the LMS's roster gives each student."""
+    roster = reading.roster
+    if not roster or not (system := system_of(roster)):
+        return {}, {}
+    ids, _ = roster.students_in(directory)
+    dates, in_utc = system.due_dates(roster, reading), reading.course.settings.in_utc
+    due = {ids[entry]: in_utc(date) for entry, date in dates.items() if entry in ids}
+    return _by_student(system.teams(roster), ids), due
+
+
+def _by_student(
+    groups: Mapping[str, Sequence[Identity]], ids: dict[Identity, str]
+) -> dict[str, str]:
+    return {ids[who]: group for group, members in groups.items() for who in members if who in ids}
 
 
 def _read_source(source: Path | None, reading: Reading) -> None:

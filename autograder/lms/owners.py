@@ -9,7 +9,7 @@ import zipfile
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import combinations
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath
 
 from autograder.course.errors import CourseError
 from autograder.course.files import files_under
@@ -17,7 +17,7 @@ from autograder.course.master import Master
 from autograder.lms.base import Lms, Reading, Upload, readable
 from autograder.lms.systems import read_names
 from autograder.roster.identity import some_of, words
-from autograder.roster.matching import is_called
+from autograder.roster.matching import is_one_of
 from autograder.submission import zips
 from autograder.submission.contents import read_contents
 from autograder.submission.notebooks import find_notebooks
@@ -29,6 +29,7 @@ MOST_FILES_OF_ONE = 40  # More than this, with names of their own, are a class's
 FEWEST_TO_DIFFER = 3  # Answers, before two files can look like different people's.
 # What browsers, Colab and Jupyter add to the name of a copy; and what people add to a draft's.
 _COPY = re.compile(r"^Copy of | ?\(\d+\)$|-Copy\d+$")
+_SUFFIX = re.compile(r"\.(zip|ipynb|py)$", re.I)
 _DRAFT = re.compile(r"copy|draft|final|old|new|backup|untitled\d*|v\d\d?")
 
 
@@ -36,7 +37,7 @@ def entries_of(folder: Path) -> list[Path]:
     return sorted(p for p in folder.iterdir() if p.name[0] != "." and not is_clutter(p.name))
 
 
-def is_work(path: Path) -> bool:
+def is_work(path: PurePath) -> bool:
     return path.suffix.lower() in WORK
 
 
@@ -98,7 +99,7 @@ def _is_one_students(folder: Path, reading: Reading) -> bool:
     if len(entries) == 1 and entries[0].is_dir():  # Such as the handout's folder, zipped.
         ours = _is_named_as_ours(entries[0].name, master) and not entries[0].is_symlink()
         return ours and _is_one_students(entries[0], reading)
-    named = [path for path in entries if _label(PurePosixPath(path.name), master)]
+    named = [path for path in entries if _label(PurePath(path.name), master)]
     if len(named) > MOST_FILES_OF_ONE or sum(_is_a_student(path, reading) for path in named) > 1:
         return False
     packed = [
@@ -133,14 +134,14 @@ def why_not_a_students(entry: Path, reading: Reading) -> str:
             return "wasn't graded: it isn't a zip, a notebook or a .py file of the tasks."
         if _is_named_as_ours(entry.name, master):
             return "wasn't graded. Put it in a folder named for its student."
-    inside = _paths_in(entry)
+    inside = [path for path in _paths_in(entry) if _SUFFIX.search(path.name)]
     tops = {path.parts[0] for path in inside[:100] if len(path.parts[0]) < 250}
     _, uploads = read_names([entry / top for top in tops], master.name)
     if len({upload.key for upload in uploads}) > 1:
         return "is a whole download, and wasn't graded. Name it by itself."
     # Most students have only one name for their work, and then nothing needs to be read.
-    labels = {_label(path, master) for path in inside if path.suffix.lower() in (*WORK, ".py")}
-    if len(labels - {""}) < 2 or _is_a_student(entry, reading):
+    main = [path for path in inside if is_work(path)] or inside
+    if len({_label(path, master) for path in main} - {""}) < 2 or _is_a_student(entry, reading):
         return ""
     rivals = [(a, b) for a, b in _overlaps(_versions(entry, master)) if a.has_another_name(b)]
     names = sorted({version.label for pair in rivals for version in pair})
@@ -199,34 +200,39 @@ def _overlaps(versions: Iterable[_Version]) -> list[tuple[_Version, _Version]]:
     return [(a, b) for a, b in combinations(versions, 2) if a.tasks & b.tasks]
 
 
+def _stem(name: str) -> str:
+    """The name without its suffix or the mark of a copy. A folder such as j.doe has no suffix."""
+    return _COPY.sub("", _SUFFIX.sub("", name))
+
+
 def _is_a_student(path: Path, reading: Reading) -> bool:
-    name = readable(path.name if path.is_dir() else path.stem)
-    return any(is_called(who, name) for who in [*reading.listed, *reading.enrolled])
+    return is_one_of(_stem(readable(path.name)), reading.students_names)
 
 
 def _is_named_as_ours(name: str, master: Master) -> bool:
     """A file with the name that it has in everyone's folder says nothing of whose it is."""
-    stem = _COPY.sub("", PurePosixPath(name).stem)
     ours = [master.assignment, f"{master.assignment}-hand-in"]
-    return stem in [*ours, *(n.name for n in master.notebooks), *(n.name for n in master.later)]
+    return _stem(name) in [
+        *ours,
+        *(n.name for n in master.notebooks),
+        *(n.name for n in master.later),
+    ]
 
 
-def _label(path: PurePosixPath, master: Master) -> str:
+def _label(path: PurePath, master: Master) -> str:
     """What may name a person. "Ann (1)/01_basic_game.ipynb" and "ann_final.py" both give "ann"."""
     parts = [part for part in path.parts if not _is_named_as_ours(part, master)]
-    found = [word for part in parts for word in words(_COPY.sub("", PurePosixPath(part).stem))]
+    found = [word for part in parts for word in words(_stem(part))]
     return " ".join(word for word in found if not _DRAFT.fullmatch(word))
 
 
-def _paths_in(entry: Path) -> list[PurePosixPath]:
+def _paths_in(entry: Path) -> list[PurePath]:
     """The files of a folder or a zip, without reading them."""
     if entry.is_dir():
         paths = [] if entry.is_symlink() else [p.relative_to(entry) for p in files_under(entry)]
-        return [PurePosixPath(p.as_posix()) for p in paths if not any(map(is_clutter, p.parts))]
+        return [path for path in paths if not any(map(is_clutter, path.parts))]
     try:
         with zipfile.ZipFile(entry) as archive:
-            return [
-                PurePosixPath(p.as_posix()) for p in zips.entries_of(archive).values() if p.parts
-            ]
+            return list(zips.entries_of(archive).values())
     except zips.BAD_ZIP:
         return []

@@ -123,14 +123,16 @@ def match(
     return matches
 
 
-def is_called(who: Identity, text: str) -> bool:
-    """Whether this is one of their ids or email addresses, or their whole name."""
-    wanted = loosely(text.strip().removeprefix("#"))  # Brightspace puts # before an id.
-    ids = {loosely(value) for _, value in who.keys}
-    ids |= {
-        f"participant {value}" for kind, value in who.keys if kind.startswith(kinds.PARTICIPANT)
-    }
-    return bool(wanted) and (wanted in ids or squeezed(text) in spellings(who.name))
+def ways_to_name(who: Identity) -> set[str]:
+    """Their ids, email addresses and whole name, in the forms that `is_one_of` looks for."""
+    numbers = [value for kind, value in who.keys if kind.startswith(kinds.PARTICIPANT)]
+    ids = [*(value for _, value in who.keys), *(f"participant {number}" for number in numbers)]
+    return {*map(loosely, ids), *(f"name {spelling}" for spelling in spellings(who.name))} - {""}
+
+
+def is_one_of(text: str, ways: set[str]) -> bool:
+    as_id = loosely(text.strip().removeprefix("#"))  # Brightspace puts # before an id.
+    return as_id in ways or f"name {squeezed(text)}" in ways
 
 
 def find_student(text: str, directory: Directory) -> str | None:
@@ -141,7 +143,7 @@ def find_student(text: str, directory: Directory) -> str | None:
     if text in directory:
         return text
     found = [student for student, who in directory.items() if text in dict(who.keys).values()]
-    found = found or [student for student, who in directory.items() if is_called(who, text)]
+    found = found or [s for s, who in directory.items() if is_one_of(text, ways_to_name(who))]
     if len(found) > 1:
         candidates = [f"{student} ({directory[student].name or 'no name'})" for student in found]
         raise CourseError(

@@ -137,6 +137,14 @@ def test_two_drafts_in_a_students_folder_are_graded_and_named(intake):
     assert "ann was graded as one student's drafts: first try.ipynb, mine" in intake.warnings
 
 
+def test_files_whose_names_only_look_like_an_lmss_dont_hide_a_student(intake):
+    photos = {"IMG_2027_01_a.png": "", "IMG_2028_02_b.png": ""}
+    assert list(intake(under("j.doe", parts() | photos) | under("j.roe", parts())).work) == [
+        "j.doe",
+        "j.roe",
+    ]
+
+
 def test_loose_files_beside_the_students_folders_are_warned_of(intake):
     download = zipped({"a_1_5_a.ipynb": "", "b_2_6_a.ipynb": ""})
     intake({"alpha/a.ipynb": "", "beta.zip": zipped({}), FIRST: "", "lms.zip": download})
