@@ -3,9 +3,11 @@
 from hangman_lab.outline import own_outline
 
 from . import screens
+from .liar import catch_the_liar, check_fix, show_game
 from .replaying import replay
 
 __all__ = ["CLEVER_MISSES", "FAIR_MISSES", "replay", "screens"]
+__all__ += ["catch_the_liar", "check_fix", "show_game"]
 
 # The misses that each game allows, unless the course sets `c.Hangman.misses`.
 _outline = own_outline()
