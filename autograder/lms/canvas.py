@@ -245,5 +245,5 @@ def _note_lateness(reading: Reading) -> None:
 
 def _points_row(table: Table) -> Row | None:
     """The row under the header, with each column's points."""
-    rows = (row for row in table.rows if "pointspossible" in map(squeezed, row.cells[:5]))
-    return next(rows, None)
+    rows = (row for row in table.rows if "possible" in row.text.casefold())
+    return next((row for row in rows if "pointspossible" in map(squeezed, row.cells)), None)
