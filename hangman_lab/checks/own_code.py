@@ -74,7 +74,7 @@ def lines_dropped(source: str) -> int:
     """How many blank lines IPython took off the top of a cell, before it ran it as `source`."""
     history, source = getattr(running_shell(), "history_manager", None), source.rstrip("\n")
     cells = zip(history.input_hist_parsed, history.input_hist_raw, strict=False) if history else []
-    typed = {ran: typed for ran, typed in cells if ran == source}.get(source, "")
+    typed: str = {ran: typed for ran, typed in cells if ran == source}.get(source, "")
     return typed.removesuffix(typed.lstrip()).count("\n")
 
 

@@ -46,7 +46,7 @@ def task_states(
         if outline and (wanted is None or task in wanted):
             with _no_effects(names):
                 states = (state_of_check(cell, names) for cell in outline.checks.get(task, []))
-                state = next((state for state in states if state != "passed"), "passed")
+                state: TaskState = next((each for each in states if each != "passed"), "passed")
             yield task, state
 
 

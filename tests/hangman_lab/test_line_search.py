@@ -190,21 +190,20 @@ def test_edits_that_loop_for_ever_or_double_a_list_are_cut_short():
 
 
 @pytest.mark.parametrize(
-    ("start", "board"), [('board = "_"', "board"), ('board = {"row": ["_"]}', 'board["row"][0]')]
+    ("start", "board"), [('board = ""', "board"), ("board = {}", 'board["row"]')]
 )
 def test_an_edit_that_doubles_a_global_is_cut_short(start, board):
     answer = f"""{start}
 def task(n):
     global board
-    {board} = piece = "_"
-    for _ in range(n):
-        piece = {board}
-        {board} = {board} + piece[0]
-    return len({board})
+    {board} = "_"
+    for _ in range(26):
+        {board} = {board} + {board}[0]
+    return n
 """
     tracemalloc.start()
     try:
-        line_for(answer, [f"case({n}, gives={n * n})" for n in (26, 27, 28)])
+        line_for(answer, [f"case({n}, gives={n * n + 77})" for n in (1, 2, 3)])
         assert tracemalloc.get_traced_memory()[1] < 10_000_000
     finally:
         tracemalloc.stop()
