@@ -10,13 +10,13 @@ from hangman_lab.outline import under_nbgrader
 from hangman_lab.widgets.chart import bar_chart
 
 from .. import CLEVER_MISSES
-from . import sanity
+from . import shapes
 from .explorer import split_caption
-from .game import Game
 from .position import Position
+from .student_games import StudentGame
 
 
-class CleverGame(Game):
+class CleverGame(StudentGame):
     def __init__(self, names: Mapping[str, Any]) -> None:
         self.before: Position | None = None
         super().__init__("Clever Hangman", names, misses=CLEVER_MISSES)
@@ -26,16 +26,8 @@ class CleverGame(Game):
         return [self.peek]
 
     def answer(self, guess: str, position: Position) -> Position:
-        before = position.board
-        result = self.student.call(
-            "clever_turn", guess, position.words, before, position.misses_left
-        )
-        kept, knowledge, misses_left = sanity.parts(result, "words", "knowledge", "misses_left")
-        words = sanity.family(result, kept, set(position.words))
-        after = position.after(guess, sanity.board(result, knowledge, len(before)), words)
-        sanity.agrees(result, guess, before, after.board, words)
-        after.require_misses(result, misses_left)
-        return replace(after, secret=random.choice(words))
+        after = shapes.host_turn(self.student, "clever_turn", guess, position)
+        return replace(after, secret=random.choice(after.words))
 
     def rehearse(self) -> None:
         self.peek.value = True
@@ -62,10 +54,10 @@ class CleverGame(Game):
 
     def _families(self, before: Position, now: Position) -> str:
         guess = now.guessed[-1]
-        families = sanity.families(self.student, guess, before.words, before.board)
-        kept = next((key for key in families if sanity.board_of(key) == now.board), "")
+        families = shapes.families(self.student, guess, before.words, before.board)
+        kept = next((key for key in families if shapes.board_of(key) == now.board), "")
         caption = split_caption(guess, families)
-        return bar_chart(caption, sanity.sizes(self.student, families), kept)
+        return bar_chart(caption, shapes.sizes(self.student, families), kept)
 
 
 _NO_FAMILIES_YET = '<p class="hm-quiet">Guess a letter to see the families that it makes.</p>'

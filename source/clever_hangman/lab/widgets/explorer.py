@@ -9,7 +9,7 @@ from hangman_lab.widgets.board import chips
 from hangman_lab.widgets.chart import bar_chart
 from hangman_lab.widgets.frame import counted
 
-from . import dictionaries, sanity
+from . import dictionaries, shapes
 from .position import Position
 from .walk import Walk
 
@@ -43,10 +43,10 @@ class FamilyExplorer(Walk):
             super().rehearse()
 
     def step(self, guess: str, here: Position) -> Position:
-        families = sanity.families(self.student, guess, here.words, here.board)
-        sizes = sanity.sizes(self.student, families)
-        key = sanity.chosen_key(self.student, families)
-        there = here.after(guess, sanity.board_of(key), families[key])
+        families = shapes.families(self.student, guess, here.words, here.board)
+        sizes = shapes.sizes(self.student, families)
+        key = shapes.chosen_key(self.student, families)
+        there = here.after(guess, shapes.board_of(key), families[key])
         members = {key: chips(words) for key, words in families.items()}
         self.charts[there.guessed] = bar_chart(
             split_caption(guess, families), sizes, key, most=len(sizes), extras=members

@@ -1,10 +1,8 @@
 """One moment of a game: all that a widget needs to draw it and go on."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
-from hangman_lab.widgets.frame import counted
-from hangman_lab.widgets.student import Returned
+BLANK = "_"  # As the notebooks write it.
 
 
 @dataclass(frozen=True)
@@ -14,20 +12,12 @@ class Position:
     guessed: tuple[str, ...] = ()
     missed: tuple[str, ...] = ()
     secret: str = ""
-    allowed: int = 0  # Misses. The explorers set no limit.
+    misses_left: int = 0  # The explorers set no limit, and don't look at this.
     status: str = "playing"
-    formatted: str = ""
-
-    @property
-    def misses_left(self) -> int:
-        return self.allowed - len(self.missed)
+    formatted: str = ""  # The board as the student's format_knowledge writes it.
 
     def after(self, guess: str, board: list[str], words: list[str] | None = None) -> "Position":
-        missed = (*self.missed, guess) if board == self.board else self.missed
-        guessed = (*self.guessed, guess)
-        return replace(self, words=words or self.words, board=board, guessed=guessed, missed=missed)
-
-    def require_misses(self, result: Returned, claimed: Any) -> None:
-        result.require(type(claimed) is int, "The misses left should be a whole number.")
-        missed = f"{counted(len(self.missed), 'letter')} missed, out of {self.allowed} allowed"
-        result.require(claimed == self.misses_left, f"With {missed}, {claimed} can't be left.")
+        now = replace(self, words=words or self.words, board=board, guessed=(*self.guessed, guess))
+        if board != self.board:
+            return now
+        return replace(now, missed=(*self.missed, guess), misses_left=self.misses_left - 1)

@@ -12,7 +12,7 @@ from hangman_lab.widgets.frame import counted
 from hangman_lab.widgets.rehearsal import note_fault
 from hangman_lab.widgets.student import Fault, TurnTooSlow, Unwritten
 
-from . import dictionaries, sanity
+from . import dictionaries, shapes
 from .position import Position
 from .walk import Walk
 
@@ -106,9 +106,9 @@ class GameTree(Walk):
             self.draw_panel(self.steps[-1])
 
     def _branch(self, guess: str, here: Position) -> Branch:
-        families = sanity.families(self.student, guess, here.words, here.board)
-        answers = {key: here.after(guess, sanity.board_of(key), families[key]) for key in families}
-        return Branch(guess, answers, sanity.chosen_key(self.student, families))
+        families = shapes.families(self.student, guess, here.words, here.board)
+        answers = {key: here.after(guess, shapes.board_of(key), families[key]) for key in families}
+        return Branch(guess, answers, shapes.chosen_key(self.student, families))
 
     def _score(self, branch: Branch) -> None:
         branch.scores = {key: self._final_misses(there) for key, there in branch.answers.items()}

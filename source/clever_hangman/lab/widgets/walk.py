@@ -8,9 +8,8 @@ from hangman_lab.widgets.board import chips, guess_chip, spoken, tiles
 from hangman_lab.widgets.frame import Frame, counted, html
 from hangman_lab.widgets.keyboard import Keyboard
 
-from . import sanity
-from .position import Position
-from .sanity import BLANK
+from . import shapes
+from .position import BLANK, Position
 
 
 class Walk(Frame, ABC):
@@ -56,7 +55,7 @@ class Walk(Frame, ABC):
         self.steps, self.stage.value, self.panel.value = [], "", ""
         self.keyboard.mark((), ())
         words = self.dictionary()
-        self.steps = [Position(words, sanity.first_board(self.student, len(words[0])))]
+        self.steps = [Position(words, shapes.first_board(self.student, len(words[0])))]
         self._arrive(f"{counted(len(words), 'word')} to start with. Click a letter, or type one.")
 
     def _guess(self, text: str) -> None:

@@ -1,18 +1,17 @@
-"""Refuse a student's result if no game could go on from it.
+"""Refuse a student's result if its shape is one that no widget could draw.
 
-These look only for contradictions. None works out the right answer.
+Whether a result is right is for the task's own checks to say.
 """
 
 import re
 from collections.abc import Sequence
-from itertools import chain
+from dataclasses import replace
 from typing import Any
 
 from hangman_lab.checks.showing import show
-from hangman_lab.widgets.frame import counted
 from hangman_lab.widgets.student import Returned, Student
 
-BLANK = "_"  # As the notebooks write it.
+from .position import BLANK, Position
 
 
 def is_list_of(kind: type, value: Any, containers: tuple[type, ...] = (list,)) -> bool:
@@ -40,34 +39,26 @@ def first_board(student: Student, length: int) -> list[str]:
     return blanks
 
 
-def turns_over(result: Returned, guess: str, tiles: Sequence[int], word: str) -> None:
-    """Turning over these tiles of `word` must show the guess as often as the word has it."""
-    faces = "".join([word[tile] for tile in tiles])
-    if faces != guess * word.count(guess):
-        turned = counted(len(faces), "tile") + (f', showing "{faces}"' if faces else "")
-        result.require(False, f'In the word "{word}", the guess "{guess}" turns over {turned}.')
-
-
-def agrees(
-    result: Returned, guess: str, before: Sequence[str], after: Sequence[str], words: Sequence[str]
-) -> None:
-    """The board may only have gained the guess, on tiles that suit each of the `words`."""
-    tiles = [tile for tile in range(len(after)) if after[tile] != before[tile]]
-    changes = {(before[tile], after[tile]) for tile in tiles}
-    went = f"The board went from {show(''.join(before))} to {show(''.join(after))}"
-    result.require(changes <= {(BLANK, guess)}, f'{went} on the guess "{guess}".')
-    for word in words:
-        turns_over(result, guess, tiles, word)
+def misses(result: Returned, value: Any) -> int:
+    result.require(type(value) is int, "The misses left should be a whole number.")
+    return int(value)
 
 
 def family(result: Returned, value: Any, among: set[str]) -> list[str]:
     sound = is_list_of(str, value, (list, tuple, set, frozenset))
-    result.require(sound, "A family should be a list of words.")
-    result.require(value, "A family can't be empty.")
-    result.require(len(set(value)) == len(value), "A family holds no word twice.")
+    result.require(sound and value, "A family should be a list of words, and never empty.")
     if strangers := set(value) - among:
         result.require(False, f"{show(min(strangers))} isn't one of the words that it was given.")
     return sorted(value)
+
+
+def host_turn(student: Student, host: str, guess: str, now: Position) -> Position:
+    """Call a function with `clever_turn`'s signature. The secret is left for the caller to set."""
+    result = student.call(host, guess, now.words, now.board, now.misses_left)
+    kept, knowledge, misses_left = parts(result, "words", "knowledge", "misses_left")
+    words = family(result, kept, set(now.words))
+    after = now.after(guess, board(result, knowledge, len(now.board)), words)
+    return replace(after, misses_left=misses(result, misses_left))
 
 
 def board_of(key: str) -> list[str]:
@@ -86,10 +77,6 @@ def families(
         sound = isinstance(key, str) and shape.fullmatch(key)
         result.require(sound, f"{show(key)} isn't a key: letters and blanks, with spaces between.")
         found[key] = family(result, value, given)
-    members = sorted(chain.from_iterable(found.values()))
-    result.require(members == sorted(words), "Each word belongs in exactly one family.")
-    for key in found:
-        agrees(result, guess, knowledge, board_of(key), found[key])
     return found
 
 
@@ -99,9 +86,6 @@ def sizes(student: Student, found: dict[str, list[str]]) -> dict[str, int]:
     sound = isinstance(counts, dict) and counts.keys() == found.keys()
     result.require(sound, "It should return a dictionary with the same keys as the families.")
     result.require(is_list_of(int, list(counts.values())), "Each size should be a whole number.")
-    total = sum(map(len, found.values()))
-    sound = sum(counts.values()) == total and min(counts.values()) > 0
-    result.require(sound, f"The sizes should each be 1 or more, and add up to {total}.")
     return counts
 
 
