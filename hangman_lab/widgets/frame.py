@@ -9,7 +9,7 @@ import ipywidgets
 from IPython.display import display
 
 from hangman_lab.widgets.rehearsal import note_fault, note_widget
-from hangman_lab.widgets.student import Fault, Student, Unwritten
+from hangman_lab.widgets.student import Fault, Student, TurnTooSlow, Unwritten
 
 PRINTED_LINES = 12
 PRINTED_WIDTH = 200
@@ -85,9 +85,11 @@ class Frame:
             tone = "plain" if isinstance(fault, Unwritten) else "bad"
             self.say(fault.headline, tone)
             details = f'<pre class="hm-{tone}">{escape(fault.details)}</pre>'
-            self.report.value = (details if fault.details else "") + self._printed()
+            # Checking a task that never ends would double the wait.
+            warning = "" if isinstance(fault, TurnTooSlow) else self._warning(fault.headline)
+            self.report.value = (details if fault.details else "") + warning + self._printed()
             return False
-        self.report.value = self._printed()
+        self.report.value = self._warning() + self._printed()
         return True
 
     def button(self, label: str, action: Callable[[], object]) -> Any:
@@ -107,6 +109,14 @@ class Frame:
         switch = ipywidgets.Checkbox(description=label, indent=False)
         switch.observe(lambda _: self.turn(action), "value")
         return switch.add_class("hm-switch")
+
+    def _warning(self, said: str = "") -> str:
+        """Wrong code may play on, so that the student sees what it does, but never in silence."""
+        fault = self.student.failing_task()
+        if not fault or fault.headline == said:
+            return ""
+        note_fault(fault)
+        return f'<p class="hm-bad"><b>{escape(fault.headline)}</b> {escape(fault.details)}</p>'
 
     def _printed(self) -> str:
         blocks = []

@@ -1,16 +1,19 @@
 """Run the student's functions for a widget, and put what went wrong into words."""
 
+import operator
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 from hangman_lab.checks.attempt import SECONDS, attempt
 from hangman_lab.checks.deadline import TooSlow, wall_clock
-from hangman_lab.checks.quiet import first_failure
+from hangman_lab.checks.own_code import names_reached
+from hangman_lab.checks.quiet import task_states
+from hangman_lab.checks.setting import checking, current
 from hangman_lab.checks.showing import show, show_call
 from hangman_lab.notebooks import earlier
-from hangman_lab.outline import own_outline
 from hangman_lab.widgets.rehearsal import is_rehearsal, note_fault
 
 TURN_SECONDS = 2.4  # All the calls of one turn share this, so that a fault shows within three.
@@ -45,6 +48,7 @@ class Returned:
     task: str
     arguments: tuple[Any, ...]
     value: Any
+    student: "Student"
 
     def require(self, condition: object, complaint: str) -> None:
         """Stop the turn with `complaint` unless `condition` holds."""
@@ -52,7 +56,7 @@ class Returned:
             if self.value is None:
                 complaint += " Does it reach a return statement?"
             call = show_call(self.task, self.arguments, {})
-            raise Fault(
+            raise self.student.failing_task(before=self.task) or Fault(
                 f"✗ {self.task} gave a result that can't be right.",
                 f"{call}\ngot  {show(self.value)}\n{complaint}",
             )
@@ -66,6 +70,8 @@ class Student:
         self.printed: dict[str, str] = {}  # What each task printed in this turn.
         self._clock = time.process_time if is_rehearsal() else wall_clock  # A build may be busy.
         self._ends = 0.0
+        self._used: set[str] = set()  # Every function that was asked for, in any turn.
+        self._states: dict[str, tuple[list[Any], str]] = {}  # Each with the code that it is for.
 
     def begin_turn(self) -> None:
         earlier.refresh()
@@ -79,12 +85,40 @@ class Student:
                 f"○ Python doesn't know a function called {task} yet.",
                 f"Run this notebook's first cell, and the cell with `def {task}`.",
             )
+        self._used.add(task)
         return function
 
+    def failing_task(self, before: str = "") -> Fault | None:
+        """Name the earliest task in use that fails its own checks, if one does.
+
+        The tasks that they call count too. With `before`, only those ahead of that task count.
+        """
+        if not (outline := current().outline):
+            return None
+        used = self._used.union(*(names_reached(self.names.get(name)) for name in self._used))
+        for task in takewhile(lambda task: task != before, outline.tasks):
+            if task in used and self.fails_checks(task):
+                place = outline.headings.get(task, "").partition(":")[0] or task
+                return Fault(
+                    f"✗ {task} doesn't pass its checks yet, so the results here may be wrong.",
+                    f"Go back to {place}, and run its checks to see why.",
+                )
+        return None
+
+    def print_faults(self, fault: Fault | None = None) -> None:
+        """For a helper with no widget: tell of `fault`, and of a task that fails its checks."""
+        for each in {str(each): each for each in (fault, self.failing_task()) if each}.values():
+            print_fault(each)
+
     def fails_checks(self, task: str) -> bool:
-        """Lets a widget doubt a result without knowing the rule behind it."""
-        outline = own_outline()
-        return bool(outline and first_failure(task, dict(self.names), outline))
+        """False for a task that only waits for another. The checks run again when code changes."""
+        code = list(map(self.names.get, [task, *sorted(names_reached(self.names.get(task)))]))
+        checked, state = self._states.get(task, ([], ""))
+        if len(code) != len(checked) or not all(map(operator.is_, code, checked)):
+            with checking(clock=self._clock):
+                state = dict(task_states(dict(self.names), [task])).get(task, "passed")
+            self._states[task] = code, state
+        return state in ("wrong", "endless")
 
     def call(self, task: str, *arguments: Any) -> Returned:
         """Call a task on copies of the arguments. Raise a `Fault` if it gives no result."""
@@ -97,12 +131,14 @@ class Student:
             self.printed[task] = self.printed.get(task, "") + outcome.printed
         problem = outcome.problem
         if not problem:
-            return Returned(task, arguments, outcome.value)
+            return Returned(task, arguments, outcome.value, self)
         if problem.kind == NotImplementedError.__name__:
             name = problem.message.partition(" ")[0]  # The loader's message starts with the task.
             name = name if callable(self.names.get(name)) else problem.function or task
             advice = problem.message or "Write it and run its cell. Then try again here."
             raise Unwritten(f"○ {name} isn't written yet.", advice)
+        if cause := self.failing_task(before=task):
+            raise cause
         details = f"{show_call(task, arguments, {})}\n{problem}"
         if problem.kind == TooSlow.__name__:
             raise TurnTooSlow(f"✗ {task} didn't finish.", details)

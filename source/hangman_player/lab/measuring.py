@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from hangman_lab.outline import under_nbgrader
 from hangman_lab.widgets.rehearsal import is_rehearsal
-from hangman_lab.widgets.student import Fault, Student, print_fault
+from hangman_lab.widgets.student import Fault, Student
 
-from . import sanity
+from . import shapes
 from .words import MISSES_ALLOWED, Refusal, practice_phrases
 
 BAR_WIDTH = 25
@@ -27,7 +27,7 @@ class Ending:
 def name_of(player: object) -> str:
     """The player's name, once it is certain to be a function."""
     if not callable(player):
-        raise Refusal("Give the player's name with no quotes or brackets, as in my_player.")
+        raise Refusal("Give the player's name with no quotes or parentheses, as in my_player.")
     return str(getattr(player, "__name__", "player"))
 
 
@@ -47,20 +47,21 @@ def win_rate(player: Player) -> None:
             endings[phrase] = _play(student, name, phrase)
         except Fault as fault:
             print(" " * len(progress), end="\r")
-            print_fault(fault)
+            student.print_faults(fault)
             return
     print(_report(name, endings, word_vote))
+    student.print_faults()
 
 
 def _play(student: Student, player: str, phrase: str) -> Ending:
     guessed: list[str] = []
     missed: list[str] = []
     student.begin_turn()
-    board = sanity.board(student, phrase, guessed)
+    board = shapes.board(student, phrase, guessed)
     while board != phrase and len(missed) < MISSES_ALLOWED:
         student.begin_turn()
-        guessed.append(sanity.guess(student, player, board, guessed))
-        before, board = board, sanity.board(student, phrase, guessed)
+        guessed.append(shapes.guess(student, player, board, guessed))
+        before, board = board, shapes.board(student, phrase, guessed)
         if board == before:
             missed.append(guessed[-1])
     return Ending(board == phrase, board, missed)

@@ -10,7 +10,7 @@ from hangman_lab.checks.deadline import Deadline, Stop
 from hangman_lab.checks.plain import plain
 from hangman_lab.checks.showing import show
 from hangman_lab.outline import under_nbgrader
-from hangman_lab.widgets.student import Fault, Student, Unwritten, print_fault
+from hangman_lab.widgets.student import Fault, Student, Unwritten
 
 from . import network
 from .measuring import Player, name_of
@@ -25,8 +25,7 @@ def play_own_server(player: Player, phrase: str) -> None:
     """Play one game between your `play_game` and your server's rules, and print every message."""
     if under_nbgrader():
         return
-    names, phrase = sys._getframe(1).f_globals, tidy_phrase(phrase)
-    student = Student(names)
+    student, phrase = _student_of(player, sys._getframe(1).f_globals), tidy_phrase(phrase)
     guessed: Any = []
 
     def serve(message: Message) -> Message:
@@ -47,8 +46,9 @@ def play_own_server(player: Player, phrase: str) -> None:
         print("server:", show(reply))
         return dict(reply)
 
-    if last := _run_client(names, serve, player, "me"):
+    if last := _run_client(student, serve, player, "me"):
         print(f"\nYour player {'won' if last['status'] == 'FREE' else 'lost'}.")
+        student.print_faults()
 
 
 def play_class_server(player: Player, url: str, name: str, games: int = 20) -> None:
@@ -58,26 +58,32 @@ def play_class_server(player: Player, url: str, name: str, games: int = 20) -> N
     if not str(url or "").strip():
         print("○ There is no url, so nothing was sent.")
         return
-    address, names = network.server_address(url), sys._getframe(1).f_globals
+    address, student = network.server_address(url), _student_of(player, sys._getframe(1).f_globals)
     if not isinstance(name, str) or not name.strip():
         raise Refusal("Choose a name for the leaderboard, and put it between the quotes.")
     if type(games) is not int or not 1 <= games <= MAX_GAMES:
         raise Refusal(f"games must be a whole number from 1 to {MAX_GAMES}.")
     won = 0
     for number in range(1, games + 1):
-        last = _run_client(names, lambda message: network.ask(address, message), player, name)
+        last = _run_client(student, lambda message: network.ask(address, message), player, name)
         if not last:
             return
         won += last["status"] == "FREE"
         print(f"{number:3}. {'won ' if last['status'] == 'FREE' else 'lost'} {show(last['state'])}")
     print(f"\n{name} won {won} of {games}. The leaderboard is at {address}/")
+    student.print_faults()
+
+
+def _student_of(player: Player, names: Mapping[str, Any]) -> Student:
+    student = Student({**names, name_of(player): player})
+    student.function(name_of(player))  # So that the tasks that it calls count as in use.
+    return student
 
 
 def _run_client(
-    names: Mapping[str, Any], serve: Callable[[Message], Message], player: Player, name: str
+    student: Student, serve: Callable[[Message], Message], player: Player, name: str
 ) -> Message | None:
     """Run `play_game`, and return the reply that ended the game. Or say what went wrong."""
-    name_of(player)
     deadline = Deadline(SECONDS)
     replies: list[Message] = []
     sent: list[str] = []
@@ -99,21 +105,21 @@ def _run_client(
         return {**replies[-1], "state": words_only(replies[-1]["state"])}
 
     try:
-        play_game = Student(names).function("play_game")
+        play_game = student.function("play_game")
         deadline.run(lambda: play_game(request, player, name))
         if not replies or replies[-1]["status"] == "ALIVE":
             raise Refusal("play_game returned before the game was over. Does it pass its checks?")
         return replies[-1]
     except Refusal as refusal:
-        print_fault(Fault(f"✗ {refusal}"))
+        student.print_faults(Fault(f"✗ {refusal}"))
     except Fault as fault:
-        print_fault(fault)
+        student.print_faults(fault)
     except NotImplementedError as error:
         advice = str(error) or f"{problem_from(error).function} is not written yet."
-        print_fault(Unwritten(f"○ {advice}"))
+        student.print_faults(Unwritten(f"○ {advice}"))
     except (Exception, Stop) as error:
         cause = failures[0] if failures else problem_from(error)
-        print_fault(Fault(f"✗ The game stopped. {cause}"))
+        student.print_faults(Fault(f"✗ The game stopped. {cause}"))
     return None
 
 

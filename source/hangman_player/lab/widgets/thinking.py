@@ -16,7 +16,7 @@ from hangman_lab.widgets.chart import bar_chart
 from hangman_lab.widgets.frame import Frame, counted, html, row
 from hangman_lab.widgets.keyboard import Keyboard
 
-from .. import sanity
+from .. import shapes
 from ..words import MISSES_ALLOWED, lookup, practice_phrases, tidy_phrase
 
 
@@ -46,7 +46,7 @@ class PhraseFrame(Frame):
         rows = []
         for pattern in dict.fromkeys(board.split()):
             if "_" in pattern:
-                words = sanity.candidates(self.student, pattern, guessed, lookup(pattern))
+                words = shapes.candidates(self.student, pattern, guessed, lookup(pattern))
                 found = chips(words) or '<span class="hm-quiet">no candidates</span>'
                 label = escape(spoken(pattern))
                 term = f'<code role="img" aria-label="{label}">{escape(pattern)}</code>'
@@ -56,7 +56,7 @@ class PhraseFrame(Frame):
 
     def go_to(self, phrase: str, guessed: list[str], news: str = "") -> None:
         """Show this moment of a game. Unless there is other `news`, tell of the last guess."""
-        board, verdict = sanity.board(self.student, phrase, guessed), self.verdict(phrase, guessed)
+        board, verdict = shapes.board(self.student, phrase, guessed), self.verdict(phrase, guessed)
         panel, thought = ("", "") if verdict else self.think(board, guessed)
         self.phrase, self.guessed, self.panel.value = phrase, guessed, panel
         left = _misses_left(phrase, guessed)
@@ -129,8 +129,8 @@ class ThinkingPlayer(PhraseFrame):
 
     def think(self, board: str, guessed: list[str]) -> tuple[str, str]:
         candidates, _ = super().think(board, guessed)
-        scores = sanity.scores(self.student, board, guessed, lookup(board))
-        choice = sanity.guess(self.student, "next_guess", board, guessed, lookup(board))
+        scores = shapes.scores(self.student, board, guessed, lookup(board))
+        choice = shapes.guess(self.student, "next_guess", board, guessed, lookup(board))
         self.choice, score = choice, scores.get(choice, 0.0)
         if max(scores.values(), default=0.0) <= 0:
             return candidates, f"No letter scores above 0. Next it will try “{choice}”."

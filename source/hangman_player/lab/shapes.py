@@ -1,4 +1,4 @@
-"""Call the second assignment's tasks, and stop at a result that can't be right."""
+"""Call the second assignment's tasks, and stop at a result whose shape no game could use."""
 
 from collections.abc import Mapping
 from math import isfinite
@@ -11,12 +11,13 @@ CANDIDATES_SHOWN = 10
 
 def board(student: Student, phrase: str, guessed: list[str]) -> str:
     result = student.call("mask", phrase, guessed)
-    shaped = isinstance(result.value, str) and len(result.value) == len(phrase)
-    result.require(shaped, "A board is a string as long as the phrase.")
-    on_show = set(result.value) - {"_"}
-    expected = {*guessed, " ", "'"}.intersection(phrase)
-    result.require(on_show == expected, "The wrong things are on show. Does mask pass its checks?")
+    shaped = isinstance(result.value, str) and _lengths(result.value) == _lengths(phrase)
+    result.require(shaped, "A board is a string as long as the phrase, with the same spaces.")
     return str(result.value)
+
+
+def _lengths(text: str) -> list[int]:
+    return [len(word) for word in text.split(" ")]
 
 
 def candidates(
