@@ -10,7 +10,7 @@ from typing import Any
 from hangman_lab.checks.file_guard import files_guarded
 from hangman_lab.checks.quiet import passes
 from hangman_lab.home import HOME
-from hangman_lab.notebooks.names import bound_by
+from hangman_lab.notebooks.names import Statement, bound_by
 from hangman_lab.notebooks.program import Program, carried_over, is_missing
 from hangman_lab.notebooks.saved import NotANotebook, SavedNotebook, choose_copies, parse_notebook
 from hangman_lab.notebooks.statements import parse_cell
@@ -50,7 +50,6 @@ def _times_saved() -> dict[Path, float]:
 
 def load(notebooks: Sequence[NotebookOutline], saved: dict[str, SavedNotebook]) -> dict[str, Any]:
     """Run these notebooks as saved, and return their names. No file of the student's changes."""
-    tasks = required_outline().tasks
     missing = {
         task: f"{task} isn't in {notebook.name} as saved. Write it there, and save that notebook."
         if notebook.name in saved
@@ -58,18 +57,23 @@ def load(notebooks: Sequence[NotebookOutline], saved: dict[str, SavedNotebook]) 
         for notebook in notebooks
         for task in notebook.tasks
     }
-    statements = [
-        replace(statement, notebook=notebook.name)
-        for notebook in notebooks
-        if notebook.name in saved
-        for statement in saved[notebook.name].statements(tasks)
-    ]
     with files_guarded(keep_new=True):
         program = Program()
         program.expect(missing)
-        program.run(statements)
+        program.run(_statements(notebooks, saved))
     names = carried_over(program.names)
     return {name: value for name, value in names.items() if not is_stand_in(value)}
+
+
+def _statements(
+    notebooks: Sequence[NotebookOutline], saved: dict[str, SavedNotebook]
+) -> list[Statement]:
+    return [
+        replace(statement, notebook=notebook.name)
+        for notebook in notebooks
+        if notebook.name in saved
+        for statement in saved[notebook.name].statements(required_outline().tasks)
+    ]
 
 
 class _Earlier:
@@ -114,6 +118,11 @@ def refresh(_event: object = None) -> None:
     """Take up any fix that was saved in an earlier notebook."""
     if _current:
         _current.refresh()
+
+
+def loaded_statements() -> list[Statement]:
+    """The statements that `load_earlier` has brought into this notebook."""
+    return _statements(_current.notebooks, saved_copies(_current.last_good)) if _current else []
 
 
 def _after_cell(result: Any) -> None:

@@ -29,6 +29,16 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
+def show_card(body: str, text: str) -> None:
+    """Show HTML in a card with no controls, which a saved notebook keeps. `text` says the same."""
+    card = f'<div class="hm-frame"><style>{_read("style.css")}</style>{body}</div>'
+    display({"text/html": card, "text/plain": text}, raw=True)
+
+
+def _read(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
+
 class _Card(ipywidgets.VBox):  # type: ignore[misc]
     def __repr__(self) -> str:
         return "Run this cell to start the widget."  # What a reopened notebook keeps of it.
@@ -49,10 +59,7 @@ class Frame:
 
     def lay_out(self, controls: list[Any], *parts: Any) -> None:
         """Put the title and `controls` at the top of the card, and `parts` below."""
-        style, script = (
-            Path(__file__).with_name(name).read_text(encoding="utf-8")
-            for name in ("style.css", "frame.js")
-        )
+        style, script = _read("style.css"), _read("frame.js")
         # An HTML widget ignores <script>, but a <style> may have a handler.
         title = html("hm-title")
         title.value = f'<style onload="{escape(script)}">{style}</style><b>{escape(self.title)}</b>'

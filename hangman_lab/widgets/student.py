@@ -125,7 +125,7 @@ class Student:
         function = self.function(task)
         seconds = min(SECONDS, self._ends - self._clock())
         if seconds <= 0:
-            raise TurnTooSlow(f"✗ This turn took too long, and had got as far as {task}.")
+            raise TurnTooSlow(f"✗ This took too long, so we stopped it at {task}.")
         outcome = attempt(function, arguments, seconds=seconds, clock=self._clock)
         if outcome.printed:
             self.printed[task] = self.printed.get(task, "") + outcome.printed

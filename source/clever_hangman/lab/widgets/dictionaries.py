@@ -24,7 +24,7 @@ def read(name: str) -> list[str]:
     return tidied(path.read_text(encoding="utf-8-sig", errors="replace"))
 
 
-def tidied(given: Any) -> list[str]:
+def tidied(given: Any, most: int = MAX_WORDS) -> list[str]:
     """The words of a list or a string, whatever their capitals, spaces and repeats."""
     given = plain(given)
     if isinstance(given, str):
@@ -41,10 +41,8 @@ def tidied(given: Any) -> list[str]:
             )
         if word[1]:
             words[word[1].casefold()] = None
-    if not 1 <= len(words) <= MAX_WORDS:
-        raise _unusable(
-            f"It has {len(words):,} words. Give from 1 to {MAX_WORDS}, as in {EXAMPLE}."
-        )
+    if not 1 <= len(words) <= most:
+        raise _unusable(f"It has {len(words):,} words. Give from 1 to {most:,}, as in {EXAMPLE}.")
     shortest, longest = min(words, key=len), max(words, key=len)
     if len(shortest) != len(longest):
         raise _unusable(

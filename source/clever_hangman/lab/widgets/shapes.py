@@ -49,7 +49,7 @@ def family(result: Returned, value: Any, among: set[str]) -> list[str]:
     result.require(sound and value, "A family should be a list of words, and never empty.")
     if strangers := set(value) - among:
         result.require(False, f"{show(min(strangers))} isn't one of the words that it was given.")
-    return sorted(value)
+    return sorted(set(value))
 
 
 def host_turn(student: Student, host: str, guess: str, now: Position) -> Position:
