@@ -17,10 +17,11 @@ CELLS = [
     ("clever_game()", "kernel", f"{GAME} {SPLIT} clever_turn family_counts"),
     ("family_explorer(['at', 'an'])", "kernel", f"{SPLIT} family_counts largest_family"),
     ("game_tree(['at', 'an', 'to'])", "kernel", f"{SPLIT} largest_family forced_misses"),
+    ("compare_hosts(words=['at', 'an'])", "kernel", "clever_turn"),
     ("candidate_game()", "solved", "mask top_words"),
     ("watch_player()", "solved", "mask top_words phrase_scores next_guess"),
     ("win_rate(my_player)", "solved", "mask my_player"),
-    ("play_own_server(my_player, 'hi')", "solved", "play_game server_reply answer_guess"),
+    ("play_own_server(my_player, 'hi')", "solved", "my_player play_game server_reply answer_guess"),
 ]
 each_cell = pytest.mark.parametrize(("cell", "fixture", "tasks"), CELLS, ids=[c[0] for c in CELLS])
 
@@ -57,7 +58,7 @@ def test_unwritten_tasks_show_nothing_red(request, capsys, cell, fixture, tasks)
     seen = rehearsed(names, cell)
     assert seen.faults and all(fault.startswith("○") for fault in seen.faults)
     shown = "".join(widget.news.value + widget.report.value for widget in seen.widgets)
-    assert not re.search("hm-bad|✗|Traceback", shown + "".join(capsys.readouterr()))
+    assert not re.search('"hm-bad"|✗|Traceback', shown + "".join(capsys.readouterr()))
 
 
 def test_another_blank_is_a_fault(kernel):

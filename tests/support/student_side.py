@@ -3,14 +3,17 @@
 import json
 import linecache
 import re
+import time
 from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 
 import pytest
 
+from hangman_lab.checks.setting import checking
 from tests.support.handouts import write_handout
 from tests.support.jupyter_driver import serving
+from tests.support.widget_driver import outline_of
 
 ROOT = Path(__file__).parents[2]
 _cell_numbers = count()
@@ -34,7 +37,9 @@ class Kernel(dict):
     def run(self, source):
         file = f"<cell {next(_cell_numbers)}>"
         linecache.cache[file] = (0, None, source.splitlines(keepends=True), file)
-        exec(compile(source, file, "exec"), self)
+        code = compile(source, file, "exec")
+        self.setdefault("_ih", []).append(source)  # IPython's list of the cells that have run.
+        exec(code, self)
 
 
 @pytest.fixture
@@ -44,6 +49,14 @@ def kernel(answers):
     for source in answers.values():
         names.run(source)
     return names
+
+
+@pytest.fixture
+def checked(kernel):
+    """The same notebook, in which the lab can run each task's checks, as in a student's folder."""
+    kernel.run("import random")
+    with checking(outline=outline_of("clever_hangman"), clock=time.process_time):
+        yield kernel
 
 
 @pytest.fixture(scope="module")

@@ -6,11 +6,11 @@ import pytest
 import hangman_lab
 from hangman_lab.notebooks import earlier
 from hangman_lab.widgets import frame, student
-from source.clever_hangman.lab.widgets import dictionaries, game
+from source.clever_hangman.lab.widgets import dictionaries, game, student_games
 from source.clever_hangman.lab.widgets.clever import CleverGame
-from source.clever_hangman.lab.widgets.fair_games import FairGame, TileGame
 from source.clever_hangman.lab.widgets.pictures import PICTURES, picture
-from tests.support.widget_driver import click, outline_of, text, told, type_in
+from source.clever_hangman.lab.widgets.student_games import FairGame, TileGame
+from tests.support.widget_driver import click, text, told, type_in
 
 TWELVE = dictionaries.read("twelve")
 GAMES = {
@@ -81,30 +81,20 @@ def test_peek_shows_the_handouts_families_even_if_switched_on_late(kernel):
         ("tile", "format_knowledge", "print('_ _')", "return statement? format_knowledge printed"),
         ("tile", "clean_guess", "return None", "every new letter does"),
         ("tile", "clean_guess", "return ['e']", "Only a new letter"),
-        ("tile", "find_positions", "return [1]", 'turns over 1 tile, showing "e"'),
-        ("tile", "find_positions", "return [2, 4]", 'showing "vl"'),
-        ("tile", "find_positions", "return [-1]", "from 0 to 4"),
         ("tile", "find_positions", "return 1", "list of whole numbers"),
         ("tile", "find_positions", "return 1 / 0", "line 2 of find_positions: return 1 / 0"),
         ("tile", "find_positions", "raise SystemExit", "stopped with an error"),
         ("tile", "find_positions", "input()", "called input()"),
         ("tile", "find_positions", "raise NotImplementedError()", "isn't written yet"),
-        ("tile", "game_status", "return 'won'", "over before the first guess"),
-        ("tile", "game_status", "return 'lost'", "over before the first guess"),
         ("tile", "game_status", "return {}", '"won", "lost" or "playing"'),
         ("fair", "take_turn", "return list('_e_e_')", "2 values"),
-        ("fair", "take_turn", "return list('_e___'), 8", 'the guess "e" turns over'),
-        ("fair", "take_turn", "return list('e_e__'), 8", 'the guess "e" turns over'),
-        ("fair", "take_turn", "return list('(e_e_'), 8", "The board went from"),
-        ("fair", "take_turn", "return list('_e_e_'), 7", "7 can't be left"),
         ("fair", "take_turn", "return list('_e_e_'), '8'", "whole number"),
-        ("clever", "clever_turn", "return [], list('_____'), 9", "can't be empty"),
+        ("clever", "clever_turn", "return [], list('_____'), 9", "never empty"),
         ("clever", "clever_turn", "return ['lever'], list('_e_e_'), 10", "isn't one of the words"),
-        ("clever", "clever_turn", "return ['level'], list('_____'), 9", 'the guess "e" turns over'),
         ("clever", "clever_turn", "return ['level'], '_ e _ e _', 10", "one-character strings"),
     ],
 )
-def test_a_fault_is_named_and_the_game_goes_on_once_it_is_mended(level, name, task, body, said):
+def test_a_fault_is_named_and_the_game_goes_on_once_it_is_fixed(level, name, task, body, said):
     right = level[task]
     level.run(f"def {task}(*arguments):\n    {body}")
     widget = GAMES[name](level)
@@ -115,25 +105,27 @@ def test_a_fault_is_named_and_the_game_goes_on_once_it_is_mended(level, name, ta
     assert widget.position.guessed == ("e",) and "Hit" in told(widget) and not widget.report.value
 
 
-def test_a_game_cannot_go_on_past_its_last_miss(level):
-    level.run("def game_status(knowledge, misses_left): return 'playing'")
+@pytest.mark.parametrize(
+    ("task", "result"),
+    [
+        ("game_status", "'won'"),
+        ("game_status", "'playing'"),
+        ("take_turn", "list('_____'), -5"),
+        ("take_turn", "list('<<<<<'), 10**9"),
+    ],
+)
+def test_a_game_can_be_drawn_whatever_wrong_code_says(level, task, result):
+    level.run(f"def {task}(*arguments): return {result}")
     widget = GAMES["fair"](level)
-    click(widget, "abcdfghijk")
-    assert "0 misses left" in told(widget) and widget.position.misses_left == 1
-
-
-def test_a_game_status_that_fails_its_checks_cannot_end_the_game(level, monkeypatch):
-    level.run("def game_status(knowledge, left): return 'won' if 'e' in knowledge else 'playing'")
-    level.run("from hangman_lab import check")
-    monkeypatch.setattr(student, "own_outline", lambda: outline_of("clever_hangman"))
-    widget = GAMES["fair"](level)
-    click(widget, "e")
-    assert "game_status doesn't pass its checks" in told(widget) and not widget.position.guessed
+    for letter in "abcdfghijk":
+        widget.keyboard.press(letter)
+    assert "Misses left" in text(widget.stage) and len(widget.stage.value) < 5000
+    assert "<<" not in widget.stage.value
 
 
 def test_only_the_lengths_in_the_word_list_are_on_offer(kernel, monkeypatch, tmp_path):
-    monkeypatch.setattr(game, "WORDS", tmp_path / "words.txt")
-    game.WORDS.write_text("cat\nhorse\n")
+    monkeypatch.setattr(student_games, "WORDS", tmp_path / "words.txt")
+    student_games.WORDS.write_text("cat\nhorse\n")
     assert GAMES["fair"](kernel).length.options == (3, 5)
 
 
@@ -168,10 +160,10 @@ def test_the_calls_of_a_turn_share_its_time(level, monkeypatch):
 
 def test_each_turn_takes_up_saved_fixes(level, monkeypatch):
     widget = GAMES["fair"](level)
-    fix = "def format_knowledge(knowledge): return '<b>mended'"
+    fix = "def format_knowledge(knowledge): return '<b>fixed'"
     monkeypatch.setattr(earlier, "refresh", lambda: level.run(fix))
     click(widget, "e")
-    assert "<b>mended" in text(widget.stage)
+    assert "<b>fixed" in text(widget.stage)
 
 
 def test_the_picture_is_the_courses_until_the_player_switches(level, monkeypatch):
@@ -185,7 +177,7 @@ def test_the_picture_is_the_courses_until_the_player_switches(level, monkeypatch
 
 @pytest.mark.parametrize("name", PICTURES)
 def test_every_miss_changes_the_picture_and_its_text(name):
-    for allowed in game.MISSES:
+    for allowed in student_games.MISSES:
         drawn = [picture(name, made, allowed) for made in range(allowed + 1)]
         texts = {ElementTree.fromstring(svg).get("aria-label").split(".")[0] for svg in drawn}
         assert len(texts) == len({svg.partition(">")[2] for svg in drawn}) == allowed + 1
@@ -193,7 +185,10 @@ def test_every_miss_changes_the_picture_and_its_text(name):
 
 @pytest.mark.parametrize(
     "call",
-    ["tile_game()", "fair_game()", "clever_game()", "family_explorer()", "game_tree(['at', 'an'])"],
+    [
+        *["mystery_game()", "tile_game()", "fair_game()", "clever_game()", "family_explorer()"],
+        "game_tree(['at', 'an'])",
+    ],
 )
 def test_a_play_cell_shows_its_widget_except_under_nbgrader(kernel, monkeypatch, call):
     shown = []

@@ -40,7 +40,7 @@ def test_a_typed_phrase_starts_a_game_or_is_refused(solved):
 @pytest.mark.parametrize(
     ("task", "body", "message"),
     [
-        ("mask", "return a[0]", "wrong things are on show"),
+        ("mask", "return '_' * len(a[0])", "with the same spaces"),
         ("top_words", "return {}", "a list of words"),
         ("phrase_scores", "return {'a': float('nan')}", "letters to numbers"),
         ("next_guess", "return 't'", "guessed already"),
@@ -49,7 +49,7 @@ def test_a_typed_phrase_starts_a_game_or_is_refused(solved):
     ],
 )
 @pytest.mark.slow
-def test_a_fault_is_shown_and_the_game_goes_on_after_the_mend(solved, task, body, message):
+def test_a_fault_is_shown_and_the_game_goes_on_after_the_fix(solved, task, body, message):
     widget, right = ThinkingPlayer(solved, "his truth"), solved[task]
     solved.run(f"def {task}(*a):\n    {body}")
     widget.next.click()
