@@ -12,12 +12,15 @@ c.Hangman.misses = None
 c.Hangman.timezone = "UTC"
 # For example {"clever_hangman": "2027-03-01 23:59"}. Without one, Formgrader's date counts.
 c.Hangman.due = {}
-# Taken off the score for each day late, or part of a day.
-c.Hangman.late_percent_per_day = 10
-# A student's own due date, as in {"clever_hangman": {"student id": "2027-03-04 23:59"}}.
+# The percentage taken off the score for each day late, or part of a day, such as 10. Leave it at 0
+# if your LMS takes its own penalty.
+c.Hangman.late_percent_per_day = 0
+# A student's own due date, as in {"clever_hangman": {"id or name": "2027-03-04 23:59"}}.
 c.Hangman.extensions = {}
-# Students who needed attention, and whose score should now stand: {"clever_hangman": ["id"]}.
+# Students who needed attention, and whose score should stand: {"clever_hangman": ["id or name"]}.
 c.Hangman.settled = {}
+# Tests that everyone who handed in earns, as in {"clever_hangman": ["test_start_knowledge"]}.
+c.Hangman.free = {}
 # Of a student's several attempts, which counts: "latest", or "best" after any late penalty.
 c.Hangman.attempts = "latest"
 # The first notebooks of an assignment, with a name, a due date and marks of their own, as in

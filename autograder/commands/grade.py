@@ -10,9 +10,6 @@ from typing import Annotated
 
 import typer
 
-from autograder.commands import skip_nbgraders_server
-from autograder.course.errors import CourseError
-
 
 def grade(
     assignment: Annotated[str, typer.Argument(help="Such as clever_hangman, or a checkpoint.")],
@@ -28,7 +25,10 @@ def grade(
         Path | None,
         typer.Option(metavar="CSV", help="Who works together: a roster with a group_name column."),
     ] = None,
-    student: Annotated[str | None, typer.Option(metavar="ID", help="Grade only this one.")] = None,
+    student: Annotated[
+        str | None,
+        typer.Option(metavar="WHO", help="Grade only this student: any id, or their whole name."),
+    ] = None,
     jobs: Annotated[
         int | None,
         typer.Option(metavar="N", min=1, help="Students at a time.", show_default="one a core"),
@@ -40,61 +40,42 @@ def grade(
     """Grade a class: fill the gradebook, and write the grades, a report and the feedback.
 
     Run it again after a resubmission, or a new test or date. Unchanged work isn't run again.
+    Every attempt is kept, so regrading needs no download.
 
     \b
     Examples:
       hangman grade clever_hangman
       hangman grade clever_hangman download.zip --roster roster.csv
       hangman grade week_1 download.zip --groups pairs.csv
-      hangman grade clever_hangman --student s042 --reveal
+      hangman grade clever_hangman --student "Ada Example" --reveal
     """
-    from autograder.course.fingerprint import course_fingerprint
+    from autograder.course.files import locked
     from autograder.course.folder import open_course
-    from autograder.grade.pool import Workers, usable_cores
-    from autograder.grade.worker import Grader
-    from autograder.lms.systems import read_roster
+    from autograder.grade.workers import Workers, usable_cores
 
     course = open_course(Path.cwd())
     master = course.master(assignment)
-    listed = read_roster(roster, master.name) if roster else None
+    course.settings.check_free_tests(master)
     support = course.support_files(master.name)
-    grader = Grader(course, master, support, course_fingerprint(course, master))
-    handed_in = (submissions or course.folder("submitted")).resolve()
+    secrets = [course.root, (submissions or course.folder("submitted")).resolve()]
+    busy = f"{master.name} is being graded already. Wait for that run."
     with (
         _stopping_plainly(),
-        _alone_in(course.grades_folder(master.name)),
+        locked(course.grades_folder(master.name) / ".lock", if_busy=busy),
         tempfile.TemporaryDirectory(prefix="hangman-", ignore_cleanup_errors=True) as temporary,
-        Workers(
-            grader, jobs or usable_cores(), Path(temporary), [course.root, handed_in]
-        ) as workers,
+        Workers(master, support, jobs or usable_cores(), Path(temporary), secrets) as workers,
     ):
         # These are slow to import. The first workers start meanwhile.
-        skip_nbgraders_server()
-        from autograder.grade.batch import batch_of
-        from autograder.grade.run import grade_class
-        from autograder.gradebook.connection import open_gradebook
-        from autograder.gradebook.directory import read_directory, save_keys
-        from autograder.lms.download import read_download
+        from autograder.grade.run import Request, grade_class
         from autograder.reports.summary import summary
 
         gc.freeze()  # The collector needn't walk through those modules again.
         if gaps := workers.check_the_machine():
             typer.echo(f"Warning: on this system, students' code can {'; '.join(gaps)}.", err=True)
-        with open_gradebook(course) as gradebook:
-            known = read_directory(gradebook)
-            download = read_download(
-                course, master, submissions, Path(temporary), known, {}, listed, groups
-            )
-            met = {person.id: download.directory[person.id] for person in download.people}
-            save_keys(gradebook, met, download.doubles)
-        batch = batch_of(download)
-        if student:
-            batch = batch.only(student)
-            if not batch.submissions:
-                raise CourseError(f"There is no submission from {student!r}. Check the id.")
+        request = Request(submissions, roster, groups, student, reveal)
         with _progress_bar() as on_progress:
-            results = grade_class(workers, batch, not student, reveal, on_progress)
-    text = summary(results, course.folder("feedback"))
+            results = grade_class(course, request, workers, on_progress)
+    text = summary(results, course)
     typer.echo(text if "utf" in sys.stdout.encoding.lower() else text.replace("→", "->"))
 
 
@@ -105,19 +86,6 @@ def _stopping_plainly() -> Iterator[None]:
     except KeyboardInterrupt:
         typer.echo("Stopped. No mark was lost. Run the same command to start again.", err=True)
         raise
-
-
-@contextmanager
-def _alone_in(folder: Path) -> Iterator[None]:
-    """Keep any other grading run out of this assignment."""
-    from filelock import FileLock, Timeout
-
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        with FileLock(folder / ".lock", timeout=0):
-            yield
-    except Timeout:
-        raise CourseError(f"{folder.name} is being graded already. Wait for that run.") from None
 
 
 @contextmanager

@@ -62,7 +62,7 @@ def mark(
         raise CourseError(f"The marks are saved, but the files aren't updated: {error}") from None
     questions = {question.id for question in master.questions}
     waiting = sum(not questions.isdisjoint(s.unmarked) for s in results.standings.values())
-    folder = os.path.relpath(results.folder)
+    folder = os.path.relpath(course.grades_folder(master.name))
     typer.echo(f"The feedback, and the grades and the report in {folder}, are up to date.")
     if waiting:
         typer.echo(f"Students with a written answer still to mark: {waiting}.")

@@ -4,11 +4,15 @@ import errno
 import io
 import os
 import stat
-from collections.abc import Collection, Mapping
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from itertools import takewhile
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from autograder.course.errors import CourseError
+
+_NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP)
 
 
 class Staging:
@@ -72,6 +76,30 @@ def write_whole(path: Path, content: str | bytes) -> None:
     with Staging() as staging:
         staging.write(path, as_bytes(content))
         staging.commit()
+
+
+@contextmanager
+def locked(path: Path, if_busy: str = "") -> Iterator[None]:
+    """Wait until no other process has this lock. With `if_busy`, refuse with that message."""
+    from filelock import FileLock, Timeout
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(path, timeout=0 if if_busy else -1)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise CourseError(if_busy) from None
+    except (OSError, NotImplementedError) as error:
+        if isinstance(error, OSError) and error.errno not in _NO_LOCKS:
+            raise
+        raise CourseError(
+            f"{path} can't be locked, because its disk has no file locks. Some network drives "
+            "have none, and the gradebook isn't safe there. Move the course to a local disk."
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def zipped(

@@ -1,5 +1,7 @@
 """A course folder: its settings, and where nbgrader keeps things in it."""
 
+import os
+import stat
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -9,10 +11,9 @@ from urllib.parse import quote
 
 from traitlets.config.loader import Config, LazyConfigValue, PyFileConfigLoader
 
-from autograder.course.checkpoints import check_checkpoints
 from autograder.course.errors import CourseError
 from autograder.course.master import Master, read_master
-from autograder.course.settings import CONFIG, Settings, read_settings
+from autograder.course.settings import CONFIG, Settings, check_checkpoints, read_settings
 from autograder.course.support import read_support
 
 STEPS = ("source", "release", "solution", "submitted", "autograded", "feedback")
@@ -34,6 +35,16 @@ class Course:
     def db_url(self) -> str:
         path = quote(bytes(self.root / "gradebook.db"), safe="/:\\")  # A bare ? would end it.
         return str(self.layout.get("db_url") or f"sqlite:///{path}")
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether several instructors, in one Unix group, write to the course."""
+        return bool(self.layout.get("groupshared"))
+
+    @property
+    def excluded_students(self) -> set[str]:
+        """Those whom nbgrader is told to leave out, such as staff."""
+        return set(str(self.layout.get("student_id_exclude", "")).split(","))
 
     def folder(self, step: str) -> Path:
         """The folder for one of nbgrader's steps, such as "source", "release" or "feedback"."""
@@ -91,6 +102,8 @@ def open_course(folder: Path) -> Course:
     course = Course(folder / layout.get("root", ""), read_settings(config.Hangman), layout)
     check_checkpoints(course.settings.checkpoints, course.folder("source"))
     _refuse(_unknown_assignments(course))
+    if course.is_shared:  # The group may read and write whatever we make from here on.
+        os.umask(os.umask(0) & ~stat.S_IRWXG)
     return course
 
 
@@ -131,7 +144,7 @@ def _layout_faults(layout: dict[str, Any]) -> Iterator[str]:
 
 def _unknown_assignments(course: Course) -> Iterator[str]:
     settings, assignments = course.settings, course.assignments()
-    for name in sorted({*settings.due, *settings.extensions, *settings.settled}):
+    for name in sorted({*settings.due, *settings.extensions, *settings.settled, *settings.free}):
         if name not in assignments and name not in settings.checkpoints:
             yield f"there is no assignment called {name!r}"
     # An entry for an assignment that was removed does no harm, but a misspelt one loses its data.

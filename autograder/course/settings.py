@@ -1,7 +1,10 @@
 """The `c.Hangman` settings of nbgrader_config.py. What is partial or ambiguous is refused."""
 
+import re
 from collections.abc import Mapping
 from datetime import datetime, timezone
+from difflib import get_close_matches
+from pathlib import Path
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
@@ -15,9 +18,11 @@ from pydantic import (
 )
 
 from autograder.course.errors import CourseError
+from autograder.course.master import Master
 from autograder.course.times import EXAMPLE, read_time
 
 CONFIG = "nbgrader_config.py"
+_FOLDER_NAME = re.compile(r"\w([\w .-]{0,58}\w)?")
 
 
 def _read_date(value: object, info: ValidationInfo) -> datetime:
@@ -59,6 +64,7 @@ class Settings(BaseModel):
     late_percent_per_day: Annotated[float, BeforeValidator(_refuse_truth)] = Field(0, ge=0, le=100)
     extensions: dict[str, dict[str, Date]] = {}
     settled: dict[str, list[str]] = {}
+    free: dict[str, list[str]] = {}
     checkpoints: dict[str, Checkpoint] = {}
     attempts: Literal["latest", "best"] = "latest"
     gradescope_visibility: Literal["visible", "after_due_date", "after_published"] = "visible"
@@ -68,6 +74,23 @@ class Settings(BaseModel):
         """As the gradebook keeps times: in UTC, with no zone. A bare time is the course's own."""
         zoned = moment if moment.tzinfo else moment.replace(tzinfo=self.timezone)
         return zoned.astimezone(timezone.utc).replace(tzinfo=None)
+
+    def free_tests(self, master: Master) -> set[str]:
+        """The tests that everyone earns. Those of an assignment are free in its checkpoints too."""
+        named = {*self.free.get(master.name, []), *self.free.get(master.assignment, [])}
+        return named.intersection(test.id for test in master.tests)
+
+    def check_free_tests(self, master: Master) -> None:
+        tests = [test.id for test in master.tests]
+        for name in self.free.get(master.name, []):
+            if name not in tests:
+                close = [test.id for test in master.tests_of(name)] or get_close_matches(
+                    name, tests
+                )
+                raise CourseError(
+                    f"Fix {CONFIG}: c.Hangman.free names {name!r}, which isn't a test of "
+                    f"{master.name}. Choose from: {', '.join(close or tests)}."
+                )
 
 
 def read_settings(section: Mapping[str, Any]) -> Settings:
@@ -81,6 +104,31 @@ def read_settings(section: Mapping[str, Any]) -> Settings:
         ]
         known = ", ".join(Settings.model_fields)
         raise CourseError(
-            "\n".join([f"Mend {CONFIG}:", *faults])
+            "\n".join([f"Fix {CONFIG}:", *faults])
             + f'\nThe settings are {known}. Dates look like "{EXAMPLE}".'
         ) from None
+
+
+def check_checkpoints(checkpoints: Mapping[str, Checkpoint], source: Path) -> None:
+    """Refuse a checkpoint whose name, assignment or last notebook is wrong."""
+    notebooks: dict[str, list[str]] = {}
+    for path in sorted(source.glob("*/*.ipynb")):
+        notebooks.setdefault(path.parent.name, []).append(path.stem)
+    taken = {name.casefold() for name in notebooks}  # Some disks ignore case.
+    for name, checkpoint in checkpoints.items():
+        fault = f"Fix {CONFIG}: the checkpoint {name!r}"
+        if not _FOLDER_NAME.fullmatch(name):
+            raise CourseError(f"{fault} needs a short name of letters, digits and _, as in week_1.")
+        if name.casefold() in taken:
+            raise CourseError(f"{fault} needs a name that no assignment or checkpoint has.")
+        taken.add(name.casefold())
+        if checkpoint.of not in notebooks:
+            raise CourseError(
+                f"{fault} is of {checkpoint.of!r}, which isn't an assignment. "
+                f"This course has: {', '.join(notebooks)}."
+            )
+        if checkpoint.through.removesuffix(".ipynb") not in notebooks[checkpoint.of]:
+            raise CourseError(
+                f"{fault} goes through {checkpoint.through!r}, which isn't a notebook. "
+                f"{checkpoint.of} has: {', '.join(notebooks[checkpoint.of])}."
+            )

@@ -20,7 +20,7 @@ PLACEHOLDER = re.compile(r"^[ \t]*# YOUR CODE HERE[ \t]*\n", re.M)
 def export(course: Course, master: Master, out: Path) -> str:
     if out.is_file():
         raise CourseError(f"{out} is a file. Name a folder with --out, for a .py for each student.")
-    standings, _ = read_class(course, master)
+    standings = read_class(course, master).standings
     handout = [
         cell.source
         for notebook in master.notebooks
@@ -29,7 +29,7 @@ def export(course: Course, master: Master, out: Path) -> str:
     ]
     written, empty = 0, []
     for student, standing in standings.items():
-        if result := standing.record.result:
+        if result := standing.result:
             code = own_code([result.answers.get(task, "") for task in master.tasks], handout)
             if code:
                 write_whole(out / f"{student}.py", code)

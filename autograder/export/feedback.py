@@ -15,8 +15,9 @@ from autograder.export.destination import check_is_file
 from autograder.export.marks import listing, read_class
 from autograder.lms.base import FeedbackZip, Recipient, for_a_file_name
 from autograder.lms.systems import SYSTEMS, last_roster
+from autograder.model.attempts import group_author
 from autograder.model.standing import Standing
-from autograder.reports.feedback_files import page_path
+from autograder.reports.feedback import page_path
 from autograder.reports.summary import printable
 from autograder.roster.identity import ANONYMOUS, FOLDER, LMS, Identity
 from autograder.roster.roster import Roster
@@ -35,7 +36,8 @@ NO_IDS = (
 
 def export(course: Course, master: Master, out: Path) -> str:
     _check_may_write(out)
-    standings, directory = read_class(course, master)
+    results = read_class(course, master)
+    standings, directory = dict(results.standings), results.directory
     recipients = [
         _recipient(standing, directory[student])
         for student, standing in standings.items()
@@ -43,7 +45,7 @@ def export(course: Course, master: Master, out: Path) -> str:
     ]
     packed = _addressed(recipients, last_roster(course, master.name), master.name)
     pages = {
-        name: _wrapped(page_path(course, master, standings[student].record).read_bytes(), name)
+        name: _wrapped(page_path(course, master, standings[student]).read_bytes(), name)
         for student, name in packed.names.items()
     }
     write_whole(out, zipped(pages, comment=SIGNATURE))
@@ -59,16 +61,12 @@ def export(course: Course, master: Master, out: Path) -> str:
 
 
 def _recipient(standing: Standing, who: Identity) -> Recipient:
-    record, attempt = standing.record, standing.record.attempt
-    by_group = bool(attempt and attempt.group and not attempt.group.author)
-    own = (
-        record.origin
-        if not (attempt and attempt.group) or attempt.group.author == record.student
-        else None
-    )
-    kept = bool(attempt and attempt.work)
+    from_lms = [each for each in standing.hand_ins if each.origin]
+    by_group = bool(from_lms) and from_lms[-1].author == group_author(standing.group)
+    kept = bool(standing.attempt and standing.attempt.is_kept)
+    origins = standing.own_origin, standing.origin
     return Recipient(
-        record.student, who, standing.score, record.group, own, record.origin, by_group, kept
+        standing.student, who, standing.score, standing.group, *origins, by_group, kept
     )
 
 

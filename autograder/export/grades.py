@@ -15,12 +15,13 @@ from autograder.lms.base import GradeColumn, plain_columns
 from autograder.lms.systems import last_roster, read_roster, system_of
 from autograder.reports.pages import number
 from autograder.reports.summary import printable
-from autograder.roster.enrolment import HOW_TO_LINK
+from autograder.roster.enrolment import HOW_TO_LINK, NEW_TERM
 from autograder.roster.identity import squeezed, words
 from autograder.roster.roster import Roster, RosterEntry
 
 PLAIN_TITLES = ("grade", "score", "mark", "points")
 EXCUSED = {"ex", "excused", "exempt"}
+EARLIER_TERM = "Left blank, as the mark is from another class, perhaps last year's"
 BLANK = {
     "needs_manual": "Left blank, with an answer to mark (needs_manual)",
     "needs_attention": "Left blank, as something couldn't be graded (needs_attention)",
@@ -38,8 +39,10 @@ def export(
     chosen = find_column(template, master, others, column)
     most, mark = _points_of(chosen), _decimal_mark(template, chosen)
     scale = most / master.max_score if most and master.max_score else 1
-    standings, directory = read_class(course, master)
+    results = read_class(course, master)
+    standings, directory = dict(results.standings), results.directory
     ids, ambiguous = template.students_in(directory)
+    earlier = results.from_earlier_term(set(ids.values()), len(template.entries))
     system = system_of(template)
     values: dict[int, str] = {}
     named: dict[str, list[str]] = defaultdict(list)  # Students, under what is to be said of them.
@@ -47,8 +50,11 @@ def export(
     for entry in template.entries:
         standing = standings.pop(ids[entry]) if entry in ids else None
         before = entry.rows[0][chosen.place]
-        who = standing.record.student if standing else f"line {entry.rows[0].line}"
+        who = standing.student if standing else f"line {entry.rows[0].line}"
         who = f"{entry.name} ({who})" if entry.name else who
+        if standing and standing.student in earlier:
+            named[EARLIER_TERM].append(f"{who}: {number(standing.score)}")
+            continue
         if not standing or standing.status != "graded":
             status = "ambiguous" if entry in ambiguous else "unknown"
             kept = f", which keeps its {before!r}" if before.strip("-") else ""
@@ -75,6 +81,7 @@ def export(
         _scaling(master.max_score, most),
         *template.warnings,
         *listing(named),
+        *(["", NEW_TERM] if earlier else []),
     ]
     return printable([*lines, "", HOW_TO_LINK] if rowless else lines)
 

@@ -3,17 +3,12 @@
 from autograder.course.folder import Course
 from autograder.course.master import Master
 from autograder.grade.publish import publish
-from autograder.gradebook.connection import open_gradebook
-from autograder.gradebook.directory import read_directory
-from autograder.model.standing import Standing
-from autograder.roster.identity import Identity
+from autograder.gradebook.results import ClassResults
 
 
-def read_class(course: Course, master: Master) -> tuple[dict[str, Standing], dict[str, Identity]]:
-    """Each student's standing and ids. grades.csv and the feedback are made to agree with them."""
-    standings = publish(course, master).standings
-    with open_gradebook(course) as gradebook:
-        return standings, read_directory(gradebook)
+def read_class(course: Course, master: Master) -> ClassResults:
+    """For an export. grades.csv and the feedback are made to agree with it."""
+    return publish(course, master, only_if_current=True)
 
 
 def listing(named: dict[str, list[str]]) -> list[str]:

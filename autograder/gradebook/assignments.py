@@ -1,4 +1,7 @@
-"""Bring the gradebook's notebooks and cells into line with the master, also after grading."""
+"""Bring the gradebook's notebooks and cells into line with the master, also after grading.
+
+This imports nbgrader, which is slow. `rows.has_todays_cells` tells whether it is needed.
+"""
 
 import json
 from typing import Any
@@ -7,46 +10,21 @@ from nbgrader import api, utils
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
+from autograder.course.copies import blank_with_hidden_tests
 from autograder.course.errors import CourseError
 from autograder.course.master import Master, MasterNotebook
-from autograder.gradebook.connection import retry_while_locked
+from autograder.gradebook.connection import Gradebook
 
 
-@retry_while_locked
-def has_todays_cells(gradebook: Any, master: Master) -> bool:
-    """Whether the gradebook has the master's notebooks, answers and points, and no others."""
-    wanted = {
-        notebook.name: (
-            {
-                cell.grade_id: float(marks.get("points", 0))
-                for cell, marks in _marked_cells(notebook)
-                if marks.get("grade") or marks.get("task")
-            },
-            {cell.grade_id for cell, marks in _marked_cells(notebook) if marks.get("solution")},
-        )
-        for notebook in master.notebooks
-    }
-    with Session(gradebook.engine) as session:
-        assignment = session.scalar(select(api.Assignment).filter_by(name=master.name))
-        return assignment is not None and wanted == {
-            notebook.name: (
-                {cell.name: cell.max_score for cell in notebook.grade_cells + notebook.task_cells},
-                {cell.name for cell in notebook.solution_cells},
-            )
-            for notebook in assignment.notebooks
-        }
-
-
-def _marked_cells(notebook: MasterNotebook) -> list[tuple[Any, dict[str, Any]]]:
-    return [(cell, notebook.marks(index)) for index, cell in enumerate(notebook.cells)]
-
-
-@retry_while_locked
-def save_assignment(gradebook: Any, master: Master) -> None:
-    with Session(gradebook.engine) as session, session.begin():
+def save_assignment(gradebook: Gradebook, master: Master) -> None:
+    course_id = gradebook.course.course_id
+    cells = {notebook.name: _cells_of(notebook) for notebook in master.notebooks}
+    with gradebook.writing() as db, Session(db) as session:
+        if not session.get(api.Course, course_id):
+            session.add(api.Course(id=course_id))
         assignment = session.scalar(select(api.Assignment).filter_by(name=master.name))
         if not assignment:
-            assignment = api.Assignment(master.name, course_id=gradebook.course_id)
+            assignment = api.Assignment(master.name, course_id=course_id)
             session.add(assignment)
         stored = {notebook.name: notebook for notebook in assignment.notebooks}
         for notebook in master.notebooks:
@@ -54,17 +32,16 @@ def save_assignment(gradebook: Any, master: Master) -> None:
             session.add(row)
             row.assignment = assignment
             row.kernelspec = json.dumps(notebook.document["metadata"].get("kernelspec", {}))
-            _save_cells(session, row, _cells_of(notebook))
+            _save_cells(session, row, cells[notebook.name])
         for row in stored.values():
             _save_cells(session, row, {})
             session.execute(delete(api.SubmittedNotebook).filter_by(notebook_id=row.id))
             session.delete(row)
+        session.flush()
 
 
 def _cells_of(notebook: MasterNotebook) -> dict[tuple[type, str], dict[str, Any]]:
     """The rows that nbgrader's own release would save, by class and name."""
-    from autograder.course.copies import blank_with_hidden_tests  # It is slow to import.
-
     rows: dict[tuple[type, str], dict[str, Any]] = {}
     for cell in blank_with_hidden_tests(notebook).cells:
         marks = cell.metadata.get("nbgrader", {})

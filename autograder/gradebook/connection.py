@@ -1,85 +1,143 @@
-"""Open the gradebook, and wait for it when something else has it locked."""
+"""Open the gradebook, and wait for it when something else has it locked.
 
+nbgrader takes seconds to import, so we do that only to make a new gradebook or change its cells.
+"""
+
+import stat
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import wraps
-from typing import Any, ParamSpec, TypeVar
-from unittest.mock import patch
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
-from nbgrader.api import Gradebook
-from nbgrader.dbutil import ALEMBIC_DIR
-from sqlalchemy import make_url
+from sqlalchemy import URL, Connection, Engine, create_engine, inspect, make_url, select, text
 from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
 
 from autograder.course.errors import CourseError
 from autograder.course.folder import Course
 from autograder.course.settings import CONFIG
+from autograder.gradebook.tables import COURSES, OURS
 
-P = ParamSpec("P")
-T = TypeVar("T")
 LOCKED_TRIES = 60  # SQLite itself waits five seconds at each.
 
 
-def retry_while_locked(action: Callable[P, T]) -> Callable[P, T]:
-    """Try a whole transaction again while the database is locked."""
+class GradebookError(CourseError):
+    """The database can't be used just now. Nothing in it has changed."""
 
-    @wraps(action)
-    def retrying(*arguments: P.args, **keywords: P.kwargs) -> T:
-        for tries in range(LOCKED_TRIES):
-            try:
-                return action(*arguments, **keywords)
-            except OperationalError as error:
-                if "locked" not in str(error.orig):
-                    raise
-                if not tries:
-                    print("The gradebook is locked. Waiting for it...", file=sys.stderr)
-        raise CourseError("The gradebook stays locked. Close what has it open, and run this again.")
 
-    return retrying
+class Gradebook:
+    def __init__(self, course: Course) -> None:
+        self.course = course
+        try:
+            url = make_url(course.db_url)
+            self.file = _file_of(url)
+            self.engine: Engine = create_engine(url, pool_pre_ping=not self.file)
+        except (ArgumentError, ImportError, ValueError) as error:
+            raise CourseError(
+                f"Fix {CONFIG}: c.CourseDirectory.db_url must be a database's URL, such as "
+                f'"sqlite:///gradebook.db" ({error}).'
+            ) from None
+
+    def exists(self) -> bool:
+        if self.file and not self.file.exists():
+            return False
+        with self.reading() as db:
+            return bool(inspect(db).get_table_names())
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        """A transaction that sees the gradebook at one moment."""
+        with self._explained(), self.engine.connect() as db:
+            if self.file:
+                _begin(db, "BEGIN", "SELECT 1 FROM sqlite_master LIMIT 1")
+            yield db
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        """A transaction that is saved whole or not at all. Our other writers wait for it."""
+        with self._explained(), self.engine.begin() as db:
+            if self.file:
+                _begin(db, "BEGIN IMMEDIATE")
+            OURS.create_all(db)
+            if not self.file:
+                db.execute(select(COURSES).with_for_update())
+            yield db
+
+    def create(self) -> None:
+        """As nbgrader would, but without the `alembic` program, which may not be on PATH."""
+        from alembic.script import ScriptDirectory
+        from nbgrader.api import Base
+        from nbgrader.dbutil import ALEMBIC_DIR
+
+        version = {"version": ScriptDirectory(ALEMBIC_DIR).get_current_head()}
+        with self._explained(), self.engine.begin() as db:
+            if self.file:
+                _begin(db, "BEGIN IMMEDIATE")
+            if not inspect(db).get_table_names():
+                Base.metadata.create_all(db)
+                db.execute(text("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL)"))
+                db.execute(text("INSERT INTO alembic_version VALUES (:version)"), version)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except DatabaseError as error:
+            cause, name = str(error.orig), f" {self.file}" if self.file else ""
+            raise GradebookError(
+                f"The gradebook{name} can't be used: {cause}. {_advice(cause)}"
+            ) from None
 
 
 @contextmanager
-def open_gradebook(course: Course) -> Iterator[Any]:
+def open_gradebook(course: Course, may_create: bool = True) -> Iterator[Gradebook]:
+    gradebook = Gradebook(course)
     try:
-        with _connect(course) as gradebook:
-            yield gradebook
-    except DatabaseError as error:
-        raise CourseError(
-            f"The gradebook can't be used: {error.orig}. {_advice(str(error.orig))}"
-        ) from None
+        if may_create and not gradebook.exists():
+            gradebook.create()
+        if may_create and gradebook.file and course.is_shared:
+            with suppress(PermissionError):  # SQLite ignores the umask. Only the owner can do this.
+                gradebook.file.chmod(gradebook.file.stat().st_mode | stat.S_IRGRP | stat.S_IWGRP)
+        yield gradebook
+    finally:
+        gradebook.engine.dispose()
 
 
-@retry_while_locked
-def _connect(course: Course) -> Any:
-    try:
-        url = make_url(course.db_url)
-        if url.get_backend_name() == "sqlite" and url.database in (None, "", ":memory:"):
-            raise ArgumentError("it names no file")
-        # To stamp a new gradebook, nbgrader runs the `alembic` program, which may not be on PATH.
-        with patch("nbgrader.api.get_alembic_version", _schema_version):
-            return Gradebook(url, course.course_id)
-    except (ArgumentError, ImportError, ValueError) as error:
-        raise CourseError(
-            f"Mend {CONFIG}: c.CourseDirectory.db_url must be a database's URL, such as "
-            f'"sqlite:///gradebook.db" ({error}).'
-        ) from None
+def _file_of(url: URL) -> Path | None:
+    if url.get_backend_name() != "sqlite":
+        return None
+    if not url.database or url.database == ":memory:":
+        raise ArgumentError("it names no file")
+    return Path(url.database)
 
 
-def _schema_version() -> str | None:
-    from alembic.script import ScriptDirectory
-
-    return ScriptDirectory(ALEMBIC_DIR).get_current_head()
+def _begin(db: Connection, *statements: str) -> None:
+    """Start a transaction in SQLite, and wait until the last statement gets its lock."""
+    for statement in statements[:-1]:
+        db.exec_driver_sql(statement)
+    for tries in range(LOCKED_TRIES):
+        try:
+            db.exec_driver_sql(statements[-1]).close()
+            return
+        except OperationalError as error:
+            if "locked" not in str(error.orig) or tries == LOCKED_TRIES - 1:
+                raise
+            if not tries:
+                print("The gradebook is locked. Waiting for it...", file=sys.stderr)
 
 
 def _advice(cause: str) -> str:
+    again = "and run this again. No mark was lost."
+    if "locked" in cause:
+        return f"Close what has it open, {again}"
     if "full" in cause:
-        return "Free some space on the course's disk, and run this again. No mark was lost."
-    if any(words in cause for words in ("I/O error", "readonly", "unable to open")):
+        return f"Free some space on the course's disk, {again}"
+    if "readonly" in cause or "unable to open" in cause:
         return (
-            "Free some space on its disk, or make it and its folder writable, and run this again. "
-            "No mark was lost."
+            f"Make it and its folder writable, {again} If instructors share this course, "
+            f"set c.CourseDirectory.groupshared = True in {CONFIG}."
         )
+    if "I/O error" in cause:
+        return f"Check that its disk has free space and allows file locks, {again}"
     if "no such" in cause:
         return "If it comes from an older nbgrader, run `nbgrader db upgrade`."
     if "malformed" in cause or "not a database" in cause:

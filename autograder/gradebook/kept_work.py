@@ -1,12 +1,18 @@
 """The files of each attempt, kept in a zip so that it can be run again without its download."""
 
+import hashlib
 import io
 import json
 import zipfile
 import zlib
+from datetime import timezone
 from pathlib import Path
 
-from autograder.submission.contents import Contents, File
+from autograder.course.files import Staging
+from autograder.course.folder import Course
+from autograder.model.attempts import Attempt, group_author
+from autograder.model.hand_ins import EXCHANGE_FILES, SECRET_FILE, HandIn
+from autograder.submission.contents import Contents, File, read_contents
 
 FOLDER = "attempts"
 LISTING = ".attempt-1.json"  # The zip's first entry. The number is the format's.
@@ -15,6 +21,56 @@ MAX_NAME = 500
 
 def kept_path(grades: Path, work: str) -> Path:
     return grades / FOLDER / f"{work[:16]}.zip"
+
+
+def keep(hand_in: HandIn, course: Course, grades: Path, staging: Staging) -> Attempt:
+    """The hand-in as an attempt. Its zip is written, unless that work is kept already."""
+    contents = _read(hand_in)
+    files = [file for file in contents.files if file.name not in EXCHANGE_FILES]
+    work = Contents(files, contents.refused)
+    digest = work.digest
+    if (path := kept_path(grades, digest)) not in staging.written and not _is_whole(path):
+        staging.write(path, pack(work))
+    hashes = sorted(hashlib.sha256(file.content).digest() for file in files)
+    top = {file.path: file.content for file in contents.files if "/" not in file.path}
+    secret = top.get(SECRET_FILE, b"")[:1000].decode("ascii", "ignore")
+    in_submitted = all(path.is_relative_to(course.folder("submitted")) for path in hand_in.paths)
+    return Attempt(
+        author=hand_in.student or group_author(hand_in.group),
+        work=digest,
+        content=hashlib.sha256(b"".join(hashes)).hexdigest()[:16] if files else digest,
+        timestamp=hand_in.timestamp,
+        flagged_late=hand_in.flagged_late,
+        upload=hand_in.upload,
+        origin=hand_in.origin,
+        notes=hand_in.notes,
+        attention=hand_in.attention,
+        secret=secret,
+        notebooks=tuple(name[:-6] for name in top if secret and name.endswith(".ipynb")),
+        place=_place(hand_in, course),
+        saved_at=max((file.saved_at for file in files), default=0) if in_submitted else 0,
+    )
+
+
+def _read(hand_in: HandIn) -> Contents:
+    try:
+        return read_contents(hand_in.paths)
+    except (OSError, MemoryError):
+        raise
+    except Exception as error:  # The rest of the class must still be graded.
+        return Contents(refused=[f"The files couldn't be read ({type(error).__name__})."])
+
+
+def _is_whole(path: Path) -> bool:
+    """A zip that was cut short has lost its index, which is at the end."""
+    return zipfile.is_zipfile(path)
+
+
+def _place(hand_in: HandIn, course: Course) -> str:
+    if not hand_in.origin:
+        return "".join(str(path).removeprefix(str(course.root)) for path in hand_in.paths[:1])
+    time = hand_in.timestamp and hand_in.timestamp.replace(tzinfo=timezone.utc)
+    return f"{hand_in.upload} {time and time.astimezone(course.settings.timezone).ctime()}"
 
 
 def pack(contents: Contents) -> bytes:

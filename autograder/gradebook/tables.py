@@ -1,54 +1,75 @@
-"""nbgrader's tables, and the ids that one assignment has in them."""
+"""The gradebook's tables: ours, and the columns of nbgrader's that we use."""
 
-from dataclasses import dataclass
-from datetime import datetime
-from typing import Any
+from sqlalchemy import (
+    Boolean,
+    Column,
+    DateTime,
+    Float,
+    Index,
+    Integer,
+    Interval,
+    MetaData,
+    String,
+    Table,
+    TableClause,
+    Text,
+    column,
+    table,
+)
+from sqlalchemy.types import TypeEngine
 
-from nbgrader import api
-from sqlalchemy import Connection, select
-
-from autograder.course.errors import CourseError
-from autograder.gradebook.connection import retry_while_locked
-
-_TABLES = api.Base.metadata.tables
-STUDENTS, SUBMISSIONS = _TABLES["student"], _TABLES["submitted_assignment"]
-NOTEBOOKS, GRADES, COMMENTS = _TABLES["submitted_notebook"], _TABLES["grade"], _TABLES["comment"]
-ASSIGNMENTS = _TABLES["assignment"]
-
-
-@dataclass(frozen=True)
-class AssignmentIds:
-    id: str
-    due: datetime | None
-    notebooks: dict[str, str]  # By name.
-    # By a cell's name: its notebook's id, and its own.
-    graded: dict[str, tuple[str, str]]
-    commented: dict[str, tuple[str, str]]
-
-
-def read_ids(db: Connection, name: str) -> AssignmentIds:
-    if not (found := db.execute(select(ASSIGNMENTS).filter_by(name=name)).first()):
-        raise api.MissingEntry(name)
-    notebook, cell = _TABLES["notebook"], _TABLES["base_cell"]
-    named = select(notebook.c.name, notebook.c.id).filter_by(assignment_id=found.id)
-    notebooks: dict[str, str] = {row.name: row.id for row in db.execute(named)}
-    cells: Any = db.execute(select(cell).where(cell.c.notebook_id.in_(notebooks.values()))).all()
-
-    def of_kind(kind: str) -> dict[str, tuple[str, str]]:
-        return {c.name: (c.notebook_id, c.id) for c in cells if c.type in (kind, "TaskCell")}
-
-    return AssignmentIds(
-        found.id, found.duedate, notebooks, of_kind("GradeCell"), of_kind("SolutionCell")
-    )
-
-
-@retry_while_locked
-def has_submissions(gradebook: Any, assignment: str) -> bool:
-    joined = select(SUBMISSIONS.c.id).join(ASSIGNMENTS).where(ASSIGNMENTS.c.name == assignment)
-    with gradebook.engine.connect() as db:
-        return db.scalar(joined.limit(1)) is not None
+# The number in each name is the version of its format.
+OURS = MetaData()
+FACTS = Table(
+    "hangman_fact_1",
+    OURS,
+    Column("number", Integer(), primary_key=True),  # A changed fact gets a new, higher number.
+    Column("source", String(128), nullable=False),  # The assignment's folder in source/.
+    Column("assignment_id", String(32), nullable=False),  # nbgrader's: perhaps a checkpoint.
+    Column("kind", String(16), nullable=False),
+    Column("name", Text(), nullable=False),
+    Column("content", Text().with_variant(Text(2**31 - 1), "mysql", "mariadb"), nullable=False),
+    Index("hangman_fact_1_by_source", "source", "assignment_id", "kind"),
+    sqlite_autoincrement=True,
+)
+KEYS = Table(
+    "hangman_student_key_1",
+    OURS,
+    Column("student_id", String(128), nullable=False),
+    Column("kind", Text(), nullable=False),
+    Column("value", Text(), nullable=False),
+)
 
 
-def require_submissions(gradebook: Any, assignment: str) -> None:
-    if not has_submissions(gradebook, assignment):
-        raise CourseError(f"Nothing is graded yet. First run: hangman grade {assignment}")
+def _table(name: str, texts: str, **others: type[TypeEngine]) -> TableClause:  # type: ignore[type-arg]
+    typed = (column(each, kind) for each, kind in others.items())
+    return table(name, *(column(each, Text) for each in texts.split()), *typed)
+
+
+COURSES = _table("course", "id")
+STUDENTS = _table("student", "id first_name last_name email lms_user_id")
+ASSIGNMENTS = _table("assignment", "id name course_id", duedate=DateTime)
+NOTEBOOKS = _table("notebook", "id name assignment_id")
+CELLS = _table("base_cell", "id name notebook_id type")
+GRADE_CELLS = _table("grade_cells", "id", max_score=Float)
+TASK_CELLS = _table("task_cells", "id", max_score=Float)
+SUBMISSIONS = _table(
+    "submitted_assignment", "id assignment_id student_id", timestamp=DateTime, extension=Interval
+)
+# In this one, `assignment_id` is a submission's.
+SUBMITTED_NOTEBOOKS = _table(
+    "submitted_notebook",
+    "id assignment_id notebook_id",
+    late_submission_penalty=Float,
+    flagged=Boolean,
+)
+# In these two, `notebook_id` is a submitted notebook's.
+GRADES = _table(
+    "grade",
+    "id notebook_id cell_id",
+    auto_score=Float,
+    manual_score=Float,
+    extra_credit=Float,
+    needs_manual_grade=Boolean,
+)
+COMMENTS = _table("comment", "id notebook_id cell_id manual_comment")

@@ -9,7 +9,6 @@ import sys
 import threading
 from pathlib import Path
 
-from autograder.commands import skip_nbgraders_server
 from autograder.course.errors import CourseError
 from autograder.course.folder import open_course
 
@@ -53,7 +52,6 @@ class Publisher:
 def main(folder: str, assignment: str) -> None:
     if sys.platform != "win32":
         os.nice(10)  # The markers come first.
-    skip_nbgraders_server()
     from autograder.grade.publish import publish
 
     try:

@@ -1,15 +1,55 @@
-"""Keep a student's attempts in the order in which they were handed in, and choose which counts.
+"""What was handed in, and in which order.
 
-An attempt is known by its content, so the order in which downloads are graded doesn't matter.
+An attempt belongs to whoever made it. None is ever dropped, and their order is worked out from
+their times, so the order in which downloads are graded doesn't matter.
 """
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 
-from autograder.course.master import Master
-from autograder.course.settings import Settings
-from autograder.model.lateness import days_late, share_lost
-from autograder.model.record import Attempt, Record
+from autograder.model.hand_ins import Origin
+
+CODE_LENGTH = 8
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One hand-in. The gradebook stores it, so a new field needs a default."""
+
+    author: str  # A student's id, or `group_author(name)`.
+    work: str  # The digest of its files and their names. It names the kept zip and the result.
+    content: str  # The digest of its files alone, which partners' copies share.
+    is_kept: bool = True  # Release 1 kept no files.
+    timestamp: datetime | None = None  # In UTC.
+    flagged_late: bool = False  # An LMS says that it is late, but not by how much.
+    upload: int = 0  # Canvas gives no time, but a later attempt has a higher number.
+    origin: Origin | None = None
+    notes: tuple[str, ...] = ()
+    attention: tuple[str, ...] = ()
+    # nbgrader's exchange finds feedback by this secret, and by the names of the notebooks.
+    secret: str = ""
+    notebooks: tuple[str, ...] = ()
+    # Its folder, or its time as an LMS wrote it. If the same work comes from the same place with
+    # another time, then the instructor has corrected timestamp.txt or the time zone.
+    place: str = ""
+    saved_at: float = 0  # When its newest file was saved, if it lies in submitted/.
+    # The numbers of the grading runs that first and last came across it.
+    first_run: int = 0
+    last_run: int = 0
+    # By question: the digest of each answer that a run has read in it. A new kit or master may
+    # read the same files differently, and the mark on the old reading must still be found.
+    answers: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+    @property
+    def code(self) -> str:
+        """A short name for it, for `c.Hangman.settled`."""
+        return self.work[:CODE_LENGTH]
+
+
+def group_author(name: str) -> str:
+    """The author of work that came under a group's name. No student's id has a slash."""
+    return f"/{name}"
 
 
 def is_newer(attempt: Attempt, other: Attempt) -> bool:
@@ -19,74 +59,77 @@ def is_newer(attempt: Attempt, other: Attempt) -> bool:
     return attempt.upload > other.upload > 0
 
 
-def with_attempt(attempts: Sequence[Attempt], new: Attempt, in_place: bool) -> tuple[Attempt, ...]:
-    """Add `new`, unless it is known. Unknown work that nothing dates is taken as the newest.
-
-    `in_place` says that it lies in submitted/, where files that were saved afresh are a new
-    hand-in even if they repeat an old one.
-    """
-    if new.fault:  # What we once found in this work is better than nothing.
-        known = (each.result for each in attempts if each.work in (new.work, ""))
-        new = replace(new, result=next(known, new.result))
-    kept = [
-        replace(each, result=new.result, fault=new.fault) if each.work == new.work else each
-        for each in attempts
-    ]
-    if kept and _restates(new, kept):
-        while kept and _restates(new, kept):
-            new = _completed(new, kept.pop())
-        return (*kept, new)
-    if same := [each for each in kept if each.work == new.work]:
-        saved_afresh = in_place and new.saved_at > max(each.saved_at for each in same)
-        if not is_newer(new, kept[-1]) and (not saved_afresh or is_newer(kept[-1], new)):
-            return tuple(kept)
-    place = next((i for i, each in enumerate(kept) if is_newer(each, new)), len(kept))
-    return (*kept[:place], new, *kept[place:])
+def with_attempt(attempts: Sequence[Attempt], new: Attempt) -> tuple[Attempt, ...]:
+    """One author's attempts with `new` added, or brought up to date if it is one of them."""
+    for index, old in reversed(list(enumerate(attempts))):
+        if _is_same_hand_in(new, old, is_last=index == len(attempts) - 1):
+            return (*attempts[:index], _completed(new, old), *attempts[index + 1 :])
+    return (*attempts, new)
 
 
-def _restates(new: Attempt, kept: Sequence[Attempt]) -> bool:
-    """Whether `new` is the latest attempt once more, perhaps with its time corrected."""
-    if kept[-1].work not in (new.work, "") or is_newer(new, kept[-1]):
+def _is_same_hand_in(new: Attempt, old: Attempt, is_last: bool) -> bool:
+    if old.is_kept and old.work != new.work:
         return False
-    return not any(is_newer(each, new) for each in kept if each.work != new.work)
+    is_saved_again = new.saved_at > old.saved_at > 0
+    if is_newer(new, old) or is_newer(old, new):  # Only a corrected time makes them the same.
+        same_place = (old.place, old.secret) == (new.place, new.secret)
+        return same_place and not is_saved_again and (is_last or bool(new.origin))
+    # A student who saves an old version again in submitted/ has gone back to it.
+    return is_last or bool(new.timestamp) or not is_saved_again
 
 
 def _completed(new: Attempt, old: Attempt) -> Attempt:
     """A download may lack the time, and a folder lacks the LMS's ids."""
+    time_was_removed = not old.is_kept or (new.place == old.place and not new.origin)
     return replace(
         new,
-        timestamp=new.timestamp or (old.timestamp if new.origin and old.work else None),
+        timestamp=new.timestamp or (None if time_was_removed else old.timestamp),
+        flagged_late=new.flagged_late if new.origin else old.flagged_late,
         upload=new.upload or old.upload,
         origin=new.origin or old.origin,
+        saved_at=new.saved_at or old.saved_at,
+        first_run=old.first_run,
+        answers=old.answers,
     )
 
 
-def contenders(attempts: Sequence[Attempt], settings: Settings) -> Sequence[Attempt]:
-    """Those that may count."""
-    return attempts if settings.attempts == "best" else attempts[-1:]
+def in_order(attempts: Iterable[Attempt]) -> list[Attempt]:
+    """The oldest first. Where nothing proves which is newer, it is the one that came later."""
+    ordered: list[Attempt] = []
+    for attempt in sorted(attempts, key=lambda each: (each.first_run, each.author)):
+        newer = (i for i, each in enumerate(ordered) if _comes_after(each, attempt))
+        ordered.insert(next(newer, len(ordered)), attempt)
+    return ordered
 
 
-def counting(record: Record, index: int) -> Record:
-    """The record with this attempt's time, as the one that counts."""
-    attempt = record.attempts[index]
-    return replace(
-        record, counted=index, timestamp=attempt.timestamp, flagged_late=attempt.flagged_late
-    )
+def _comes_after(known: Attempt, arrival: Attempt) -> bool:
+    if is_newer(known, arrival) or is_newer(arrival, known) or known.author == arrival.author:
+        return is_newer(known, arrival)
+    if known.timestamp and arrival.timestamp:  # Partners, at the very same moment.
+        return known.author > arrival.author
+    # Of partners' work that came together, the instructor has taken out what shouldn't count.
+    return known.first_run == arrival.first_run and known.last_run > arrival.last_run
 
 
-def choose(record: Record, master: Master, settings: Settings) -> int:
-    """The index of the attempt that counts. Of equally good ones, it is the latest."""
+def without_repeats(ordered: Sequence[Attempt]) -> list[Attempt]:
+    """The same work, handed in twice in a row, is one attempt and counts from the first time."""
+    distinct: list[Attempt] = []
+    for attempt in ordered:
+        first = distinct[-1] if distinct else None
+        if first and (first.work == attempt.work or first.content == attempt.content):
+            time, late = first.timestamp, first.flagged_late
+            distinct[-1] = replace(attempt, author=first.author, timestamp=time, flagged_late=late)
+        else:
+            distinct.append(attempt)
+    return distinct
 
-    def rank(index: int) -> tuple[bool, float, int]:
-        attempt = record.attempts[index]
-        was_judged = not attempt.fault or bool(attempt.result.answers)
-        if settings.attempts == "latest":
-            return was_judged, 0, index
-        # Only the attempt that counts is marked by hand, so every written answer counts in full.
-        score = sum(q.points for q in master.questions if attempt.result.answers.get(q.id))
-        verdicts = attempt.result.verdicts
-        score += sum(verdicts[test.id].score for test in master.tests if test.id in verdicts)
-        days = days_late(counting(record, index), master.name, settings)
-        return was_judged, round(score * (1 - share_lost(days, settings)), 6), index
 
-    return max(range(len(record.attempts)), key=rank)
+def undated_rival(ordered: Sequence[Attempt]) -> Attempt | None:
+    """A partner's different work that came with the latest, if nothing says which is later."""
+    *earlier, latest = ordered
+    runs = latest.first_run, latest.last_run
+    for other in reversed(earlier):
+        came_together = other.author != latest.author and (other.first_run, other.last_run) == runs
+        if came_together and not is_newer(latest, other):
+            return None if latest.timestamp and other.timestamp else other
+    return None

@@ -1,19 +1,27 @@
 """A student's feedback: one page that needs no other file, and opens with what lost marks."""
 
-from dataclasses import dataclass
+import secrets
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from markupsafe import Markup
 
+from autograder.course.files import as_bytes
+from autograder.course.folder import Course
 from autograder.course.markdown import render_cached, render_line
 from autograder.course.master import Master
 from autograder.course.questions import Question
 from autograder.course.rubric import points_earned
+from autograder.model.hand_ins import SECRET_FILE, TIMESTAMP_FILE
 from autograder.model.results import Result, Verdict
 from autograder.model.standing import Standing
 from autograder.reports.pages import PAGES
 from autograder.reports.wording import explanation, follow_through_note
 from hangman_lab.checks.drawing import trace_as_html
 from hangman_lab.checks.report import Report
+
+MAX_NAME_BYTES = 180
+NOT_RUN = Verdict(state="not started", shown="This test hasn't been run on your work yet.")
 
 
 @dataclass(frozen=True)
@@ -32,17 +40,45 @@ class Part:
         return 0 if self.earned is None else max(0, round(self.most - self.earned, 2))
 
 
-def feedback_page(
-    standing: Standing, master: Master, reveal: bool, still_open: bool = False
-) -> str:
+def page_path(course: Course, master: Master, standing: Standing) -> Path:
+    folder = course.folder("feedback") / standing.student / master.name
+    return folder / _page_names(folder, master, standing)[0]
+
+
+def feedback_files(
+    folder: Path, standing: Standing, master: Master, still_open: bool
+) -> dict[str, bytes]:
+    """A student's folder of feedback, as nbgrader's release_feedback expects it."""
+    page = as_bytes(feedback_page(standing, master, still_open))
+    # release_feedback stops at the first student who lacks a time or a secret.
+    latest, old_secret = standing.hand_ins[-1], folder / SECRET_FILE
+    secret = latest.secret.encode() or (old_secret.read_bytes() if old_secret.is_file() else b"")
+    return dict.fromkeys(_page_names(folder, master, standing), page) | {
+        TIMESTAMP_FILE: f"{latest.timestamp} UTC".encode() if latest.timestamp else b"",
+        SECRET_FILE: secret or secrets.token_hex().encode(),
+    }
+
+
+def _page_names(folder: Path, master: Master, standing: Standing) -> list[str]:
+    """fetch_feedback asks for a page by each notebook's name as the student had it."""
+    if standing.hand_ins and (latest := standing.hand_ins[-1]).is_kept:
+        stems = [name for name in latest.notebooks if len(name.encode()) < MAX_NAME_BYTES]
+    else:  # Release 1 didn't store the names.
+        stems = [page.stem for page in folder.glob("*.html")]
+    most = 2 * (len(master.notebooks) + len(master.later))
+    return sorted(f"{stem}.html" for stem in stems)[:most] or ["feedback.html"]
+
+
+def feedback_page(standing: Standing, master: Master, still_open: bool = False) -> str:
     """While work can still be handed in, the rubric's items that weren't earned are held back."""
-    result = standing.record.result or Result()
+    result, reveal = standing.result or Result(), standing.reveal
+    verdicts = {test.id: result.verdicts.get(test.id, NOT_RUN) for test in master.tests}
+    result = replace(result, verdicts=verdicts)
     parts = _parts(standing, master)
     code_lost_marks = any(part.lost for part in parts if not part.question)
     return PAGES.get_template("feedback.html").render(
         master=master,
         standing=standing,
-        record=standing.record,
         result=result,
         parts=parts,
         follow_through_note=follow_through_note(result) if code_lost_marks else "",
@@ -65,7 +101,7 @@ def _parts(standing: Standing, master: Master) -> list[Part]:
         heading = master.headings[name]
         if not question and name not in heading:
             heading = f"{heading}: `{name}`" if heading else f"`{name}`"
-        extra = sum(standing.record.marks[cell].extra_credit or 0 for cell in cells)
+        extra = sum(standing.cells[cell].extra_credit or 0 for cell in cells)
         earned = None if points is None else points - extra
         parts.append(Part(name, render_line(heading), question, sum(cells.values()), earned, extra))
     return parts

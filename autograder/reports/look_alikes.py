@@ -9,9 +9,9 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 from autograder.course.master import Master
-from autograder.mark.written import answer_digest
-from autograder.model.record import Record
+from autograder.model.marks import answer_digest
 from autograder.model.results import Result
+from autograder.model.standing import Standing
 
 WHOLE, ALL_CODE = "The whole submission", "The code of every task"
 
@@ -23,17 +23,17 @@ class LookAlike:
     students: list[str]
 
 
-def look_alikes(records: Sequence[Record], master: Master) -> list[LookAlike]:
+def look_alikes(standings: Sequence[Standing], master: Master) -> list[LookAlike]:
     """Whole submissions come first, and aren't listed again part by part."""
     parts = _Parts(master)
-    sharing: dict[tuple[str, Hashable], list[Record]] = defaultdict(list)
+    sharing: dict[tuple[str, Hashable], list[Standing]] = defaultdict(list)
     samples = {}
-    for record in records:
-        for what, key, sample in parts.of(record.result) if record.result else ():
-            sharing[what, key].append(record)
+    for standing in standings:
+        for what, key, sample in parts.of(standing.result) if standing.result else ():
+            sharing[what, key].append(standing)
             samples[what, key] = sample
     found = [
-        LookAlike(what, samples[what, key], [record.student for record in alike])
+        LookAlike(what, samples[what, key], [standing.student for standing in alike])
         for (what, key), alike in sharing.items()
         if len({(r.group, "" if r.group else r.student) for r in alike}) > 1
     ]

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from autograder.course.folder import Course
 from autograder.gradebook.kept_work import kept_path
+from autograder.gradebook.results import ClassResults
 from autograder.model.standing import Standing
-from autograder.reports.class_results import ClassResults
-from autograder.reports.feedback_files import page_path
+from autograder.reports.feedback import page_path
 from autograder.reports.look_alikes import look_alikes
 from autograder.reports.pages import PAGES
 from autograder.reports.wording import explanation
@@ -39,11 +39,12 @@ def report_page(results: ClassResults, course: Course) -> str:
     mistakes, failures = _what_went_wrong(results)
 
     def feedback_link(standing: Standing) -> str:
-        page = page_path(course, master, standing.record)
-        return Path(os.path.relpath(page, results.folder)).as_posix()
+        page = page_path(course, master, standing)
+        return Path(os.path.relpath(page, course.grades_folder(master.name))).as_posix()
 
     return PAGES.get_template("report.html").render(
         results=results,
+        second_marks=results.second_marks,
         master=master,
         headings={question.id: question.heading for question in master.questions},
         numbers={student: number for number, student in enumerate(results.standings, 1)},
@@ -52,9 +53,10 @@ def report_page(results: ClassResults, course: Course) -> str:
         tasks=[_task_row(name, results) for name in master.points],
         mistakes=mistakes,
         failures=failures[:COMMONEST],
-        look_alikes=look_alikes([standing.record for standing in handed_in], master),
+        look_alikes=look_alikes(handed_in, master),
         explanation=explanation,
         feedback_link=feedback_link,
+        graded=results.facts.classes[master.name].graded,
         kept_at=lambda attempt: kept_path(Path(), attempt.work).as_posix(),
     )
 
@@ -64,7 +66,7 @@ def _what_went_wrong(results: ClassResults) -> list[list[tuple[tuple[str, str], 
     mistakes: dict[tuple[str, str], Shared] = defaultdict(Shared)
     failures: dict[tuple[str, str], Shared] = defaultdict(Shared)
     for standing in results.handed_in:
-        student, result = standing.record.student, standing.record.result
+        student, result = standing.student, standing.result
         for test in results.master.tests:
             verdict = result.verdicts.get(test.id) if result else None
             if not verdict or verdict.passed or verdict.state == "not started":
@@ -89,14 +91,12 @@ def _task_row(name: str, results: ClassResults) -> dict[str, object]:
         "marked": len(marked),
         "full": sum(points >= most for points in marked),
         "mean": statistics.fmean(marked) if marked else None,
-        "not_started": [
-            s.record.student for s in results.handed_in if _not_started(s, name, cells)
-        ],
+        "not_started": [s.student for s in results.handed_in if _not_started(s, name, cells)],
     }
 
 
 def _not_started(standing: Standing, name: str, cells: dict[str, float]) -> bool:
-    result = standing.record.result
+    result = standing.result
     if not result or not result.verdicts or standing.points[name] != 0:
         return False
     verdicts = [result.verdicts[cell] for cell in cells if cell in result.verdicts]

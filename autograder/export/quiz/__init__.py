@@ -15,8 +15,7 @@ from autograder.course.master import Master
 from autograder.course.support import lab_error
 from autograder.export.marks import read_class
 from autograder.export.quiz.papers import Paper, Papers
-from autograder.gradebook.connection import open_gradebook
-from autograder.gradebook.tables import has_submissions
+from autograder.gradebook.results import read_results
 from autograder.judge.grading import try_sandbox
 from autograder.reports.summary import printable
 from autograder.sandbox.remote import open_sandbox
@@ -58,9 +57,8 @@ def _markdown(text: str) -> Markup:
 
 
 def _papers(course: Course, master: Master) -> list[Paper]:
-    with open_gradebook(course) as gradebook:
-        is_graded = has_submissions(gradebook, master.name)
-    standings = read_class(course, master)[0] if is_graded else {}
+    is_graded = read_results(course, master).handed_in
+    standings = read_class(course, master).standings if is_graded else {}
     support = course.support_files(master.assignment)
     with open_sandbox(support, [course.root]) as remote:
         try:
@@ -75,7 +73,7 @@ def _papers(course: Course, master: Master) -> list[Paper]:
                 return [papers.worksheet()]
             if gaps := try_sandbox(master, remote):
                 print(f"Warning: here, students' code can {'; '.join(gaps)}.", file=sys.stderr)
-            return [papers.quiz(standing.record, remote) for standing in standings.values()]
+            return [papers.quiz(standing, remote) for standing in standings.values()]
         except (
             LookupError,
             ValueError,

@@ -16,7 +16,7 @@ from autograder.export.quiz.student_code import (
     choose_moment,
     quote,
 )
-from autograder.model.record import Record
+from autograder.model.standing import Standing
 from autograder.sandbox.connection import Lost
 from autograder.sandbox.remote import Remote
 from hangman_lab.checks.deadline import TooSlow
@@ -69,9 +69,9 @@ class Papers:
             exercises.append(Exercise(text, f"`{show(result)}`"))
         return Paper(exercises=exercises)
 
-    def quiz(self, record: Record, remote: Remote) -> Paper:
+    def quiz(self, standing: Standing, remote: Remote) -> Paper:
         """Ask about the first function that has a variable in it, or else the first that runs."""
-        student, answers = record.student, record.result.answers if record.result else {}
+        student, answers = standing.student, standing.result.answers if standing.result else {}
         paper, notes = Paper(), []
         for task in self.tasks:
             try:
@@ -87,7 +87,7 @@ class Papers:
             notes.append(f"{task} has no variable to ask about.")
         if not paper.code:
             paper.notes = ["No code of theirs could be asked about.", *notes]
-        paper.name = f"{record.name} ({student})" if record.name else student
+        paper.name = standing.label
         paper.exercises.append(self._by_hand(student))
         return paper
 
