@@ -154,4 +154,6 @@ class Notebook:
 
     def _enter(self, cell):
         cell.scroll_into_view_if_needed()
+        if (folded := cell.locator(".jp-InputPlaceholder .jp-PlaceholderText")).count():
+            folded.click()
         cell.locator(".cm-line").first.click()
