@@ -8,10 +8,10 @@ import zipfile
 from autograder.commands.demo import ASSIGNMENT, answers
 
 HAND_IN = f"{ASSIGNMENT}-hand-in.zip"
-WRONG = answers("format_knowledge", "return 'wrong'")
+WRONG = answers("quadruple", "return 0")
 
 CANVAS = """\
-Student,ID,SIS User ID,SIS Login ID,Section,Quiz 1 (70),Clever Hangman (71),Current Score
+Student,ID,SIS User ID,SIS Login ID,Section,Quiz 1 (70),Sums (71),Current Score
 ,,,,,,Manual Posting,
     Points Possible,,,,,10.00,50.00,(read only)
 "Sample, Alpha",101,00901,alpha,A,9.00,,90.00
@@ -37,14 +37,14 @@ with ""quotes""."
 """
 BLACKBOARD = """\
 "Last Name"\t"First Name"\t"Username"\t"Student ID"\t"Total [Total Pts: up to 60 Score] |69"\t\
-"Clever Hangman [Total Pts: 50 Score] |71"
+"Sums [Total Pts: 50 Score] |71"
 "Sample"\t"Alpha"\t"alpha"\t"00901"\t"9.00"\t"Needs Grading"
 "Exémple"\t"Béta"\t"beta_2"\t"00902"\t"8.50"\t"Needs Grading"
 "Absent"\t"Gamma"\t"gamma"\t"00903"\t""\t""
 """
 BRIGHTSPACE = """\
 OrgDefinedId,Username,Last Name,First Name,Quiz 1 Points Grade <Numeric MaxPoints:10>,\
-Clever Hangman Points Grade <Numeric MaxPoints:50 Weight:20>,End-of-Line Indicator
+Sums Points Grade <Numeric MaxPoints:50 Weight:20>,End-of-Line Indicator
 #00901,#alpha,Sample,Alpha,9,,#
 #00902,#beta,Exémple,Béta,8.5,,#
 #00903,#gamma,Absent,Gamma,,,#
@@ -68,7 +68,7 @@ def save(path, content):
 
 def notebooks(course, *changes):
     """The files of right work after these changes, by name."""
-    paths = sorted((course.root / "solutions" / ASSIGNMENT).glob("0[1-4]*.ipynb"))
+    paths = sorted((course.root / "solutions" / course.assignment).glob("*.ipynb"))
     work = {path.name: json.loads(path.read_bytes()) for path in paths}
     for cell in (cell for notebook in work.values() for cell in notebook["cells"]):
         cell["source"] = "".join(cell["source"])
@@ -81,7 +81,7 @@ def mark_by_hand(course, *students):
     """Give full marks for the written answers, as a marker does in Formgrader."""
     with course.gradebook() as gradebook:
         for student in students:
-            for notebook in gradebook.find_submission(ASSIGNMENT, student).notebooks:
+            for notebook in gradebook.find_submission(course.assignment, student).notebooks:
                 for grade in notebook.grades:
                     if grade.needs_manual_grade:
                         grade.manual_score, grade.needs_manual_grade = grade.max_score, False

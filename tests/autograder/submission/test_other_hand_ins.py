@@ -4,7 +4,7 @@ import pytest
 
 from autograder.commands.demo import ASSIGNMENT
 from hangman_lab.notebooks.record import RECORD_FILE
-from tests.autograder.submission.test_finding_work import (
+from tests.autograder.submission.test_work import (
     MASTER,
     PNG,
     colab_export,

@@ -2,15 +2,15 @@
 
 import pytest
 
-from autograder.commands.demo import ASSIGNMENT
 from tests.support import lms_samples as samples
-from tests.support.lms_samples import HAND_IN, WRONG, column_of, notebooks, save, zipped
+from tests.support.lms_samples import WRONG, column_of, notebooks, save, zipped
+from tests.support.small_course import NAME
 
 # Alpha hands in a zip on time. Béta hands in loose notebooks, a day late, after a wrong attempt.
 
 
 def canvas(right, wrong):
-    files = {f"samplealpha_101_500_{HAND_IN}": zipped(right)}
+    files = {"samplealpha_101_500_work.zip": zipped(right)}
     for upload, name in enumerate(right):
         files[f"exémplebéta_LATE_102_{600 + upload}_{name}"] = wrong[name]
         files[f"exémplebéta_LATE_102_{1000 + upload}_{name.replace('.', '-1.')}"] = right[name]
@@ -18,14 +18,14 @@ def canvas(right, wrong):
 
 
 def moodle(right, wrong):
-    files = {f"Alpha Sample_101_assignsubmission_file/{HAND_IN}": zipped(right)}
+    files = {"Alpha Sample_101_assignsubmission_file/work.zip": zipped(right)}
     return files | {f"Béta Exémple_102_assignsubmission_file/{n}": c for n, c in right.items()}
 
 
 def blackboard(right, wrong):
     files = {}
     for name, user, time, work in [
-        ("Alpha Sample", "alpha", "2027-03-01-23-30-00", {HAND_IN: zipped(right)}),
+        ("Alpha Sample", "alpha", "2027-03-01-23-30-00", {"work.zip": zipped(right)}),
         ("Béta Exémple", "beta_2", "2027-03-02-09-26-00", right),
         ("Béta Exémple", "beta_2", "2027-02-28-10-00-00", wrong),
     ]:
@@ -36,7 +36,7 @@ def blackboard(right, wrong):
 
 
 def brightspace(right, wrong):
-    files = {f"101-77 - Alpha Sample - Mar 1, 2027 1130 PM/{HAND_IN}": zipped(right)}
+    files = {"101-77 - Alpha Sample - Mar 1, 2027 1130 PM/work.zip": zipped(right)}
     for time, work in [("Mar 2, 2027 926 AM", right), ("Feb 28, 2027 1000 AM", wrong)]:
         files |= {f"102-77 - Béta Exémple - {time}/{name}": c for name, c in work.items()}
     return files | {"index.html": "<html></html>"}
@@ -61,9 +61,11 @@ CASES = {
 
 
 @pytest.mark.parametrize("lms", CASES)
-def test_a_download_becomes_a_filled_csv(lms, course, tmp_path):
+def test_a_download_becomes_a_filled_csv(lms, small_course, tmp_path):
+    course = small_course
     download, text, encoding, changes = CASES[lms]
-    course.configure(f'c.Hangman.due = {{"{ASSIGNMENT}": "2027-03-01 23:59"}}')
+    course.configure(f'c.Hangman.due = {{"{NAME}": "2027-03-01 23:59"}}')
+    course.configure("c.Hangman.late_percent_per_day = 10")
     course.configure('c.Hangman.timezone = "America/New_York"')
     source = save(tmp_path / "class.zip", download(notebooks(course), notebooks(course, WRONG)))
     text = text.replace("\n", "\r\n")
@@ -75,7 +77,7 @@ def test_a_download_becomes_a_filled_csv(lms, course, tmp_path):
     assert [row["status"] for row in grades.values()] == ["needs_manual"] * 2 + ["missing"]
 
     samples.mark_by_hand(course, alpha, beta)
-    said = course.hangman("export", "grades", ASSIGNMENT, "--out", out)
+    said = course.hangman("export", "grades", NAME, "--out", out)
     assert f"Gamma Absent ({gamma})" in said and "to the column's 50" in said
     assert roster.read_bytes() == text.encode(encoding)
     for before, after in changes.items():
@@ -83,12 +85,13 @@ def test_a_download_becomes_a_filled_csv(lms, course, tmp_path):
     assert out.read_bytes() == text.encode(encoding)
 
 
-def test_marks_find_their_rows_though_no_roster_was_given(course, tmp_path):
+def test_marks_find_their_rows_though_no_roster_was_given(small_course, tmp_path):
+    course = small_course
     right = notebooks(course)
     course.grade(save(tmp_path / "class.zip", brightspace(right, right) | {"notes.txt": ""}))
     assert list(course.grades()) == ["alpha-sample_101", "beta-exemple_102"]
     samples.mark_by_hand(course, "beta-exemple_102")
     roster, out = save(tmp_path / "lms.csv", samples.BRIGHTSPACE), tmp_path / "filled.csv"
-    said = course.hangman("export", "grades", ASSIGNMENT, "--template", roster, "--out", out)
-    assert column_of(out.read_text(encoding="utf-8"), "Clever") == ["", "50", ""]
+    said = course.hangman("export", "grades", NAME, "--template", roster, "--out", out)
+    assert column_of(out.read_text(encoding="utf-8"), "Sums") == ["", "50", ""]
     assert "(needs_manual):\n  Alpha Sample" in said
