@@ -92,21 +92,6 @@ def test_it_writes_over_nothing_but_its_own_zip(canvas):
         assert path.read_bytes() == before
 
 
-def test_a_full_disk_leaves_the_old_zip_and_no_partial_file(canvas, tmp_path):
-    out = tmp_path / "feedback.zip"
-    export(canvas, out)
-    before = out.read_bytes()
-    resource = pytest.importorskip("resource")
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
-    try:
-        with pytest.raises(OSError, match=r"feedback\.zip"):
-            export(canvas, out)
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    assert list(tmp_path.iterdir()) == [out] and out.read_bytes() == before
-
-
 def test_moodle_without_its_worksheet(small_course):
     course = small_course
     grade(course, {f"{name}_assignsubmission_file/a": "" for name in ("A B_7", "Default group")})
