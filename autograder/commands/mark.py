@@ -60,6 +60,8 @@ def mark(
         results = publish(course, master)
     except (CourseError, OSError) as error:
         raise CourseError(f"The marks are saved, but the files aren't updated: {error}") from None
+    for sentence in results.harshness:
+        typer.echo(printable([sentence]))
     questions = {question.id for question in master.questions}
     waiting = sum(not questions.isdisjoint(s.unmarked) for s in results.standings.values())
     folder = os.path.relpath(course.grades_folder(master.name))

@@ -3,6 +3,7 @@
 import base64
 import html
 import mimetypes
+import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
@@ -34,6 +35,11 @@ def render_cached(text: str) -> Markup:
 @lru_cache(1024)
 def render_line(text: str) -> Markup:
     return Markup(_MARKDOWN.renderInline(text, {"files": {}}))
+
+
+def with_code(text: str) -> Markup:
+    """For our own messages, which are plain text but for `code` in backticks."""
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", html.escape(text)))
 
 
 def _picture(_: Any, tokens: Sequence[Token], index: int, _options: Any, env: Any) -> str:

@@ -12,25 +12,21 @@ from autograder.course.files import write_whole
 from autograder.course.folder import Course
 from autograder.course.master import Master
 from autograder.course.questions import Question
+from autograder.gradebook.marking import Answer, open_marks
 from autograder.mark import sheet_format as sheet
-from autograder.mark.answers import Answer
-from autograder.mark.book import open_book
-from autograder.mark.desk import SECOND_OPINIONS
-from autograder.mark.messages import Marks
-from autograder.mark.pages import PAGES
-from autograder.mark.saving import MAX_NAME
-from autograder.mark.showing import marks_of
-from autograder.reports.pages import number
+from autograder.mark.app import TEMPLATES
+from autograder.mark.claims import SECOND_OPINIONS
+from autograder.mark.messages import MAX_NAME
+from autograder.reports.pages import as_text, number
 
 GUIDE = "guide.html"
 MAX_CELL = 30_000  # Excel's limit is 32,767 characters.
 ANSWERS_FOR_A_SECOND_OPINION = 5  # A small share gets fewer than SECOND_OPINIONS.
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     question: Question
     answer: Answer
-    marks: Marks  # Filled in where classmates' identical answer has been marked.
     is_second: bool = False
 
     @property
@@ -42,14 +38,14 @@ def export(course: Course, master: Master, out: Path, markers: str | None) -> st
     names = _read_names(markers)
     if out.is_file():
         raise CourseError(f"{out} is a file. Name a folder, as in --out sheets")
-    with open_book(course, master) as book, book.engine.connect() as db:
+    with open_marks(course, master) as book:
         rows = [
-            Row(question, answer, marks_of(book, answer, book.last_save(db, answer)))
-            for question in book.questions.values()
-            for answer in book.answers(db, question.id).values()
+            SheetRow(question, answer)
+            for question in master.questions
+            for answer in book.answers(question.id).values()
             if answer.awaits
         ]
-        pictures = {row.id: book.pictures(db, row.answer) for row in rows}
+        pictures = {row.id: book.pictures(row.answer) for row in rows}
     if not rows:
         raise CourseError(f"Every written answer of {master.name} is marked. No sheet was written.")
     shares = dict(zip(names, _share_out(rows, len(names)), strict=True))
@@ -57,9 +53,8 @@ def export(course: Course, master: Master, out: Path, markers: str | None) -> st
     for path, content in sheets.items():
         if path.exists() and path.read_bytes() != content:
             raise CourseError(f"{path} exists, and may hold marks. Give another --out.")
-    guide = PAGES.get_template(GUIDE).render(
+    guide = TEMPLATES.get_template(GUIDE).render(
         master=master,
-        questions=book.questions.values(),
         files=course.support_files(master.assignment),
         too_rich=[row for row in rows if pictures[row.id] or len(row.answer.text) > MAX_CELL],
         pictures=pictures,
@@ -88,7 +83,7 @@ def _read_names(markers: str | None) -> list[str]:
     return names
 
 
-def _share_out(rows: list[Row], markers: int) -> list[list[Row]]:
+def _share_out(rows: list[SheetRow], markers: int) -> list[list[SheetRow]]:
     """Equal shares. Each also gets a few of the next one's rows, for a second opinion."""
     shares = [rows[place::markers] for place in range(markers)]
     questions = list(dict.fromkeys(row.question.id for row in rows))
@@ -98,14 +93,14 @@ def _share_out(rows: list[Row], markers: int) -> list[list[Row]]:
         for question in questions if markers > 1 else []:
             theirs = [row for row in neighbours if row.question.id == question]
             count = min(SECOND_OPINIONS, math.ceil(len(theirs) / ANSWERS_FOR_A_SECOND_OPINION))
-            seconds += [row._replace(marks=Marks(), is_second=True) for row in theirs[:count]]
+            seconds += [row._replace(is_second=True) for row in theirs[:count]]
         sheets.append(
             sorted(own + seconds, key=lambda r: (questions.index(r.question.id), r.answer.digest))
         )
     return sheets
 
 
-def _csv(marker: str, rows: list[Row]) -> bytes:
+def _csv(marker: str, rows: list[SheetRow]) -> bytes:
     items = [f"item {n + 1}" for n in range(max(len(row.question.items) for row in rows))]
     titles = [sheet.ID, sheet.MARKER, sheet.QUESTION, sheet.ANSWER, *items]
     titles += [sheet.MARK, sheet.OUT_OF, sheet.COMMENT, sheet.RUBRIC]
@@ -113,21 +108,18 @@ def _csv(marker: str, rows: list[Row]) -> bytes:
     table = csv.DictWriter(text, titles)
     table.writeheader()
     for row in rows:
-        question, answer, marks = row.question, row.answer.text, row.marks
+        question, answer = row.question, row.answer.text
         if len(answer) > MAX_CELL:
             answer = f"{answer[:MAX_CELL]}… (The whole answer is in {GUIDE}.)"
-        ticks = marks.ticks if marks.score is None else []
         listed = [f"{n}. {i.text} ({number(i.points)})" for n, i in enumerate(question.items, 1)]
         cells = {
             sheet.ID: row.id,
             sheet.MARKER: marker,
             sheet.QUESTION: question.heading,
             sheet.ANSWER: answer.replace("\0", ""),
-            **{items[place]: "x" for place in ticks},
-            sheet.MARK: "" if ticks or row.is_second else number(row.answer.score),
             sheet.OUT_OF: number(question.points),
-            sheet.COMMENT: marks.comment,
+            sheet.COMMENT: "" if row.is_second else row.answer.comment,
             sheet.RUBRIC: "\n".join(listed) or question.rubric,
         }
-        table.writerow({title: sheet.as_text(cell) for title, cell in cells.items()})
-    return text.getvalue().encode("utf-8-sig", "replace")  # The mark tells Excel that it is UTF-8.
+        table.writerow({title: as_text(cell) for title, cell in cells.items()})
+    return text.getvalue().encode("utf-8-sig", "replace")  # Excel needs the byte order mark.

@@ -2,8 +2,10 @@
 
 import hashlib
 import json
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
+from statistics import fmean
 
 from sqlalchemy import Connection
 
@@ -82,6 +84,24 @@ class ClassResults:
     @property
     def second_marks(self) -> list[SecondMark]:
         return [pair for pair in self._compare_marks() if len(pair.marks) == 2]
+
+    @property
+    def harshness(self) -> list[str]:
+        """A sentence for each two markers who marked the same answers."""
+        gaps: dict[tuple[str, str], list[float]] = defaultdict(list)
+        for pair in self.second_marks:
+            one, other = sorted(pair.marks)
+            gaps[one, other].append(pair.marks[one] - pair.marks[other])
+        sentences = []
+        for (one, other), each in sorted(gaps.items()):
+            gap = round(fmean(each), 2)
+            harsher, kinder = (other, one) if gap > 0 else (one, other)
+            amount = f"{abs(gap):g} point{'s' * (abs(gap) != 1)} less than" if gap else "as much as"
+            shared = f"the {len(each)} answers" if each[1:] else "the one answer"
+            sentences.append(
+                f"{harsher} gave {amount} {kinder}, on average over {shared} that both marked."
+            )
+        return sentences
 
     def _compare_marks(self) -> Iterator[SecondMark]:
         history = self.facts.history

@@ -3,58 +3,55 @@
 import secrets
 import signal
 import socket
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import uvicorn
-from filelock import FileLock, Timeout
 
 from autograder.course.errors import CourseError
+from autograder.course.files import locked
 from autograder.course.folder import Course
 from autograder.course.master import Master
-from autograder.mark.app import make_app
-from autograder.mark.book import open_book
-from autograder.mark.guard import LOOPBACK
-from autograder.mark.publishing import Publisher
+from autograder.gradebook.marking import open_marks
+from autograder.mark.app import LOOPBACK, TEMPLATES, Marking, make_app
+from autograder.mark.publisher import Publisher
+from autograder.reports.pages import MARKING_LINK
 
 
 def serve(course: Course, master: Master, host: str, port: int) -> None:
-    publisher = Publisher(Path.cwd(), master.name)
+    folder, publisher = course.grades_folder(master.name), Publisher(Path.cwd(), master.name)
+    is_running = (
+        f"`hangman mark {master.name}` is running already. "
+        "Use the link that it printed: several people can mark there at once."
+    )
     with (
-        open_book(course, master) as book,
-        _token(course.grades_folder(master.name)) as token,
+        open_marks(course, master) as book,
+        locked(folder / ".marking.lock", if_busy=is_running),
         _listen(host, port) as listener,
     ):
-        app = make_app(course, book, publisher, token, host)
+        # The token outlives the server, so that a page which is still open carries on.
+        token_file = _private_file(course, folder / ".marking-token")
+        if not (token := token_file.read_text("ascii", "ignore").strip()):
+            token_file.write_text(token := secrets.token_hex(16), "ascii")
+        link = f"http://{_address(host)}:{listener.getsockname()[1]}/?token={token}"
+        redirect = TEMPLATES.get_template("open.html").render(link=link)
+        _private_file(course, folder / MARKING_LINK).write_text(redirect, "utf-8")
+        app = make_app(Marking(course, book), publisher, token, host)
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             publisher.start()
-            print(_welcome(master.name, host, listener.getsockname()[1], token), flush=True)
+            print(_welcome(master.name, host, link), flush=True)
             # An access log would record the token.
             config = uvicorn.Config(app, access_log=False, log_level="warning", ws="none")
             uvicorn.Server(config).run(sockets=[listener])
     publisher.stop()
 
 
-@contextmanager
-def _token(folder: Path) -> Iterator[str]:
-    """New for each sitting. After a crash the last one is used again, so open pages carry on."""
-    folder.mkdir(parents=True, exist_ok=True)
-    path = folder / ".marking-token"
-    try:
-        lock = FileLock(folder / ".marking.lock", timeout=0).acquire()
-    except Timeout:
-        raise CourseError(
-            f"`hangman mark {folder.name}` is running already. "
-            "Use the link that it printed: several people can mark there at once."
-        ) from None
-    with lock:
-        path.touch(0o600)
-        token = path.read_text(encoding="ascii", errors="ignore") or secrets.token_hex(16)
-        path.write_text(token, encoding="ascii")
-        yield token
-        path.unlink(missing_ok=True)
+def _private_file(course: Course, path: Path) -> Path:
+    """Make it, if it isn't there, so that only the course's instructors can read it."""
+    if not path.exists():
+        path.touch(0o660 if course.is_shared else 0o600)
+    return path
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -70,10 +67,13 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _welcome(assignment: str, host: str, port: int, token: str) -> str:
+def _address(host: str) -> str:
     name = socket.gethostname() if host in ("0.0.0.0", "::", "") else host
-    address = f"[{name}]" if ":" in name else name
-    lines = [f"Mark {assignment} at http://{address}:{port}/?token={token}"]
+    return f"[{name}]" if ":" in name else name
+
+
+def _welcome(assignment: str, host: str, link: str) -> str:
+    lines = [f"Mark {assignment} at {link}"]
     if host not in LOOPBACK:
         lines.append(
             "Anyone with that link can read answers and change marks. "

@@ -1,20 +1,19 @@
 """`hangman mark --from`: put all the sheets' marks in the gradebook, or none of them."""
 
+import textwrap
+import uuid
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from sqlalchemy import Connection
-
 from autograder.course.errors import CourseError
 from autograder.course.folder import Course
 from autograder.course.master import Master
-from autograder.gradebook.connection import retry_while_locked
-from autograder.mark.answers import Answer
-from autograder.mark.book import MarkBook, open_book
-from autograder.mark.saves import SAVES, Save
-from autograder.mark.saving import record, who_marked, writing
-from autograder.mark.sheet_reading import FilledRow, read_sheet
+from autograder.gradebook.marking import Answer, MarkBook, open_marks
+from autograder.gradebook.results import read_results
+from autograder.mark.sheet_format import FilledRow, read_sheet
+from autograder.model.marks import Mark, answer_digest
 from autograder.reports.summary import printable
 
 MAX_PROBLEMS_SHOWN = 50
@@ -27,20 +26,21 @@ def take_sheets(course: Course, master: Master, paths: Sequence[Path]) -> list[s
     ]
     if absent := [path for path in files if not path.is_file()] or ([] if files else paths):
         raise CourseError(f"There is no sheet at {absent[0]}. Check the name after --from.")
-    with open_book(course, master) as book:
+    with open_marks(course, master) as book:
         problems: list[str] = []
         rows = [row for file in files for row in read_sheet(file, book.questions, problems)]
-        return _take(book, _without_repeats(rows, problems), problems)
+        rows = _on_todays_answers(_without_repeats(rows, problems), course, master)
+        return _take(book, rows, problems)
 
 
 def _without_repeats(rows: list[FilledRow], problems: list[str]) -> list[FilledRow]:
     """A row may come twice, as in a copy of a sheet, if it says the same both times."""
     firsts: dict[tuple[str, ...], FilledRow] = {}
-    for row in sorted(rows, key=lambda row: not row.has_mark):
-        save = row.save
-        key = save.question, save.answer, save.marker if save.is_second else ""
+    for row in sorted(rows, key=lambda row: row.score is None):
+        mark = row.mark
+        key = mark.question, mark.answer, mark.marker if mark.is_second else ""
         first = firsts.setdefault(key, row)
-        if row.has_mark and _marks(first.save) != _marks(save):
+        if row.score is not None and _content(first.mark) != _content(mark):
             problems.append(
                 f"{row.place}: it clashes with {first.place}, which marks the same answer "
                 "differently. Clear one of them."
@@ -48,34 +48,53 @@ def _without_repeats(rows: list[FilledRow], problems: list[str]) -> list[FilledR
     return list(firsts.values())
 
 
-def _marks(save: Save) -> object:
-    return save.score, save.rubric, save.comment
+def _content(mark: Mark) -> object:
+    return mark.score, mark.rubric, mark.comment
 
 
-@retry_while_locked
-def _take(book: MarkBook, rows: list[FilledRow], unreadable: list[str]) -> list[str]:
-    problems, corrections, taken = list(unreadable), [], []
-    with writing(book) as db:
-        answers = {question: book.answers(db, question) for question in book.questions}
+def _on_todays_answers(rows: list[FilledRow], course: Course, master: Master) -> list[FilledRow]:
+    """In release 2's sheets, a manually graded task's answer was only its own notebook's code."""
+    tasks = {notebook.name: notebook.outline.tasks for notebook in master.notebooks}
+    from_old: dict[tuple[str, str], set[str]] = defaultdict(set)
+    current = {}
+    for question in (each for each in master.questions if each.about_tasks):
+        for standing in read_results(course, master).handed_in:
+            answers = standing.result.answers if standing.result else {}
+            code = "\n".join(answers.get(task, "") for task in tasks[question.notebook])
+            digest = standing.cells[question.id].answer
+            from_old[question.id, answer_digest(textwrap.indent(code, "    "))].add(digest)
+            current[question.id, digest] = {digest}
+    digests = from_old | current
+    return [
+        replace(row, mark=replace(row.mark, answer=digest))
+        for row in rows
+        for digest in digests.get((row.mark.question, row.mark.answer)) or [row.mark.answer]
+    ]
+
+
+def _take(book: MarkBook, rows: list[FilledRow], problems: list[str]) -> list[str]:
+    corrections, taken = [], []
+    with book.transaction():
+        answers = {question: book.answers(question) for question in book.questions}
         for row in rows:
             try:
-                answer = answers[row.save.question].get(row.save.answer)
+                answer = answers[row.mark.question].get(row.mark.answer)
                 if not answer:
                     raise ValueError(
                         "that answer has changed since the sheet was made. Clear this row's "
                         "marks, and mark the new answer on the page or in a new sheet."
                     )
-                if save := _news_in(db, book, answer, row):
-                    record(db, book, answer, save)
-                    taken.append(save)
-                    if not save.is_second and not answer.awaits:
-                        corrections.append(f"  {row.place}: {answer.score:g} → {save.score:g}")
+                if mark := _mark_to_save(row, answer):
+                    book.save(replace(mark, id=uuid.uuid4().hex))
+                    taken.append(mark)
+                    if not mark.is_second and not answer.awaits:
+                        corrections.append(f"  {row.place}: {answer.score:g} → {row.score:g}")
             except ValueError as problem:
                 problems.append(f"{row.place}: {problem}")
         if problems:  # Leaving the transaction this way takes everything back.
             raise CourseError(printable(_refusal(problems)))
-    seconds = sum(save.is_second for save in taken)
-    known = sum(row.has_mark for row in rows) - len(taken)
+    seconds = sum(mark.is_second for mark in taken)
+    known = sum(row.score is not None for row in rows) - len(taken)
     return [
         f"Marks taken: {len(taken) - seconds}. Second opinions: {seconds}. "
         f"Already in the gradebook: {known}.",
@@ -84,40 +103,38 @@ def _take(book: MarkBook, rows: list[FilledRow], unreadable: list[str]) -> list[
     ]
 
 
-def _news_in(db: Connection, book: MarkBook, answer: Answer, row: FilledRow) -> Save | None:
-    """What to save for this row, if anything. A clash raises `ValueError`."""
-    save = row.save
-    if not row.has_mark:
-        if save.comment.split() == answer.comment.split():  # It was exported so.
+def _mark_to_save(row: FilledRow, answer: Answer) -> Mark | None:
+    """None if the gradebook has it already. A clash raises `ValueError`."""
+    mark, last = row.mark, answer.mark
+    words = (mark.comment or "").split()
+    if row.score is None:
+        if words == answer.comment.split():  # It was exported so.
             return None
         raise ValueError("it has a comment but no mark. Tick an item or give a mark, such as 0.")
-    if save.is_second:
-        same = SAVES.c.answer == save.answer, SAVES.c.question == save.question
-        earlier = book.saves(db, *same, SAVES.c.is_second, SAVES.c.marker == save.marker, most=1)
-        return None if earlier and _marks(earlier[0]) == _marks(save) else save
-    if answer.score is None:
-        return save
-    last = book.last_save(db, answer)
+    if mark.is_second:
+        earlier = [_content(second) for second, _ in answer.seconds if second.marker == mark.marker]
+        return None if _content(mark) in earlier else mark
+    if not last or answer.awaits:
+        return mark
     # A marker may correct their own sheet, as long as nobody has touched that mark since.
-    if last and last.from_sheet and (last.marker, last.comment) == (save.marker, answer.comment):
-        return save if answer.awaits or _marks(last) != _marks(save) else None
-    rubric = last.rubric if last else ()
+    if last.from_sheet and (last.marker, last.comment) == (mark.marker, answer.comment):
+        same = (row.score, mark.rubric, mark.comment) == (answer.score, answer.ticks, last.comment)
+        return None if same else mark
     if (
-        save.score == answer.score
-        and save.comment.split() in ([], answer.comment.split())
-        and (save.rubric == rubric or not (save.rubric and rubric))
+        row.score == answer.score
+        and words in ([], answer.comment.split())
+        and (mark.rubric == answer.ticks or not (mark.rubric and answer.ticks))
     ):
-        agreed = replace(save, comment=answer.comment, rubric=save.rubric or rubric)
-        return agreed if answer.awaits else None
-    differs = "other items or another comment" if save.score == answer.score else f"{save.score:g}"
+        return None
+    differs = "other items or another comment" if row.score == answer.score else f"{row.score:g}"
     raise ValueError(
-        f"it clashes with the gradebook. {who_marked(answer, last)}, and this row gives "
-        f"{differs}. Clear the row to keep that, or change it with `hangman mark`."
+        f"it clashes with the gradebook. {answer.who_marked}, and this row gives {differs}. "
+        "Clear the row to keep that, or change it with `hangman mark`."
     )
 
 
 def _refusal(problems: list[str]) -> list[str]:
-    lines = ["No marks were taken. Mend these rows, and run this again:"]
+    lines = ["No marks were taken. Fix these rows, and run this again:"]
     lines += [f"  {problem}" for problem in problems[:MAX_PROBLEMS_SHOWN]]
     more = len(problems) - MAX_PROBLEMS_SHOWN
     return [*lines, f"  and {more} more."] if more > 0 else lines

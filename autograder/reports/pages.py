@@ -4,6 +4,11 @@ import re
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from autograder.course.markdown import render, render_line, with_code
+
+# The file beside the report that leads to the marking page. `hangman mark` writes it.
+MARKING_LINK = "marking.html"
+
 
 def number(value: float | None) -> str:
     return "" if value is None else f"{round(value, 2):g}"
@@ -23,4 +28,4 @@ PAGES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-PAGES.filters["number"] = number
+PAGES.filters.update(number=number, markdown=render, markdown_line=render_line, with_code=with_code)

@@ -15,7 +15,7 @@ from autograder.gradebook.results import ClassResults
 from autograder.model.standing import Standing
 from autograder.reports.feedback import page_path
 from autograder.reports.look_alikes import look_alikes
-from autograder.reports.pages import PAGES
+from autograder.reports.pages import MARKING_LINK, PAGES
 from autograder.reports.wording import explanation
 
 BANDS = 10
@@ -44,9 +44,9 @@ def report_page(results: ClassResults, course: Course) -> str:
 
     return PAGES.get_template("report.html").render(
         results=results,
-        second_marks=results.second_marks,
         master=master,
-        headings={question.id: question.heading for question in master.questions},
+        questions={question.id: question for question in master.questions},
+        marking_link=MARKING_LINK,
         numbers={student: number for number, student in enumerate(results.standings, 1)},
         median=statistics.median(scores) if scores else None,
         bands=[bands[band] for band in range(BANDS)],
@@ -98,6 +98,8 @@ def _task_row(name: str, results: ClassResults) -> dict[str, object]:
 def _not_started(standing: Standing, name: str, cells: dict[str, float]) -> bool:
     result = standing.result
     if not result or not result.verdicts or standing.points[name] != 0:
+        return False
+    if result.attention:  # The work may be in a notebook that we couldn't read.
         return False
     verdicts = [result.verdicts[cell] for cell in cells if cell in result.verdicts]
     if verdicts:

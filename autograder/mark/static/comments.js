@@ -1,15 +1,25 @@
-// Comments to use again. The commonest have a key each, and typing searches the rest.
+// Comments to use again. Four have a key each, and typing searches the rest.
 "use strict";
 
 const COMMENT_KEYS = ["a", "s", "d", "f"];
-const reusable = { all: [], byKey: COMMENT_KEYS.map(() => null) };
+const commentsByKey = kept(localStorage, "keys"); // For each question.
+const reusable = { all: [], byKey: [] };
 
-// A comment keeps its key for as long as it is among the commonest.
+// A free key gets the commonest comment that has none. After that, only the marker changes it.
 function offerComments(comments) {
-  const commonest = comments.slice(0, COMMENT_KEYS.length);
-  const fresh = commonest.filter((line) => !reusable.byKey.includes(line));
+  const before = commentsByKey.get(seat.question) ?? COMMENT_KEYS.map(() => null);
+  const others = comments.filter((line) => !before.includes(line));
   reusable.all = comments;
-  reusable.byKey = reusable.byKey.map((line) => (commonest.includes(line) ? line : fresh.shift()));
+  reusable.byKey = before.map((line) => line ?? others.shift());
+  commentsByKey.set(seat.question, reusable.byKey);
+}
+
+// Give a key to the comment's last line. An empty comment frees the key.
+function assignKey(place) {
+  const line = commentLines().findLast((each) => each.trim())?.trim();
+  reusable.byKey[place] = line;
+  commentsByKey.set(seat.question, reusable.byKey);
+  drawComments();
 }
 
 const commentLines = () => $("comment").value.split("\n");
@@ -29,12 +39,9 @@ function drawComments(search = "") {
 }
 
 function commentButton(line, key) {
-  const button = document.createElement("button");
-  const [label, text] = [document.createElement("kbd"), document.createElement("span")];
-  label.textContent = key.toUpperCase();
-  text.textContent = button.title = line;
-  button.type = "button";
-  button.append(label, text);
+  const button = element("button", { type: "button", title: line });
+  button.append(element("kbd", { textContent: key.toUpperCase() }));
+  button.append(element("span", { textContent: line }));
   button.setAttribute("aria-pressed", commentLines().includes(line));
   button.onclick = () => toggleComment(line, key === "↓");
   return button;

@@ -1,40 +1,76 @@
-// The rubric's ticks, the mark and the comment.
+// The rubric's ticks, the mark and the comment. Each change is kept as a draft until it is saved.
 "use strict";
 
-const rubric = () => $("form").querySelector("fieldset:not([hidden])");
-const boxes = () => [...rubric().querySelectorAll("input")];
-const mostPoints = () => Number(rubric().dataset.points);
+const fieldset = () => $("form").querySelector("fieldset:not([hidden])");
+const boxes = () => [...fieldset().querySelectorAll("input")];
+const mostPoints = () => Number(fieldset().dataset.points);
+const rubric = () => boxes().map(({ dataset: { text, points } }) => ({ text, points: +points }));
+const drafts = kept(localStorage, "draft");
+const draftKey = ({ marker, question, answer, is_second }) =>
+  JSON.stringify([marker, question, answer, is_second]);
 let scoreIsTyped = false;
+let savedForm = ""; // The form as the gradebook has it, in JSON.
 
+// The sum of the ticks, or "" if there are none: 0 is a mark that has to be asked for.
 function tickedPoints() {
   const ticked = boxes().filter((box) => box.checked);
   const sum = ticked.reduce((total, box) => total + Number(box.dataset.points), 0);
-  return Math.min(mostPoints(), Math.round(sum * 100) / 100);
+  return ticked.length ? Math.min(mostPoints(), Math.round(sum * 100) / 100) : "";
 }
 
-function fillForm(marks) {
-  boxes().forEach((box, place) => (box.checked = marks.ticks.includes(place)));
-  scoreIsTyped = marks.score !== null;
-  $("score").value = marks.score ?? (boxes().length ? tickedPoints() : "");
+function fillForm({ ticks, score, comment }) {
+  boxes().forEach((box, place) => (box.checked = ticks.includes(place)));
+  scoreIsTyped = score !== null;
+  $("score").value = score ?? tickedPoints();
   $("most").textContent = `/ ${mostPoints()}`;
-  $("comment").value = marks.comment;
+  $("comment").value = comment;
   drawComments();
 }
 
-// The score is null if the ticks decide it, and NaN if what was typed is no mark.
+// The score is null if the ticks decide it, and NaN if there is no valid mark.
 function readForm() {
-  const typed = $("score").value.trim().replace(",", ".");
-  const isMark = /^\d*\.?\d+$/.test(typed) && Number(typed) <= mostPoints();
+  const shown = $("score").value.trim().replace(",", ".");
+  const isMark = /^\d*\.?\d+$/.test(shown) && Number(shown) <= mostPoints();
   return {
     ticks: boxes().flatMap((box, place) => (box.checked ? [place] : [])),
-    score: boxes().length && !scoreIsTyped ? null : isMark ? Number(typed) : NaN,
+    score: !isMark ? NaN : scoreIsTyped ? Number(shown) : null,
     comment: $("comment").value,
   };
+}
+
+const formHasChanged = () => JSON.stringify(readForm()) !== savedForm;
+
+// Show what the gradebook has, or else the marker's draft.
+function openForm(marks) {
+  fillForm(marks);
+  savedForm = JSON.stringify(readForm());
+  const draft = drafts.get(draftKey(seat));
+  const gone = draft ? fillFromDraft(draft) : [];
+  $("draft").hidden = !formHasChanged() && !gone.length;
+  $("gone").textContent = gone.map((text) => `You ticked “${text}”, which has changed.`).join(" ");
+}
+
+// The rubric may have been edited since. Returns the ticked items that it no longer has.
+function fillFromDraft({ marks, rubric: before }) {
+  const texts = rubric().map((item) => item.text);
+  const placeNow = (n) => (texts[n] === before[n].text ? n : texts.indexOf(before[n].text));
+  fillForm({ ...marks, ticks: marks.ticks.map(placeNow) });
+  return marks.ticks.filter((n) => placeNow(n) < 0).map((n) => before[n].text);
+}
+
+function keepDraft() {
+  if (formHasChanged()) drafts.set(draftKey(seat), { marks: readForm(), rubric: rubric() });
+  else drafts.remove(draftKey(seat));
 }
 
 function typeScore() {
   $("score").focus({ preventScroll: true });
   $("score").select();
+}
+
+function giveZero() {
+  fillForm({ ticks: [], score: 0, comment: $("comment").value });
+  keepDraft();
 }
 
 $("form").addEventListener("input", ({ target }) => {
@@ -43,4 +79,11 @@ $("form").addEventListener("input", ({ target }) => {
     scoreIsTyped = false;
     $("score").value = tickedPoints();
   }
+  keepDraft();
 });
+
+$("discard").onclick = () => {
+  drafts.remove(draftKey(seat));
+  openForm(view.answer.marks);
+  $("answer").focus();
+};

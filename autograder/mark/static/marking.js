@@ -2,17 +2,27 @@
 "use strict";
 
 const HOLD_MS = 15000;
-const DOUBLE_PRESS_MS = 400;
+const IDLE_MS = 10 * 60 * 1000; // After this, a tab lets other markers have its answer.
 const questionIds = [...$("question").options].map((option) => option.value);
+const inTab = kept(sessionStorage, "tab");
+const inBrowser = kept(localStorage, "browser");
+const unsent = kept(localStorage, "unsent");
 
 // Who we are and what we have open. It goes with every request.
-const seat = kept.get("seat") ?? { tab: newId(), answer: null, is_second: false, skipped: [] };
+const seat = inTab.get("seat") ?? newSeat();
 if (!questionIds.includes(seat.question)) seat.question = questionIds[0];
 seat.marker ??= localStorage.getItem("marker");
 
-let view = null; // The server's last word.
-let shownAt = 0;
+let view = null; // The server's last reply.
 let isBusy = false;
+let activeAt = Date.now();
+
+// A new tab goes on with the last one's draft, if it left one.
+function newSeat() {
+  const last = inBrowser.get("seat");
+  const place = last && drafts.get(draftKey(last)) ? last : { question: last?.question };
+  return { answer: null, is_second: false, ...place, tab: newId(), skipped: [] };
+}
 
 // One action at a time: a key pressed early must not land on an answer that nobody has read.
 async function act(action) {
@@ -29,12 +39,15 @@ async function act(action) {
   }
 }
 
-// Show the answer with this id, or else the next one. `marks` fill the form if it is that one.
-async function openAnswer(question, answer = null, is_second = false, marks = null) {
-  view = await send("view", { ...seat, question, answer, is_second });
+// Show the answer with this id, or else the next one to mark. `onTrail` is the list that it is in.
+async function openAnswer(question, answer = null, is_second = false, onTrail = null) {
+  view = await send("view", { ...seat, question, answer, is_second, take_over: true });
   const shown = view.answer;
   Object.assign(seat, { question, answer: shown?.id ?? null, is_second: !!shown?.is_second });
-  kept.set("seat", seat);
+  for (const place of [inTab, inBrowser]) place.set("seat", seat);
+  if (view.edition !== document.body.dataset.edition) return reload();
+  if (answer && answer !== seat.answer) say("That answer has been replaced by a newer one.", true);
+  trail = answer === seat.answer ? onTrail : null;
   $("question").value = question;
   drawProgress(view.progress);
   if (!shown) return showOverview();
@@ -45,16 +58,21 @@ async function openAnswer(question, answer = null, is_second = false, marks = nu
   $("notes").replaceChildren(...shown.notes.map((note) => element("li", { textContent: note })));
   $("undo").disabled = !view.last_save;
   drawAnswer();
+  drawTrail();
   offerComments(view.comments);
-  fillForm((shown.id === answer && marks) || shown.marks);
-  keepDraft();
+  openForm(shown.marks);
   $("desk").parentElement.scrollTop = 0;
   boxes().length ? $("answer").focus({ preventScroll: true }) : typeScore();
-  shownAt = performance.now();
 }
 
-const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
-const keepDraft = () => kept.set("draft", { version: view.answer.version, marks: readForm() });
+const reopen = () => openAnswer(seat.question, seat.answer, seat.is_second, trail);
+
+// It never resolves, so that no key reaches the page that is on its way out.
+function reload() {
+  inTab.set("news", `${$("status").textContent} The questions or rubrics have been edited.`);
+  location.reload();
+  return new Promise(() => {});
+}
 
 function drawAnswer() {
   const { html, text, pictures } = view.answer;
@@ -77,60 +95,57 @@ function drawProgress({ marked, total, others }) {
 async function save() {
   const marks = readForm();
   if (Number.isNaN(marks.score)) {
+    const isBlank = boxes().length && !$("score").value;
+    if (isBlank) return say("Nothing is ticked. To give no points, press 0 and then Enter.", true);
     typeScore();
     return say(`Type a mark from 0 to ${mostPoints()}.`, true);
   }
-  const isUntouched = !marks.ticks.length && marks.score === null && !marks.comment;
-  if (isUntouched && performance.now() - shownAt < DOUBLE_PRESS_MS) {
-    return say("Nothing is ticked. Press Enter again to give 0.", true);
+  let news = "Left as it was.";
+  if (view.answer.needs_mark || formHasChanged()) {
+    const { version } = view.answer;
+    await deliver({ ...seat, id: newId(), version, marks, rubric: rubric() }).catch(showClash);
+    news = `Saved ${marks.score ?? tickedPoints()} / ${mostPoints()}. U undoes it.`;
   }
-  const said = `Saved ${marks.score ?? tickedPoints()} / ${mostPoints()}. U undoes it.`;
-  await deliver({ ...seat, id: newId(), version: view.answer.version, marks }, said);
+  const hit = trail?.hits[trail.place + 1];
+  say(news);
+  if (!hit) return openAnswer(trail?.home ?? seat.question);
+  await openAnswer(hit.question, hit.answer, false, { ...trail, place: trail.place + 1 });
 }
 
-// The mark is kept in this tab until the server has said that it has it.
-async function deliver(sent, said) {
-  kept.set("unsent", sent);
-  try {
-    await send("save", sent);
-  } catch (error) {
-    kept.set("unsent", null);
-    if (!error.isClash) throw error;
-    await reopen(sent.marks);
-    const onward = seat.answer === sent.answer ? "Enter puts yours instead, and N leaves it." : "";
-    return say(`${error.message} ${onward}`, true);
-  }
-  kept.set("unsent", null);
-  say(said);
-  await openAnswer(seat.question);
+// The browser keeps the request until the server has answered. If it refuses, the draft stays.
+async function deliver(request) {
+  unsent.set(request.id, request);
+  await send("save", request).finally(() => unsent.remove(request.id));
+  drafts.remove(draftKey(request));
 }
 
-// Show our answer as it is now, or the next if someone else has taken it over.
-async function reopen(marks) {
-  try {
-    await openAnswer(seat.question, seat.answer, seat.is_second, marks);
-  } catch (error) {
-    if (!error.isClash) throw error;
-    await openAnswer(seat.question);
-  }
+async function showClash(error) {
+  if (!error.isClash) throw error;
+  const answer = seat.answer;
+  await reopen();
+  const choices = seat.answer === answer ? "Enter puts yours instead, and N leaves it." : "";
+  throw new Error(`${error.message} ${choices}`);
 }
 
+// The mark that is taken back becomes a draft, so that it can be changed and saved again.
 async function undo() {
   if (!view.last_save) return say("You have nothing to undo.");
-  const { id, question, answer, is_second, marks } = view.last_save;
+  const { id, marks, rubric, question, answer, is_second } = view.last_save;
   await send("undo", { ...seat, id });
-  await openAnswer(question, answer, is_second, marks);
+  const key = draftKey({ ...seat, question, answer, is_second });
+  if (!drafts.get(key)) drafts.set(key, { marks, rubric });
   say("Undone. This answer is as it was before, until you save it again.");
+  await openAnswer(question, answer, is_second);
 }
 
 async function skip() {
   seat.skipped.push(seat.answer);
   say("Left for later.");
-  await openAnswer(seat.question);
+  await openAnswer(trail?.home ?? seat.question);
 }
 
 async function showOverview() {
-  $("overview").innerHTML = await send("overview", {}); // The server has escaped all text in it.
+  $("overview").innerHTML = await send("overview", seat); // The server has escaped all text in it.
   [$("desk").hidden, $("overview").hidden] = [true, false];
   const onward = [...$("overview").querySelectorAll(".main")];
   // Enter goes back to the answer that is open, or on to a question that has more.
@@ -141,26 +156,39 @@ async function showOverview() {
 async function openFromOverview({ open: question, answer }) {
   say("");
   seat.skipped = [];
-  if (!answer && question === seat.question) await reopen(seat.answer && kept.get("draft").marks);
-  else await openAnswer(question, answer ?? null);
-  if (!seat.answer) say("Other markers have the rest of those answers open.");
+  await openAnswer(question, answer);
+  if (!seat.answer) say("Other markers have the rest open. You can take one over here.");
+}
+
+// The report's links end in #QUESTION/ANSWER.
+async function openLink() {
+  const [question, answer] = location.hash.slice(1).split("/").map(decodeURIComponent);
+  history.replaceState(null, "", location.search);
+  await (questionIds.includes(question) ? openAnswer(question, answer) : reopen());
 }
 
 async function start() {
   $("marker").textContent = seat.marker;
-  const [unsent, draft] = [kept.get("unsent"), kept.get("draft")];
-  if (unsent) return deliver(unsent, "Your last mark is saved.");
-  await reopen(null);
-  if (view.answer && draft?.version === view.answer.version) {
-    fillForm(draft.marks);
-    keepDraft();
+  say(inTab.get("news") ?? "");
+  inTab.remove("news");
+  for (const request of unsent.all()) {
+    const saved = () => say("Your last mark is saved.");
+    await deliver(request).then(saved, (error) => say(error.message, true));
+    if (seat.answer === request.answer && !drafts.get(draftKey(seat))) seat.answer = null;
   }
+  await openLink();
 }
 
 // Tell the server that we still have this answer open, and learn how the others are doing.
-setInterval(() => view && !isBusy && sendOnce("hold", seat).then(drawProgress, () => {}), HOLD_MS);
+setInterval(() => {
+  if (!view || isBusy || Date.now() - activeAt > IDLE_MS) return;
+  sendOnce("hold", seat).then(drawProgress, () => {});
+}, HOLD_MS);
+for (const kind of ["keydown", "pointermove"]) addEventListener(kind, () => (activeAt = Date.now()));
 
-$("form").oninput = keepDraft;
+for (const kind of ["beforeinput", "click"]) {
+  $("form").addEventListener(kind, (event) => isBusy && event.preventDefault());
+}
 $("form").onsubmit = (event) => {
   event.preventDefault();
   act(save);
@@ -184,6 +212,7 @@ $("welcome").onclose = () => {
   localStorage.setItem("marker", seat.marker);
   act(start);
 };
+onhashchange = () => act(openLink);
 
 if (matchMedia("(max-width: 50rem)").matches) {
   for (const part of document.querySelectorAll(".reading details")) part.open = false;

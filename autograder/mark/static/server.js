@@ -1,7 +1,8 @@
-// Talking to the server, and telling the marker how that went.
+// Talking to the server, telling the marker how that went, and what the browser keeps meanwhile.
 "use strict";
 
 const $ = (id) => document.getElementById(id);
+const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 const RETRY_MS = 1000;
 const REPLY_MS = 15000;
 
@@ -9,7 +10,8 @@ class Refusal extends Error {
   constructor(message, status) {
     super(message);
     this.isClash = status === 409;
-    this.isPassing = status > 500; // Such as a gradebook that a grading run has locked.
+    // Such as a locked gradebook, or another assignment's server on this port.
+    this.isTemporary = status > 500 || status === 403;
   }
 }
 
@@ -42,7 +44,7 @@ async function send(route, body) {
       if (tries) say("");
       return reply;
     } catch (error) {
-      if (error instanceof Refusal && !error.isPassing) throw error;
+      if (error instanceof Refusal && !error.isTemporary) throw error;
       const cause = error instanceof Refusal ? error.message : "The server isn't answering.";
       say(`${cause} Nothing is lost: this page keeps trying.`, true);
       await new Promise((resume) => setTimeout(resume, RETRY_MS));
@@ -50,8 +52,14 @@ async function send(route, body) {
   }
 }
 
-// What must survive a reload of this tab.
-const kept = {
-  get: (key) => JSON.parse(sessionStorage.getItem(key)),
-  set: (key, value) => sessionStorage.setItem(key, JSON.stringify(value)),
-};
+// One kind of thing that is kept for this assignment, as JSON by key.
+function kept(storage, kind) {
+  const prefix = `${document.body.dataset.assignment}/${kind}/`;
+  const names = () => Object.keys(storage).filter((name) => name.startsWith(prefix));
+  return {
+    get: (key) => JSON.parse(storage.getItem(prefix + key)),
+    set: (key, value) => storage.setItem(prefix + key, JSON.stringify(value)),
+    remove: (key) => storage.removeItem(prefix + key),
+    all: () => names().map((name) => JSON.parse(storage.getItem(name))),
+  };
+}

@@ -102,8 +102,7 @@ def test_a_manually_graded_task_after_a_question_has_a_name_of_its_own(tmp_path,
 
 
 def test_a_manually_graded_task_shows_the_code_of_every_notebook_and_is_never_blank(tmp_path):
-    write_notebook(tmp_path, [cell("code", RIGHT, "double", solution=True)])
-    (tmp_path / "lab.ipynb").rename(tmp_path / "earlier.ipynb")
+    write_notebook(tmp_path, [cell("code", RIGHT, "double", solution=True)], "earlier")
     half = "def half(n):\n    return n / 2"
     task = cell("markdown", "Neat?", "style", task=True, locked=True, points=1)
     style = read(tmp_path, cell("code", half, "half", solution=True), task)["style"]

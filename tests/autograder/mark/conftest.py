@@ -7,8 +7,8 @@ import pytest
 from fastapi.testclient import TestClient
 
 from autograder.course.folder import open_course
-from autograder.mark.app import make_app
-from autograder.mark.book import open_book
+from autograder.gradebook.marking import open_marks
+from autograder.mark.app import Marking, make_app
 from tests.autograder.mark.small_class import NAME, PICTURE, SmallClass
 
 HOSTILE = (
@@ -31,7 +31,11 @@ def graded_once(tmp_path_factory):
     pasted = {"image.png": {"image/png": PICTURE}}
     small.hand_in("painter", "Drawn: ![image.png](attachment:image.png)", attachments=pasted)
     small.hand_in("blank", "YOUR ANSWER HERE")
-    small.grade()
+    roster = small.root / "roster.csv"
+    roster.write_text(
+        "id,name,email\nzoe,Zoë Ann Lee,zl7@school.example\nmax,Anna Bell,\n", "utf-8"
+    )
+    small.grade("--roster", roster)
     return small
 
 
@@ -64,12 +68,15 @@ class Marker:
             skipped.append(answer["id"])
         return answer
 
-    def save(self, answer, question="why", id=None, **marks):
+    def save(self, answer, question="why", id=None, rubric=None, **marks):
         seen = {"answer": answer["id"], "version": answer["version"]}
         id = id or secrets.token_hex(16)
-        return self.post(
-            "/save", question, id=id, is_second=answer["is_second"], marks=marks, **seen
-        )
+        seen |= {"is_second": answer["is_second"], "rubric": rubric}
+        return self.post("/save", question, id=id, marks=marks, **seen)
+
+    def search(self, query):
+        """The hits under each title."""
+        return {each["title"]: each["hits"] for each in self.post("/find", query=query).json()}
 
     def undo(self):
         return self.post("/undo", id=self.view()["last_save"]["id"])
@@ -82,8 +89,8 @@ def start_app(small):
 
         def start():
             course = open_course(small.root)
-            book = stack.enter_context(open_book(course, course.master(NAME)))
-            app = make_app(course, book, Mock(trouble=""), "secret", "127.0.0.1")
+            book = stack.enter_context(open_marks(course, course.master(NAME)))
+            app = make_app(Marking(course, book), Mock(trouble=""), "secret", "127.0.0.1")
             client = stack.enter_context(TestClient(app, "http://127.0.0.1:8765"))
             client.params = {"token": "secret"}
             return lambda name: Marker(client, name)

@@ -1,6 +1,5 @@
 """An instructor's own small assignment, with a class that has handed it in."""
 
-import csv
 import html
 import json
 import re
@@ -38,11 +37,11 @@ def question(name, source, points=4, kind="markdown"):
     return cell(kind, source, name, grade=True, solution=True, points=points)
 
 
-def write_notebook(folder, cells):
+def write_notebook(folder, cells, name="lab"):
     folder.mkdir(parents=True, exist_ok=True)
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
     document = {"cells": cells, "metadata": kernel, "nbformat": 4, "nbformat_minor": 5}
-    (folder / "lab.ipynb").write_text(json.dumps(document))
+    (folder / f"{name}.ipynb").write_text(json.dumps(document))
 
 
 def lab(code, why, opinion):
@@ -59,6 +58,9 @@ def lab(code, why, opinion):
 
 
 class SmallClass(Classroom):
+    def __init__(self, root):
+        super().__init__(root, NAME)
+
     def write_master(self, rubric=RUBRIC):
         code = "def double(n):\n    ### BEGIN SOLUTION\n    return 2 * n\n    ### END SOLUTION"
         write_notebook(self.root / "source" / NAME, lab(code, f"{MODEL}\n\n{rubric}", "Anything."))
@@ -69,15 +71,8 @@ class SmallClass(Classroom):
             cells[5]["attachments"] = attachments
         write_notebook(self.root / "submitted" / student / NAME, cells)
 
-    def grade(self):
-        return self.hangman("grade", NAME, "--jobs", 1)
-
-    def grades(self):
-        with (self.root / "grades" / NAME / "grades.csv").open(encoding="utf-8") as file:
-            return {row["student"]: row for row in csv.DictReader(file)}
-
-    def feedback_page(self, student):
-        return self.root / "feedback" / student / NAME / "feedback.html"
+    def report_page(self):
+        return self.root / "grades" / NAME / "report.html"
 
     def feedback(self, student):
         return words_of(self.feedback_page(student).read_text(encoding="utf-8"))

@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 
 import pytest
+from autograder.model.record import Mark, Record
 
 from autograder.course.master import read_master
 from autograder.course.settings import Settings
-from autograder.model.record import Mark, Record
 from autograder.model.results import Result, Verdict
 from autograder.model.standing import standing_of, with_result
 from autograder.reports.feedback import feedback_page

@@ -10,7 +10,16 @@ from autograder.course.errors import CourseError
 from autograder.course.folder import open_course
 from autograder.export.sheets import export
 from autograder.mark.taking_sheets import take_sheets
-from tests.autograder.mark.small_class import ITEMS, MODEL, NAME, PICTURE
+from tests.autograder.mark.small_class import (
+    ITEMS,
+    MODEL,
+    NAME,
+    PICTURE,
+    RIGHT,
+    SmallClass,
+    cell,
+    write_notebook,
+)
 
 pytestmark = pytest.mark.whole_class
 FILLED = {
@@ -71,6 +80,7 @@ def test_two_markers_sheets_go_out_and_come_back(small):
         write(small, [row | {"mark": score} for row in rows], f"sheets/{name}.csv")
     said = small.hangman("mark", NAME, "--from", "sheets/ann.csv", "sheets/bo.csv")
     assert f"Marks taken: 6. Second opinions: {len(ids) - 6}." in said
+    assert "ann gave 1 point less than bo, on average" in said
     assert "Every written answer is marked" in said
     assert {row["status"] for row in small.grades().values()} == {"graded"}
     report = (small.root / "grades" / NAME / "report.html").read_text(encoding="utf-8")
@@ -185,12 +195,31 @@ def test_a_second_export_has_only_what_is_left_and_spares_filled_sheets(small, r
     take(small, write(small, rows))
     with pytest.raises(CourseError, match="may hold marks"):
         export_for(small, "ann")
-    small.in_formgrader("twin-b", None)
     export_for(small, "ann", out="later")
-    later = read(small, "later/ann.csv")
-    assert len(later) == 4 and row_of(later, "shrinks")["item 3"] == "x"
+    assert len(read(small, "later/ann.csv")) == 3
     take(small, "later")
     assert small.marks() == FILLED
+
+
+def test_sheets_that_release_2_wrote_are_taken(release_2, tmp_path):
+    """There, the answer to a manually graded task was only the code of the task's notebook."""
+    small = SmallClass(tmp_path)
+    small.write_master()
+    small.configure('c = get_config()\nc.CourseDirectory.course_id = "hangman"')
+    style = cell("markdown", "Neat?", "style", task=True, locked=True, points=3)
+    half = cell("code", "def half(n):\n    return n / 2", "half", solution=True)
+    write_notebook(small.root / "source" / NAME, [half, style], "more")
+    for student, code in (("ada", RIGHT), ("ben", "def double(n):\n    return n + n")):
+        small.hand_in(student, f"Says {student}.", code=code)
+        write_notebook(small.root / "submitted" / student / NAME, [half, style], "more")
+    release_2.hangman("grade", NAME, "--jobs", 1, cwd=small.root)
+    release_2.hangman("export", "sheets", NAME, "--markers", "al", "--out", "out", cwd=small.root)
+    rows = read(small, "out/al.csv")
+    row_of(rows, "Says ada").update({"item 1": "x", "item 4": "x", "comment": "Good."})
+    row_of(rows, "def half")["mark"] = "2.5"
+    small.hangman("mark", NAME, "--from", write(small, rows, "out/al.csv"))
+    assert small.marks() == {"ada": (2, "Good.")}
+    assert [row["style"] for row in small.grades().values()] == ["2.5", "2.5"]
 
 
 def test_what_is_no_sheet_or_no_marker_is_refused(small):

@@ -5,8 +5,7 @@ import sqlite3
 
 import pytest
 
-from autograder.mark.claims import CLAIM_SECONDS, Claims
-from tests.autograder.mark.small_class import ITEMS, MODEL, PICTURE
+from tests.autograder.mark.small_class import ITEMS, MODEL, PICTURE, RUBRIC
 
 pytestmark = pytest.mark.whole_class
 
@@ -41,19 +40,12 @@ def test_no_two_markers_get_the_same_answer(marker):
     assert (refused.status_code, refused.text) == (409, "Marker 0 has that answer open.")
 
 
-def test_a_closed_tabs_answer_goes_back_after_a_while():
-    now = [0]
-    claims = Claims(lambda: now[0])
-    claims.take("one", "Ann", "why", "abc")
-    claims.take("two", "Bo", "why", "abc")
-    assert claims.of_others("three", "why") == {"abc": "Ann"}
-    now[0] = CLAIM_SECONDS + 1
-    assert claims.of_others("three", "why") == {}
-
-
-def test_nobody_overwrites_another_unawares(small, start_app):
-    ann, bo = start_app()("Ann"), start_app()("Bo")  # As when a restart has lost the claims.
-    hers, his = ann.find("counter"), bo.find("counter")
+def test_an_open_answer_can_be_taken_over_and_nobody_overwrites_another_unawares(small, marker):
+    ann, bo = marker("Ann"), marker("Bo")
+    his = bo.find("counter")
+    assert "Bo has one open" in ann.post("/overview").json()
+    hers = ann.next(answer=his["id"], take_over=True)
+    assert hers["notes"] == ["Bo has this answer open too. The first mark saved counts."]
     ann.save(hers, ticks=[0])
     refused = bo.save(his, ticks=[1, 2])
     assert refused.status_code == 409 and "Ann gave it 1" in refused.text
@@ -129,9 +121,6 @@ def test_resubmissions_and_late_twins_under_a_running_server(small, marker):
         assert listed in overview
     changed = ann.find("Second thoughts.")
     assert "The old answer got 1" in changed["notes"][0] and changed["marks"]["ticks"] == []
-    late = ann.find("shrinks")
-    assert late["marks"] == {"ticks": [0, 1], "score": None, "comment": "Good."}
-    ann.save(late, **late["marks"])
     assert small.marks()["twin-c"] == (2, "Good.")
 
 
@@ -157,18 +146,35 @@ def test_second_opinions_are_few_and_blind_and_reach_the_report(small, marker, p
         (pair.marks["Bo"], pair.items, pair.differs) for pair in published().second_marks
     )
     assert pairs == [(1, [ITEMS[1]], True), (2, [], False), (2, ITEMS[1:3], True)]
-    assert "differ on 2 of 3" in ann.post("/overview").json()
-    assert ITEMS[2] in (small.root / "grades/essay/report.html").read_text(encoding="utf-8")
+    for page in (ann.post("/overview").json(), small.report_page().read_text(encoding="utf-8")):
+        assert "differ on 2 of 3" in page and ITEMS[2] in page
+        assert "Bo gave 0.33 points less than Ann" in page
+    notes = ann.next(answer=second["id"])["notes"]
+    assert notes[-2:] == ["Ann gave it 2.", "Second opinion: Bo gave it 1 (ticked 1)."]
 
 
-def test_ticks_outlast_an_edit_of_the_rubric(small, start_app, published):
-    ann = start_app()("Ann")
-    answer = ann.find("counter")
-    ann.save(answer, ticks=[0])
-    small.write_master("Rubric:\n" + "".join(f"- {item}\n" for item in reversed(ITEMS)))
-    assert start_app()("Ann").next(answer=answer["id"])["marks"]["ticks"] == [3]
-    published()
-    assert f"✓ {ITEMS[0]}" in small.feedback("max")
+def test_ticks_keep_their_meaning_when_the_rubric_is_edited_under_the_server(small, marker):
+    ann, bo = marker("Ann"), marker("Bo")
+    saved, being_changed, still_open = ann.find("counter"), ann.find("shrinks"), bo.find("Café")
+    ann.save(saved, ticks=[0])
+    ann.save(being_changed, ticks=[1])
+    being_changed = ann.next(answer=being_changed["id"])
+    edition, seen = ann.view()["edition"], [{"text": item, "points": 1} for item in ITEMS]
+    small.write_master(f"Rubric:\n- {ITEMS[3]}\n- {ITEMS[2]}\n- {ITEMS[1]}\n- {ITEMS[0]} (2.5 pts)")
+    assert bo.save(still_open, rubric=seen, ticks=[0]).status_code == 200
+    assert ann.save(being_changed, rubric=seen, ticks=[0]).status_code == 200
+    for answer in (saved, being_changed, still_open):
+        assert ann.next(answer=answer["id"], take_over=True)["marks"]["ticks"] == [3]
+    assert small.marks() == dict.fromkeys(["max", "zoe", "twin-a", "twin-b"], (2.5, None))
+    assert ann.view()["edition"] != edition and "+2.5" in ann.client.get("/").text
+
+
+def test_marking_goes_on_while_a_master_is_broken(small, marker):
+    ann = marker("Ann")
+    (small.root / "source/essay/lab.ipynb").write_text('{"cells": [')
+    assert ann.save(ann.find("counter"), ticks=[0]).status_code == 200
+    small.write_master(RUBRIC.replace("Names the loop", "Says which loop"))
+    assert "reworded" in ann.find("counter")["notes"][0]
 
 
 @pytest.mark.parametrize(
@@ -187,7 +193,7 @@ def test_a_mark_is_saved_whole_or_not_at_all(small, marker):
     answer = ann.next()
     with sqlite3.connect(small.root / "gradebook.db") as db:
         db.execute(
-            "CREATE TRIGGER full BEFORE INSERT ON hangman_marking_1 "
+            "CREATE TRIGGER full BEFORE INSERT ON hangman_fact_1 "
             "BEGIN SELECT RAISE(FAIL, 'disk is full'); END"
         )
     refused = ann.save(answer, ticks=[0], comment="Lost?")
@@ -197,7 +203,9 @@ def test_a_mark_is_saved_whole_or_not_at_all(small, marker):
 def test_every_route_needs_the_token_and_refuses_other_sites(marker):
     client = marker("Ann").client
     routes = [("GET", "/"), ("GET", "/static/marking.js")]
-    routes += [("POST", f"/{name}") for name in ("view", "hold", "save", "undo", "overview")]
+    routes += [
+        ("POST", f"/{name}") for name in ("view", "hold", "save", "undo", "overview", "find")
+    ]
     for method, path in routes:
         assert client.request(method, path).status_code != 403
         for headers in (

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from autograder.course.errors import CourseError
 from autograder.course.folder import open_course
+from autograder.grade.publish import publish
 
 PAUSE_SECONDS = 2  # Between runs. The marks saved meanwhile go out together.
 
@@ -52,8 +53,6 @@ class Publisher:
 def main(folder: str, assignment: str) -> None:
     if sys.platform != "win32":
         os.nice(10)  # The markers come first.
-    from autograder.grade.publish import publish
-
     try:
         course = open_course(Path(folder))
         publish(course, course.master(assignment))
