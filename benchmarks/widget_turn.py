@@ -1,4 +1,4 @@
-"""What a turn of the clever game costs, beside the student's own functions on the same turn.
+"""What a turn of the clever game and `compare_hosts` cost, beside the student's own functions.
 
 Runs in a real kernel, in a student's folder that holds the worked notebooks. So the widget's
 time includes looking for saved fixes and sending its changes, but not a browser's drawing.
@@ -14,6 +14,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
 TARGET_MS = 50
+COMPARING_TARGET_SECONDS = 5
 ROUNDS = 15
 LENGTH = 7  # The commonest, and the first guess is the dearest: it splits every word.
 
@@ -66,6 +67,26 @@ def measure(names: dict[str, Any]) -> None:
     assert max(extras) <= TARGET_MS, "The widget misses its target."
 
 
+def measure_comparing(names: dict[str, Any]) -> None:
+    """`compare_hosts` with a host as slow as the greedy one, on the five-letter words."""
+    own = []
+
+    def my_host(*arguments: Any) -> Any:
+        start = time.perf_counter()
+        result = names["clever_turn"](*arguments)
+        own.append(time.perf_counter() - start)
+        return result
+
+    names["my_host"] = my_host
+    seconds = milliseconds(exec, "hangman_lab.compare_hosts(my_host)", names) / 1000
+    hosts = 2 * sum(own)  # The greedy host plays the same games.
+    print(
+        f"compare_hosts: {seconds:.1f} s, {seconds / hosts:.2f}x the student's two hosts alone. "
+        f"Target: under {COMPARING_TARGET_SECONDS} s."
+    )
+    assert seconds < COMPARING_TARGET_SECONDS, "compare_hosts misses its target."
+
+
 def main() -> None:
     from jupyter_client.manager import start_new_kernel
 
@@ -80,8 +101,9 @@ def main() -> None:
                 "with contextlib.redirect_stdout(None):\n"
                 "    hangman_lab.load_earlier(before='05_perfect_host')\n"
                 f"sys.path.append({str(ROOT)!r})\n"
-                "from benchmarks.widget_turn import measure\n"
-                "measure(globals())",
+                "from benchmarks.widget_turn import measure, measure_comparing\n"
+                "measure(globals())\n"
+                "measure_comparing(globals())",
                 timeout=300,
             )
         finally:

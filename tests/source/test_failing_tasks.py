@@ -114,4 +114,5 @@ def test_a_courses_own_copy_of_release_2s_labs_still_plays(request, release_2, c
     ):
         assert faults_of(names, call) == []
         names.run(f"def {task}(*arguments):\n    {WRONG[task]}")
-        assert task in "".join(faults_of(names, call))
+        if "my_player" not in call:  # The widgets gain the warning, from today's frame.
+            assert f"{task} doesn't pass" in "".join(faults_of(names, call))

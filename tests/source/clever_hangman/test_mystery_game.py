@@ -4,9 +4,8 @@ from itertools import pairwise
 
 import pytest
 
-from source.clever_hangman.lab.widgets.hosts import course_words
+from source.clever_hangman.lab.widgets.computer import PLAYERS, course_words
 from source.clever_hangman.lab.widgets.mystery import MysteryGame
-from source.clever_hangman.lab.widgets.players import PLAYERS
 from tests.support.widget_driver import click, text, told, type_in
 
 
@@ -56,7 +55,7 @@ def test_a_game_in_which_the_secret_never_changed_is_not_called_cheating(game):
 
 def test_it_can_be_won_and_repeats_and_other_keys_cost_nothing(game, monkeypatch, tmp_path):
     (words := tmp_path / "words.txt").write_text("level\nlevels\n")
-    monkeypatch.setattr("source.clever_hangman.lab.widgets.hosts.WORDS", words)
+    monkeypatch.setattr("source.clever_hangman.lab.widgets.computer.WORDS", words)
     game.new_game.click()
     type_in(game, "zZ7é Lev")
     assert "You won" in told(game) and game.position.missed == ("z",)

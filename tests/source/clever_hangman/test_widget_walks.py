@@ -23,7 +23,7 @@ def test_the_explorer_splits_the_handouts_words_and_steps_back(kernel):
     assert text(widget.panel) == first and "n" in widget.keyboard.unused
     widget.again.click()
     widget.back.click()
-    assert "no guess to take back" in told(widget) and "12 words" in text(widget.stage)
+    assert "no guess to undo" in told(widget) and "12 words" in text(widget.stage)
 
 
 def test_the_explorer_stops_counting_once_the_word_is_found(kernel):
@@ -115,7 +115,7 @@ def test_the_tree_shows_where_greed_slips_and_follows_either_host(kernel):
     [
         ("raise NotImplementedError()", "forced_misses isn't written yet"),
         ("return 99", "fewer than the words"),
-        ("while True: pass", "step down to fewer words"),
+        ("while True: pass", "try it with fewer words"),
     ],
 )
 def test_the_greedy_side_stands_alone_without_forced_misses(kernel, monkeypatch, body, said):

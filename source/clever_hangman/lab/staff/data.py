@@ -37,7 +37,7 @@ def _words_in(name: str, content: bytes) -> list[str]:
         if not re.fullmatch("[a-zA-Z]*", line)
     ]
     if unfit:
-        advice = f"Mend {name}. Save it as UTF-8, with one word a line, in the letters a to z."
+        advice = f"Fix {name}. Save it as UTF-8, with one word a line, in the letters a to z."
         more = [f"  and {len(unfit) - MOST_LINES_NAMED:,} more"] if unfit[MOST_LINES_NAMED:] else []
         raise ValueError("\n".join([advice, *unfit[:MOST_LINES_NAMED], *more]))
     if not any(lines):

@@ -13,11 +13,17 @@ from hangman_lab.widgets.rehearsal import is_rehearsal
 from hangman_lab.widgets.student import Fault, Student, Unwritten, print_fault
 
 from . import dictionaries, shapes
-from .hosts import USUAL_LENGTH, always_miss_host, course_words, fair_host, first_position
-from .players import PLAYERS
+from .computer import (
+    PLAYERS,
+    USUAL_LENGTH,
+    always_miss_host,
+    course_words,
+    fair_host,
+    first_position,
+)
 from .position import BLANK, Position
 
-GAMES = 20  # For each host and player.
+GAMES = 12  # For each host and player. More would steady the averages, but make the student wait.
 NO_LIMIT = 26  # More misses than a game can have.
 MAX_WORDS = 10_000
 Host = Callable[[str, Position], Position]
@@ -96,6 +102,7 @@ def _measure(hosts: dict[str, Host], words: list[str], games: int) -> Averages:
         print(" " * len(progress), end="\r")
         if warning := fault or (isinstance(host, Referee) and host.student.failing_task()):
             print_fault(warning)
+            print()
     return averages
 
 
@@ -121,6 +128,7 @@ def compare_hosts(*hosts: Callable[..., Any], words: Any = None) -> None:
 
     Each host has the parameters and the result of `clever_turn`. The games use the five-letter
     words, or your own list `words`. They have no limit on misses: `misses_left` starts at 26.
+    What a host prints isn't shown.
     """
     if under_nbgrader():
         return

@@ -30,7 +30,7 @@ class FamilyExplorer(Walk):
         if own_words is not None or not choices:
             choices.insert(0, OWN)
         self.choice = self.menu("Dictionary", choices, choices[0], self.start)
-        self.open([self.choice], back="Undo")
+        self.open([self.choice])
 
     def dictionary(self) -> list[str]:
         if self.choice.value == OWN:

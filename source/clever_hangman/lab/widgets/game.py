@@ -60,9 +60,8 @@ class Game(Frame, ABC):
         self._draw()
         first = self.position = self.deal()
         self._draw()
-        self.say(
-            f"I'm thinking of a word of {len(first.board)} letters. Click a letter, or type one."
-        )
+        invitation = "Click a letter, or type one in the box."
+        self.say(f"I'm thinking of a word of {len(first.board)} letters. {invitation}")
         self.moved(None)
         return first
 

@@ -7,8 +7,8 @@ from hangman_lab.outline import under_nbgrader
 from hangman_lab.widgets.board import guess_chip
 from hangman_lab.widgets.frame import counted
 
+from .computer import USUAL_LENGTH, always_miss_host, course_words, first_position
 from .game import Game
-from .hosts import USUAL_LENGTH, always_miss_host, course_words, first_position
 from .position import Position
 
 MISSES = 6  # Whatever the course allows in its other games: with more, players often win.
@@ -18,7 +18,7 @@ class MysteryGame(Game):
     def __init__(self) -> None:
         super().__init__("Mystery Hangman", {}, MISSES)
         self.history: list[Position] = []
-        self.panel.remove_class("hm-panel").add_class("hm-story")
+        self.panel.remove_class("hm-panel").add_class("hm-story").add_class("hm-live")
         parts = self.stage, self.news, self.panel, self.keyboard.widget, self.report
         self.lay_out([self.picture, self.new_game], *parts)
         self.turn(self.start)
@@ -65,7 +65,11 @@ def _turn(before: Position, after: Position) -> tuple[str, str, str]:
     chip = guess_chip(guess, hit=guess in after.secret)
     marked = before.secret.replace(guess, f"<mark>{guess}</mark>")
     if after.secret != before.secret:
-        return chip, f"{marked} → <b>{after.secret}</b>", "<b>You were right, so it changed.</b>"
+        return (
+            chip,
+            f"{marked} → <b>{after.secret}</b>",
+            "<b>You were right, so it changed words.</b>",
+        )
     if guess in after.secret:
         return chip, marked, f"No escape: all its words had “{guess}”."
     return chip, marked, "A real miss."

@@ -17,7 +17,7 @@ from hangman_lab.outline import under_nbgrader
 from hangman_lab.widgets.student import Fault, print_fault
 
 from .. import CLEVER_MISSES
-from .hosts import USUAL_LENGTH, course_words
+from .computer import USUAL_LENGTH, course_words
 from .script import code_for
 
 GAME = "play_clever"

@@ -13,8 +13,8 @@ from hangman_lab.outline import under_nbgrader
 
 from .. import FAIR_MISSES
 from . import shapes
+from .computer import USUAL_LENGTH, WORDS
 from .game import Game
-from .hosts import USUAL_LENGTH, WORDS
 from .pictures import MOST_MISSES
 from .position import BLANK, Position
 

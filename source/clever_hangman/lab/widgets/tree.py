@@ -34,11 +34,11 @@ class Branch:
         return max([self.greedy, *self.scores], key=lambda key: self.scores.get(key, 0))
 
     @property
-    def greed_slips(self) -> bool:
+    def greedy_is_worse(self) -> bool:
         return self.perfect != self.greedy
 
     def row(self) -> str:
-        style, mark = ("hm-chosen", "◀ better") if self.greed_slips else ("", "")
+        style, mark = ("hm-chosen", "◀ better") if self.greedy_is_worse else ("", "")
         cells = self._cell(self.greedy)
         if self.scores:
             cells += f'{self._cell(self.perfect)}<td class="hm-mark">{mark}</td>'
@@ -49,7 +49,7 @@ class Branch:
         parts = f"<code>{key}</code><span>{counted(len(words), 'word')}</span>"
         if self.scores:
             parts += f"<b>{counted(self.scores[key], 'miss', 'misses')}</b>"
-        if self.greed_slips:
+        if self.greedy_is_worse:
             parts += f"<div>{chips(words, most=8)}</div>"
         return f'<td><div class="hm-choice">{parts}</div></td>'
 
@@ -60,7 +60,7 @@ class GameTree(Walk):
         self.words = words
         self.asked: dict[str, int] = {}  # What forced_misses said in this turn, by its arguments.
         self.host = self.menu("Follow the", [GREEDY, PERFECT], GREEDY, self._follow)
-        self.open([self.host], back="Back up")
+        self.open([self.host])
 
     def dictionary(self) -> list[str]:
         return dictionaries.tidied(self.words)
@@ -96,9 +96,9 @@ class GameTree(Walk):
             self.panel.value = f'<p class="hm-quiet">{escape(note)}</p>{greedy_side}'
             return
         except TurnTooSlow as fault:
-            advice = "If it has no endless loop, step down to fewer words."
+            advice = "If it has no endless loop, try it with fewer words."
             raise Fault(fault.headline, f"{fault.details}\n{advice}".strip()) from None
-        self.panel.value = _table(sorted(branches, key=lambda branch: not branch.greed_slips))
+        self.panel.value = _table(sorted(branches, key=lambda branch: not branch.greedy_is_worse))
 
     def _follow(self) -> None:
         self.say(f"The next guess follows the {self.host.value}.")
@@ -128,10 +128,11 @@ def _table(branches: list[Branch]) -> str:
     caption = "The family that the greedy host keeps for each guess."
     heads = '<th scope="col">Guess</th><th scope="col">The greedy host keeps</th>'
     if branches[0].scores:
-        slips = sum(branch.greed_slips for branch in branches)
+        worse = sum(branch.greedy_is_worse for branch in branches)
+        guesses = counted(len(branches), "guess", "guesses")
         caption = (
-            f"Greed falls short on {slips} of {counted(len(branches), 'guess', 'guesses')}. "
-            "The misses are those of the whole game, with perfect play after this guess."
+            f"The perfect host does better on {worse} of {guesses}. "
+            "The misses are for the whole game, with perfect play after this guess."
         )
         heads += '<th scope="col" colspan="2">The perfect host keeps</th>'
     rows = "".join(branch.row() for branch in branches)

@@ -29,11 +29,9 @@ class Walk(Frame, ABC):
     @abstractmethod
     def draw_panel(self, here: Position) -> None: ...
 
-    def open(self, controls: list[Any], back: str) -> None:
-        self.back, self.again = (
-            self.button(back, self._undo),
-            self.button("Start again", self.start),
-        )
+    def open(self, controls: list[Any]) -> None:
+        self.back = self.button("Undo", self._undo)
+        self.again = self.button("Start again", self.start)
         parts = self.stage, self.news, self.keyboard.widget, self.report, self.panel
         self.lay_out([*controls, self.back, self.again], *parts)
         self.turn(self.start)
@@ -56,7 +54,9 @@ class Walk(Frame, ABC):
         self.keyboard.mark((), ())
         words = self.dictionary()
         self.steps = [Position(words, shapes.first_board(self.student, len(words[0])))]
-        self._arrive(f"{counted(len(words), 'word')} to start with. Click a letter, or type one.")
+        self._arrive(
+            f"{counted(len(words), 'word')} to start with. Click a letter, or type one in the box."
+        )
 
     def _guess(self, text: str) -> None:
         if not self.steps:
@@ -81,9 +81,9 @@ class Walk(Frame, ABC):
         if not self.steps:
             self._begin()
         elif len(self.steps) == 1:
-            self._arrive("This is the start, so there is no guess to take back.")
+            self._arrive("This is the start, so there is no guess to undo.")
         else:
-            self._arrive(f"Took back “{self.steps.pop().guessed[-1]}”.")
+            self._arrive(f"Undid “{self.steps.pop().guessed[-1]}”.")
 
     def _arrive(self, news: str, tone: str = "plain") -> None:
         here = self.steps[-1]
@@ -103,4 +103,4 @@ def _ending(here: Position) -> str:
     if "".join(here.board) not in here.words:
         return ""
     misses = counted(len(here.missed), "miss", "misses")
-    return f"You found “{here.words[0]}”, with {misses}. Step back, or start again."
+    return f"You found “{here.words[0]}”, with {misses}. Press Undo or Start again."

@@ -96,7 +96,7 @@ class CandidateGame(PhraseFrame):
 
     def _start(self) -> None:
         phrase = random.choice(list(practice_phrases()))
-        self.go_to(phrase, [], "Click a letter, or type one.")
+        self.go_to(phrase, [], "Click a letter, or type one in the box.")
         self.keyboard.clear_typing()
         self.keyboard.mark((), ())
 

@@ -1,7 +1,11 @@
-"""Two hosts that need none of the student's code. Neither sorts words into families."""
+"""Hosts and players that need none of the student's code.
+
+No host sorts words into families, and no player looks at the secret word.
+"""
 
 import random
 import re
+from collections import Counter
 from dataclasses import replace
 
 from hangman_lab.home import DATA
@@ -10,6 +14,8 @@ from .position import BLANK, Position
 
 WORDS = DATA / "words.txt"
 USUAL_LENGTH = 5  # The build makes sure that the word list has words of this length.
+COMMONEST_FIRST = "etaoinshrdlcumwfgypbvkjxqz"
+WORDS_LOOKED_AT = 5
 
 
 def course_words(length: int) -> list[str]:
@@ -33,3 +39,21 @@ def always_miss_host(guess: str, now: Position) -> Position:
     if guess in now.secret and (escapes := [word for word in now.words if guess not in word]):
         now = replace(now, secret=random.choice(escapes))
     return fair_host(guess, now)
+
+
+def common_letters(now: Position, chance: random.Random) -> str:
+    return next(letter for letter in COMMONEST_FIRST if letter not in now.guessed)
+
+
+def random_letters(now: Position, chance: random.Random) -> str:
+    return chance.choice([letter for letter in COMMONEST_FIRST if letter not in now.guessed])
+
+
+def careful(now: Position, chance: random.Random) -> str:
+    """Think of a few words that are still possible, and guess the letter that most of them have."""
+    words = chance.sample(now.words, min(WORDS_LOOKED_AT, len(now.words)))
+    votes = Counter(letter for word in words for letter in set(word).difference(now.guessed))
+    return max(COMMONEST_FIRST, key=lambda letter: votes[letter])
+
+
+PLAYERS = {"common letters": common_letters, "random letters": random_letters, "careful": careful}
