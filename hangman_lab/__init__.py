@@ -3,9 +3,16 @@
 Each name loads on first use, so the grader never pays for ipywidgets.
 """
 
+import sys
 from importlib import import_module
 from pkgutil import iter_modules
 from typing import Any
+
+if sys.version_info < (3, 10):  # noqa: UP036
+    raise ImportError(
+        f"This assignment needs Python 3.10 or newer. This is {sys.version.split()[0]}. "
+        "Install one from python.org, and start JupyterLab with it."
+    )
 
 from hangman_lab import lab
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -57,6 +58,12 @@ def required_outline() -> Outline:
         "This notebook needs its assignment's own hangman_lab folder beside it. "
         "Move the notebook back into the folder that you were given, and restart the kernel."
     )
+
+
+def with_outline(handout: Mapping[str, bytes], **changes: object) -> dict[str, bytes]:
+    """For the exports: a handout's files, with these fields of its outline changed."""
+    path = f"hangman_lab/{OUTLINE_FILE}"
+    return {**handout, path: json.dumps(json.loads(handout[path]) | changes).encode()}
 
 
 def under_nbgrader() -> bool:

@@ -26,7 +26,7 @@ def quietly(action: Callable[[], T], names: dict[str, Any], seconds: float) -> T
     """
     deadline = Deadline(seconds, current().clock)
     try:
-        with _no_effects(names), pretend_console(deadline):
+        with no_effects(names), pretend_console(deadline):
             result = deadline.run(action)
     except (Stop, SystemExit):
         return None
@@ -44,7 +44,7 @@ def task_states(
     wanted = None if tasks is None else set(tasks)
     for task in outline.tasks if outline else []:
         if outline and (wanted is None or task in wanted):
-            with _no_effects(names):
+            with no_effects(names):
                 states = (state_of_check(cell, names) for cell in outline.checks.get(task, []))
                 state: TaskState = next((each for each in states if each != "passed"), "passed")
             yield task, state
@@ -58,7 +58,7 @@ def passes(task: str, names: dict[str, Any]) -> bool:
 
 def first_failure(task: str, names: dict[str, Any], outline: Outline) -> Exception | None:
     """The first failure among the task's visible checks, on the functions in `names`."""
-    with checking(outline=outline, explains=False), _no_effects(names):
+    with checking(outline=outline, explains=False), no_effects(names):
         failures = (failure_of(source, names) for source in outline.checks.get(task, []))
         return next(filter(None, failures), None)
 
@@ -92,6 +92,7 @@ def compiled(source: str) -> CodeType:
 
 
 @contextmanager
-def _no_effects(names: dict[str, Any]) -> Iterator[None]:
+def no_effects(names: dict[str, Any]) -> Iterator[None]:
+    """What the student's functions in `names` do inside this is undone at the end."""
     with files_guarded(), memory_guarded(names):
         yield

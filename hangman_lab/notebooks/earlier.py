@@ -12,7 +12,13 @@ from hangman_lab.checks.quiet import passes
 from hangman_lab.home import HOME
 from hangman_lab.notebooks.names import Statement, bound_by
 from hangman_lab.notebooks.program import Program, carried_over, is_missing
-from hangman_lab.notebooks.saved import NotANotebook, SavedNotebook, choose_copies, parse_notebook
+from hangman_lab.notebooks.saved import (
+    NotANotebook,
+    SavedNotebook,
+    choose_copies,
+    parse_notebook,
+    warning_of_copies,
+)
 from hangman_lab.notebooks.statements import parse_cell
 from hangman_lab.notebooks.unattended import is_stand_in
 from hangman_lab.outline import NotebookOutline, required_outline
@@ -20,12 +26,13 @@ from hangman_lab.outline import NotebookOutline, required_outline
 NOTEBOOKS = "[!.]*.ipynb"  # While Jupyter saves, a hidden copy comes and goes beside the file.
 
 
-def saved_copies(last_good: dict[Path, SavedNotebook] | None = None) -> dict[str, SavedNotebook]:
-    """The saved copy to use for each of the assignment's notebooks that is in the folder.
+def saved_copies() -> dict[str, SavedNotebook]:
+    """The saved copy to use for each of the assignment's notebooks that is in the folder."""
+    return {name: copies[0] for name, copies in _all_copies({}).items()}
 
-    A file is cut short while Jupyter saves it. `last_good` keeps what each held before.
-    """
-    last_good = {} if last_good is None else last_good
+
+def _all_copies(last_good: dict[Path, SavedNotebook]) -> dict[str, list[SavedNotebook]]:
+    """A file is cut short while Jupyter saves it, so `last_good` keeps what each held before."""
     found = []
     for path, saved_at in _times_saved().items():
         try:
@@ -36,8 +43,7 @@ def saved_copies(last_good: dict[Path, SavedNotebook] | None = None) -> dict[str
                 print(f"Skipped {path.name}: it {why}.")
                 continue
         found.append(last_good[path])
-    copies = choose_copies(found, required_outline().notebooks)
-    return {name: choices[0] for name, choices in copies.items()}
+    return choose_copies(found, required_outline().notebooks, lambda saved: saved.saved_at)
 
 
 def _times_saved() -> dict[Path, float]:
@@ -94,12 +100,16 @@ class _Earlier:
     def refresh(self) -> None:
         if (times := _times_saved()) == self.times:
             return
-        self.times, saved = times, saved_copies(self.last_good)
-        cells: list[object] = [saved[n.name].cells for n in self.notebooks if n.name in saved]
+        self.times, copies = times, _all_copies(self.last_good)
+        present = [notebook for notebook in self.notebooks if notebook.name in copies]
+        cells: list[object] = [copy.cells for n in present for copy in copies[n.name]]
         if cells == self.cells:
             return
         self.cells = cells
-        loaded = load(self.notebooks, saved)
+        for notebook in present:
+            if warning := warning_of_copies(copies[notebook.name], notebook):
+                print(warning)
+        loaded = load(self.notebooks, {name: each[0] for name, each in copies.items()})
         for name, value in self.lent.items():
             if name in self.names and self.names[name] is value:
                 del self.names[name]

@@ -1,26 +1,33 @@
 """What `hand_in` shows: the verdict and the link first, then each task and question."""
 
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html import escape
 from urllib.parse import quote
 
 from hangman_lab.notebooks.packing import Parcel
-from hangman_lab.notebooks.rechecking import PASSED, STUCK, States
+from hangman_lab.notebooks.rechecking import States
 from hangman_lab.notebooks.written import PICTURE, written_answer
 from hangman_lab.outline import NotebookOutline, Outline
 
 PASSES = "✓ passes its visible checks"
 NOT_STARTED = "○ not started"
+NOT_RUN = "○ its cell hasn't been run"
 WAITING = "◔ waiting on an earlier task"
 UNANSWERED = "○ no answer in its cell"
 UNCHECKED = "? not checked"
 FAILURES = {  # If a task's checks fail in several ways, the first of these is shown.
-    STUCK: "✗ never ended, or crashed Python",
+    "stuck": "✗ never ends, or crashes Python",
+    "endless": "✗ never ends, or is far too slow",
     "wrong": "✗ fails a check",
     "waiting": WAITING,
     "not started": NOT_STARTED,
+    "not run": NOT_RUN,
 }
+RUN_FROM_THE_START = (
+    "As a last test, restart Python and run all the cells. If you have just done that, hand in."
+)
 ANSWER_START = 120
 MOST_NAMED = 8
 LEFT = 'style="text-align:left;vertical-align:top"'
@@ -45,9 +52,11 @@ class Page:
         if self.outline.one_file:
             return _page(self._verdict(rows), self._how_to_hand_in_one_file(), table)
         notes = "".join(f"<li>{escape(note)}</li>" for note in self.parcel.notes)
-        own = f" It also holds {_listed(self.parcel.own)}." if self.parcel.own else ""
+        more = [*(copy.path for copy in self.parcel.other_copies), *self.parcel.own]
+        own = f" It also holds {_listed(more)}." if more else ""
         return _page(
-            self._unsaved_warning() or self._verdict(rows),
+            " ".join([*self.parcel.warnings, self._unsaved_warning()]).strip()
+            or self._verdict(rows),
             self._link(),
             f"<ul>{notes}</ul>" if notes else "",
             table,
@@ -70,7 +79,8 @@ class Page:
         return (
             "<p>Hand in this notebook itself. On Colab, choose <b>File ▸ Download ▸ Download "
             ".ipynb</b>. Elsewhere, save it and take its file.</p><p>We checked your functions as "
-            f"you last ran them.{escape(unseen) if questions else ''}</p>"
+            "you last ran them. Python remembers what a cell did after you delete or change it, "
+            f"but the grader sees only the file.{escape(unseen) if questions else ''}</p>"
         )
 
     def _unsaved_warning(self) -> str:
@@ -78,7 +88,8 @@ class Page:
             return ""
         return (
             f"⚠ Save this notebook, and run this cell again. The zip doesn't have "
-            f"{_listed(self.unsaved)} as you last ran {'them' if self.unsaved[1:] else 'it'}."
+            f"{_listed(self.unsaved)} as you last ran {'them' if self.unsaved[1:] else 'it'}. "
+            "If you have saved already, restart the kernel and run all the cells."
         )
 
     def _verdict(self, rows: dict[str, Rows]) -> str:
@@ -86,31 +97,49 @@ class Page:
         reached = required.copy()
         while reached and _is_untouched(rows[reached[-1]]):
             reached.pop()
-        said = {name: text for notebook in reached for name, text in rows[notebook].items()}
-        unchecked = [name for name in said if said[name] == UNCHECKED]
-        unfinished = [name for name in said if said[name][0] != "✓" and name not in unchecked]
-        # A task that only waits will come right with the one that it waits for.
-        unfinished = [name for name in unfinished if said[name] != WAITING] or unfinished
-        missing = [f"{name}.ipynb" for name in required if name not in self.parcel.notebooks]
-        sentences = []
-        if missing and not self.outline.one_file:
-            sentences.append(f"⚠ This folder has no readable copy of {_listed(missing)}.")
-        if unfinished:
-            sentences.append(
-                f"Still to finish: {self._named(unfinished)}. You can hand in unfinished work too."
+        if to_do := list(self._things_to_do(rows, required, reached)):
+            return " ".join(to_do)
+        if not reached:
+            first = (
+                "Write one, and run its cell" if self.outline.one_file else "Save your notebooks"
             )
-        if unchecked:
-            sentences.append(
+            return f"We found no answers yet. {first}. Then run this cell again."
+        verdict = "Everything passes its visible checks."
+        if to_come := required[len(reached) :]:
+            verdict = f"So far, so good. Still to come: {self._notebooks_named(to_come)}."
+        return f"{verdict} {RUN_FROM_THE_START}" if self.outline.one_file else verdict
+
+    def _things_to_do(
+        self, rows: dict[str, Rows], required: list[str], reached: list[str]
+    ) -> Iterator[str]:
+        missing = [f"{name}.ipynb" for name in required if name not in self.parcel.notebooks]
+        if missing and not self.outline.one_file:
+            yield f"⚠ This folder has no readable copy of {_listed(missing)}. Put one back here."
+        if not_run := [name for name in required if NOT_RUN in rows[name].values()]:
+            yield (
+                "Run all the cells, fix any that stops with an error, and run this one again. "
+                f"Since it started, Python hasn't run all of {self._notebooks_named(not_run)}."
+            )
+        said = {name: text for notebook in reached for name, text in rows[notebook].items()}
+        unfinished = [
+            name for name, text in said.items() if text[0] not in "✓?" and text != NOT_RUN
+        ]
+        # A task that only waits will be right once the one that it waits for is.
+        unfinished = [n for n in unfinished if said[n] != WAITING] or (
+            [] if not_run else unfinished
+        )
+        if unfinished:
+            yield f"Still to finish: {self._named(unfinished)}. You may hand in unfinished work."
+        if unchecked := [name for name in said if said[name] == UNCHECKED]:
+            yield (
                 f"The checks stopped before {unchecked[0]}. Look for a cell that never ends, or "
                 "that stops Python. You can hand in your work as it is."
             )
-        if sentences:
-            return " ".join(sentences)
-        if not reached:
-            return "No answers yet." if self.outline.one_file else "No answers are saved yet."
-        if to_come := required[len(reached) :]:
-            return f"So far, so good. Still to come: {_listed(to_come)}."
-        return "Everything passes its visible checks."
+
+    def _notebooks_named(self, names: list[str]) -> str:
+        """The one-file edition calls each notebook a part."""
+        parts = {n.name: f"part {place}" for place, n in enumerate(self.outline.notebooks, 1)}
+        return _listed([parts[name] if self.outline.one_file else name for name in names])
 
     def _named(self, names: list[str]) -> str:
         return _listed([self._label(name) for name in names])
@@ -156,7 +185,7 @@ def _page(verdict: str, *parts: str) -> str:
 def _state(checks: list[str] | None) -> str:
     if checks is None:
         return UNCHECKED
-    if all(state == PASSED for state in checks):
+    if all(state == "passed" for state in checks):
         return PASSES
     return next((FAILURES[state] for state in FAILURES if state in checks), FAILURES["wrong"])
 

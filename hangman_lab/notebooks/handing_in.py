@@ -1,16 +1,21 @@
 """`hand_in`: pack the saved notebooks into one zip, and then check what is in it."""
 
+import ast
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+import warnings
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
+from hangman_lab.checks.own_code import running_shell
 from hangman_lab.home import HOME
 from hangman_lab.notebooks.hand_in_page import Page
+from hangman_lab.notebooks.names import Statement
 from hangman_lab.notebooks.packing import ZIP_ENDING, gather
-from hangman_lab.notebooks.rechecking import PASSED, check_here, check_zip
+from hangman_lab.notebooks.rechecking import check_here, check_zip
 from hangman_lab.notebooks.record import write_record
-from hangman_lab.notebooks.unsaved import unsaved_names
+from hangman_lab.notebooks.saved import SavedNotebook
+from hangman_lab.notebooks.statements import parse_cell
 from hangman_lab.outline import Outline, required_outline, under_nbgrader
 
 
@@ -39,18 +44,21 @@ def hand_in() -> None:
 def _pack_and_check(outline: Outline) -> None:
     from IPython.display import HTML, display
 
-    parcel, path = gather(HOME, outline), HOME / f"{outline.assignment}{ZIP_ENDING}"
+    cells = getattr(getattr(running_shell(), "history_manager", None), "input_hist_raw", [])
+    history = History(cells, outline.tasks)
+    parcel = gather(HOME, outline, lambda copy: (not history.has_replaced(copy), copy.saved_at))
+    path = HOME / f"{outline.assignment}{ZIP_ENDING}"
     parcel.write(path)  # Before any of the student's code runs.
     page = Page(outline, parcel, path.name)
     shown = display(HTML(page.while_checking()), display_id=True)
     with _noting_trouble(page):
-        page.unsaved = _unsaved(page)
+        page.unsaved = history.unsaved([*parcel.notebooks.values(), *parcel.other_copies])
         check_zip(path, outline, page.states)
     passed = [
         check
         for task, states in page.states.items()
         for check, state in zip(outline.checks.get(task, []), states, strict=False)
-        if state == PASSED
+        if state == "passed"
     ]
     parcel.write(path, write_record(parcel.files.values(), passed))
     (shown.update if shown else display)(HTML(page.when_checked()))
@@ -62,6 +70,7 @@ def _check_kernel(outline: Outline, names: dict[str, Any]) -> None:
 
     page = Page(outline)
     with _noting_trouble(page):
+        page.states |= {task: ["not run"] for task in outline.tasks if task not in names}
         check_here(outline, lambda _: names, page.states)
     display(HTML(page.when_checked()))
 
@@ -72,18 +81,45 @@ def _noting_trouble(page: Page) -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt:
-        page.parcel.notes.append("You stopped the checks. The zip is whole all the same.")
+        page.parcel.notes.append("You stopped the checks. The zip is still complete.")
     except Exception as error:
-        page.parcel.notes.append(f"The checks couldn't run ({error!r}). The zip is whole.")
+        page.parcel.notes.append(f"The checks couldn't run ({error!r}). The zip is still complete.")
 
 
-def _unsaved(page: Page) -> list[str]:
-    from IPython.core.getipython import get_ipython
+class History:
+    """The tasks, and the helpers and constants that they use, as this kernel has run them."""
 
-    shell = get_ipython()
-    if not shell or not shell.history_manager:
-        return []
-    notebooks = page.parcel.notebooks.values()
-    saved = [cell.source for notebook in notebooks for cell in notebook.cells if cell.is_code]
-    ran = shell.history_manager.input_hist_raw
-    return unsaved_names(ran, saved, page.outline.tasks, shell.transform_cell)
+    def __init__(self, cells: Iterable[str], tasks: Collection[str]) -> None:
+        ran = list(_statements(cells))
+        latest = {name: statement for statement in ran for name in statement.binds}
+        needed = [task for task in tasks if task in latest]
+        for name in needed:  # It grows as we go.
+            needed += sorted(latest[name].uses.intersection(latest) - set(needed))
+        self.latest = {name: _meaning(latest[name]) for name in needed}
+        self.older = {_meaning(s) for s in ran if s.binds & {*needed}} - {*self.latest.values()}
+
+    def unsaved(self, notebooks: Iterable[SavedNotebook]) -> list[str]:
+        """The names whose latest code is in none of these notebooks."""
+        saved = set().union(*map(_meanings_in, notebooks))
+        return [name for name, meaning in self.latest.items() if meaning not in saved]
+
+    def has_replaced(self, copy: SavedNotebook) -> bool:
+        """Whether this copy holds code that the student has since changed in this kernel."""
+        saved = _meanings_in(copy)
+        return bool(saved & self.older) and not saved.issuperset(self.latest.values())
+
+
+def _statements(cells: Iterable[str]) -> Iterator[Statement]:
+    return (each for cell in cells for each in parse_cell(cell) if each.kind != "broken")
+
+
+def _meanings_in(notebook: SavedNotebook) -> set[str]:
+    return set(map(_meaning, _statements(cell.source for cell in notebook.cells if cell.is_code)))
+
+
+def _meaning(statement: Statement) -> str:
+    """The same for two statements that differ only in comments and layout."""
+    with warnings.catch_warnings(), suppress(RecursionError):
+        warnings.simplefilter("ignore")
+        return ast.dump(ast.parse(statement.source))
+    return statement.source

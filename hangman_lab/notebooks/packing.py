@@ -4,14 +4,22 @@ import io
 import json
 import os
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from hangman_lab.notebooks.own_files import CHECKPOINTS, choose_own, is_clutter, is_environment
 from hangman_lab.notebooks.record import RECORD_FILE
-from hangman_lab.notebooks.saved import NotANotebook, SavedNotebook, choose_copies, parse_notebook
+from hangman_lab.notebooks.saved import (
+    NotANotebook,
+    SavedNotebook,
+    choose_copies,
+    parse_notebook,
+    warning_of_copies,
+)
 from hangman_lab.outline import Outline
 
 MAX_NOTEBOOK_BYTES = 16 * 2**20  # A larger one is packed without its outputs.
@@ -27,9 +35,11 @@ class Parcel:
     """All that goes in the zip."""
 
     notebooks: dict[str, SavedNotebook] = field(default_factory=dict)  # By their proper names.
+    other_copies: list[SavedNotebook] = field(default_factory=list)  # Packed, but not checked.
     files: dict[str, bytes] = field(default_factory=dict)  # By path, the notebooks included.
     own: list[str] = field(default_factory=list)  # The paths that aren't the notebooks.
     notes: list[str] = field(default_factory=list)  # What the student should know.
+    warnings: list[str] = field(default_factory=list)  # What they should act on first.
 
     def write(self, path: Path, record: bytes = b"") -> None:
         times = {f"{name}.ipynb": saved.saved_at for name, saved in self.notebooks.items()}
@@ -49,7 +59,8 @@ def _entry(name: str, saved_at: float | None) -> ZipInfo:
     return entry
 
 
-def gather(folder: Path, outline: Outline) -> Parcel:
+def gather(folder: Path, outline: Outline, newness: Callable[[SavedNotebook], Any]) -> Parcel:
+    """`newness` orders the copies of a notebook. A copy that differs is packed too."""
     parcel, sizes = Parcel(), _sizes(folder)
     read: dict[str, tuple[SavedNotebook, bytes]] = {}
     for name in sorted(name for name in sizes if name.endswith(".ipynb") and "/" not in name):
@@ -65,13 +76,17 @@ def gather(folder: Path, outline: Outline) -> Parcel:
         for saved, _ in read.values()
         if saved.stamp.get("assignment", outline.assignment) == outline.assignment
     ]
-    for name, (best, *others) in choose_copies(ours, outline.notebooks).items():
-        parcel.notebooks[name] = best
-        parcel.files[f"{name}.ipynb"] = read[best.path][1]
-        if others:
-            parcel.notes.append(_about_copies(name, best, others))
+    copies = choose_copies(ours, outline.notebooks, newness)
+    for notebook in (each for each in outline.notebooks if each.name in copies):
+        best, *others = copies[notebook.name]
+        parcel.notebooks[notebook.name] = best
+        parcel.files[f"{notebook.name}.ipynb"] = read[best.path][1]
+        parcel.other_copies += [other for other in others if other.cells != best.cells]
+        parcel.warnings += filter(None, [warning_of_copies([best, *others], notebook)])
         for copy in [best, *others]:
             sizes.pop(copy.path, None)
+    for other in parcel.other_copies:
+        parcel.files[f"other copy - {other.path}"] = read[other.path][1]
     own, left_out = choose_own(sizes, [*outline.files, *parcel.files])
     for name in own:
         try:
@@ -81,14 +96,6 @@ def gather(folder: Path, outline: Outline) -> Parcel:
             left_out[name] = f"{name} was left out, as it can't be read ({error.strerror})."
     parcel.notes += list(left_out.values())[:MOST_NAMED]
     return parcel
-
-
-def _about_copies(name: str, best: SavedNotebook, others: list[SavedNotebook]) -> str:
-    unused = ", ".join(other.path for other in others[:MOST_NAMED])
-    return (
-        f"You have more than one copy of {name}. The zip holds {best.path}, and not {unused}. "
-        f"If you meant another, move {best.path} out of this folder, and run this cell again."
-    )
 
 
 def _read_notebook(path: Path) -> tuple[SavedNotebook, bytes]:

@@ -19,17 +19,15 @@ from zipfile import ZipFile
 
 from hangman_lab.checks.attempt import SECONDS
 from hangman_lab.checks.deadline import IN_BROWSER
-from hangman_lab.checks.quiet import failure_of
-from hangman_lab.checks.setting import checking
+from hangman_lab.checks.quiet import no_effects, state_of_check
 from hangman_lab.notebooks.earlier import load
 from hangman_lab.notebooks.saved import parse_notebook
 from hangman_lab.outline import NotebookOutline, Outline, required_outline
 
 CHECK_SECONDS = 15.0  # For code that a check's own deadline can't stop.
 TOTAL_SECONDS = 90.0
-PASSED, STUCK = "passed", "stuck"
-# For each task, how each of its checks went: PASSED, STUCK, or the state of its failure.
-# A task that wasn't reached isn't there.
+# For each task, how each of its checks went: a `TaskState`, "stuck" if the check never came back,
+# or "not run" if the task's cell hasn't run. A task that wasn't reached isn't there.
 States = dict[str, list[str]]
 Names = Callable[[NotebookOutline], dict[str, Any]]  # The globals at the end of a notebook.
 # With the kernel's import path, a student's own modules are found just as they are there.
@@ -47,15 +45,14 @@ def check_tasks(outline: Outline, names: Names, states: States) -> Iterator[None
             if time.monotonic() > ends:
                 return
             found = states[task] = []
-            for check in outline.checks.get(task, []):
-                found.append(STUCK)  # That stands, if the check never comes back.
-                yield
-                started = time.monotonic()
-                with checking(outline=outline, explains=False):
-                    failure = failure_of(check, loaded)
-                found[-1] = getattr(failure, "state", "wrong") if failure else PASSED
-                if failure and time.monotonic() - started > SECONDS:
-                    break  # An endless loop: its other checks would only make us wait.
+            with no_effects(loaded):
+                for check in outline.checks.get(task, []):
+                    found.append("stuck")
+                    yield
+                    started = time.monotonic()
+                    found[-1] = state_of_check(check, loaded)
+                    if found[-1] != "passed" and time.monotonic() - started > SECONDS:
+                        break  # An endless loop: its other checks would only make us wait.
 
 
 def check_here(outline: Outline, names: Names, states: States) -> None:

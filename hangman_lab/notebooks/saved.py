@@ -2,14 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from hangman_lab.notebooks.names import Statement
 from hangman_lab.notebooks.statements import Cell, statements_in
-from hangman_lab.notebooks.written import first_line, written_answer
+from hangman_lab.notebooks.written import first_line, joined, written_answer
 from hangman_lab.outline import NotebookOutline
 
 MAX_CELLS = 2_000
@@ -112,11 +112,14 @@ def answers_begun(saved: SavedNotebook, outlines: Sequence[NotebookOutline]) -> 
 
 
 def choose_copies(
-    notebooks: Iterable[SavedNotebook], outlines: Sequence[NotebookOutline]
+    notebooks: Iterable[SavedNotebook],
+    outlines: Sequence[NotebookOutline],
+    newness: Callable[[SavedNotebook], Any] = lambda _: 0,
 ) -> dict[str, list[SavedNotebook]]:
     """Each notebook's copies, the one to use first.
 
     That is the copy with the most answers begun, then the properly named one, then the newest.
+    On the student's own computer we can trust the files' times, so `newness` comes before the name.
     A file that holds several notebooks is a copy of each.
     """
     holding = [(saved, notebooks_in(saved, outlines)) for saved in notebooks]
@@ -127,6 +130,7 @@ def choose_copies(
         named = re.search(rf"(?:^|/){re.escape(name)}(?: ?\((\d{{1,4}})\))?\.ipynb$", saved.path)
         return (
             len(answers_begun(saved, counted)),
+            newness(saved),
             bool(named),
             not saved.is_script,
             not is_backup(saved.path),
@@ -143,3 +147,25 @@ def choose_copies(
         if found:
             copies[outline.name] = [saved for saved, _ in found]
     return copies
+
+
+def warning_of_copies(copies: Sequence[SavedNotebook], outline: NotebookOutline) -> str:
+    """What to tell the student, if a later one of these copies has work that the first lacks."""
+
+    def work_in(saved: SavedNotebook) -> set[str]:
+        texts = {joined([cell.source]) for cell in saved.cells if not cell.is_code}
+        return {statement.source for statement in saved.statements(outline.tasks)} | texts - {""}
+
+    used = copies[0]
+    others = [
+        other.path
+        for other in copies[1:]
+        if answers_begun(other, [outline]) and work_in(other) - work_in(used)
+    ]
+    return (
+        f"⚠ You have different copies of {outline.name}. We use {used.path}, and not "
+        f"{' or '.join(others[:5])}. Put all your work in one copy, move the rest out of this "
+        "folder, and run this cell again."
+        if others
+        else ""
+    )

@@ -43,6 +43,10 @@ def test_a_game_is_won_by_keyboard_alone_with_each_turn_announced(server, page):
     hear(page, "You have already tried A.")
     page.keyboard.type("HISru")
     hear(page, "You won! The phrase is “HIS TRUTH”.")
+    page.keyboard.press("Enter")  # One too many starts no game.
+    page.keyboard.press("a")
+    hear(page, "Press New game to play again.")
+    page.keyboard.press("Shift+Tab")
     expect(page.get_by_role("button", name="New game")).to_be_focused()
     expect(page.get_by_role("row").last).to_have_text("– <i>Ada</i> 11 100.0%", **LONG_WAIT)
 
@@ -58,14 +62,19 @@ def test_a_game_is_lost_by_mouse_and_marked_without_colour(server, page):
     expect(page.get_by_role("row").last).to_have_text("– Ada 01 0.0%", **LONG_WAIT)
 
 
-def test_a_reload_keeps_the_game(server, page):
+def test_a_closed_tab_keeps_the_game_and_letters_work_after_a_click_outside_it(server, page):
     new_game(page)
     page.keyboard.type("te")
     hear(page, "No E.")
-    page.reload()
-    hear(page, "Your game goes on. 2 misses left.")
-    page.keyboard.press("h")
-    expect(page.locator("#phrase")).to_have_text("H__ T__TH", **LONG_WAIT)
+    page.close()
+    first, second = page.context.new_page(), page.context.new_page()
+    for tab in (first, second):
+        tab.goto(server.url)
+        hear(tab, "Your game goes on. 2 misses left.")
+    second.get_by_role("heading", name="Leaderboard").click()
+    second.keyboard.press("h")
+    for tab in (first, second):
+        expect(tab.locator("#phrase")).to_have_text("H__ T__TH", **LONG_WAIT)
 
 
 def test_a_dead_server_is_reported_and_the_letter_is_not_spent(server, page):

@@ -3,19 +3,21 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from html import unescape
 from zipfile import ZipFile
 
 import pytest
-from IPython.core.inputtransformer2 import TransformerManager
 
 from autograder.submission.contents import read_contents
 from autograder.submission.work import read_work
 from hangman_lab.notebooks import packing
+from hangman_lab.notebooks.handing_in import History
 from hangman_lab.notebooks.record import RECORD_FILE
-from hangman_lab.notebooks.unsaved import unsaved_names
+from hangman_lab.notebooks.saved import SavedNotebook
+from hangman_lab.notebooks.statements import Cell
 from tests.support.handouts import COURSE, handout_files, write_handout
 
 MASTER = COURSE.master("clever_hangman")
@@ -100,7 +102,7 @@ def test_right_work_is_packed_with_the_students_own_files_and_what_was_found(sol
 @pytest.mark.slow
 def test_work_not_yet_reached_is_met_calmly(tmp_path):
     folder = write_handout("clever_hangman", tmp_path)
-    assert run_cells(folder, HAND_IN).startswith("No answers are saved yet. Hand in")
+    assert run_cells(folder, HAND_IN).startswith("We found no answers yet. Save your")
     (folder / NOTEBOOKS[0]).write_bytes(handout_files("clever_hangman", True)[NOTEBOOKS[0]])
     shown = run_cells(folder, HAND_IN)
     assert shown.startswith("So far, so good. Still to come: 02_change_knowledge, 03")
@@ -123,8 +125,8 @@ def test_it_ends_whatever_the_code_does_and_the_other_tasks_are_still_checked(so
     sooner = "import hangman_lab.notebooks.rechecking as r; r.CHECK_SECONDS = 6"
     shown = run_cells(solved, sooner, HAND_IN)
     assert shown.startswith("Still to finish: load_words, game_status, play_hangman and play_cl")
-    assert "load_words ✗ never ended, or crashed" in shown and "game_status ✗ never" in shown
-    assert "forced_misses ✗" in shown
+    assert "load_words ✗ never ends, or crashes" in shown and "game_status ✗ never" in shown
+    assert "forced_misses ✗ never ends" in shown
     unfinished = {*bodies, "play_hangman", "play_clever", "greedy_trap"}
     assert passed_tasks(solved) == set(MASTER.tasks) - unfinished
 
@@ -150,13 +152,55 @@ def test_a_zip_that_cannot_be_written_gets_advice(solved):
     assert run_cells(solved, HAND_IN).startswith("✗ The zip couldn't be written (Is a directory)")
 
 
+WRONG = "def find_positions(guess, secret):\n    return []"
+COPY = "01_basic_game-Copy1.ipynb"
+
+
+@pytest.fixture
+def duplicated(solved):
+    """The first notebook has a wrong task, which the student has fixed in a copy."""
+    shutil.copy(solved / NOTEBOOKS[0], solved / COPY)
+    save(solved, "find_positions", WRONG)
+    os.utime(solved / NOTEBOOKS[0], (10**9, 10**9))
+    return solved
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("copy_is_saved_last", [True, False])
+def test_of_two_copies_the_newer_work_is_used_and_both_are_packed(
+    duplicated, answers, copy_is_saved_last
+):
+    if not copy_is_saved_last:  # The wrong one was left open, and saved itself.
+        os.utime(duplicated / COPY, (10**9 - 60, 10**9 - 60))
+    shown = run_cells(duplicated, WRONG, answers["find_positions"], HAND_IN)
+    assert shown.startswith(f"⚠ You have different copies of 01_basic_game. We use {COPY}, and not")
+    assert "Save this notebook" not in shown and passed_tasks(duplicated) == set(MASTER.tasks)
+    packed = ZipFile(duplicated / ZIP)
+    assert packed.read(NOTEBOOKS[0]) == (duplicated / COPY).read_bytes()
+    assert packed.read(f"other copy - {NOTEBOOKS[0]}") == (duplicated / NOTEBOOKS[0]).read_bytes()
+
+
+@pytest.mark.slow
+def test_later_notebooks_load_the_newer_copy_and_say_so(duplicated):
+    load = "from hangman_lab import load_earlier\nload_earlier(before='02_change_knowledge')"
+    shown = run_cells(duplicated, load)
+    assert f"We use {COPY}, and not" in shown and "not passing" not in shown
+
+
+def test_a_copy_with_no_work_of_its_own_needs_no_warning(solved):
+    shutil.copy(solved / NOTEBOOKS[0], solved / COPY)
+    (solved / "again.ipynb").write_bytes(handout_files("clever_hangman")[NOTEBOOKS[0]])
+    parcel = packing.gather(solved, MASTER.outline, lambda copy: copy.saved_at)
+    assert parcel.warnings == [] and parcel.files[NOTEBOOKS[0]] == (solved / COPY).read_bytes()
+
+
 def test_a_damaged_notebook_is_named_and_a_huge_one_loses_only_its_outputs(solved, monkeypatch):
     monkeypatch.setattr(packing, "SAVING_SECONDS", 0)
     (solved / NOTEBOOKS[1]).write_text('{"cells": [')
     notebook = json.loads((solved / NOTEBOOKS[0]).read_bytes())
     notebook["cells"][-1]["outputs"] = [{"text": "x" * packing.MAX_NOTEBOOK_BYTES}]
     (solved / NOTEBOOKS[0]).write_text(json.dumps(notebook))
-    parcel = packing.gather(solved, MASTER.outline)
+    parcel = packing.gather(solved, MASTER.outline, lambda _: 0)
     notebook["cells"][-1]["outputs"] = []
     assert json.loads(parcel.files[NOTEBOOKS[0]]) == notebook
     assert parcel.notes[0].startswith(f"{NOTEBOOKS[1]} is cut short")
@@ -182,4 +226,5 @@ SAVED = [USES_HELPER, "def helper(word):\n    return 1", "%ls\nLIMIT = 3"]
     ],
 )
 def test_only_code_that_the_tasks_use_counts_as_unsaved(ran, unsaved):
-    assert unsaved_names(ran, SAVED, ["task"], TransformerManager().transform_cell) == unsaved
+    notebook = SavedNotebook("one.ipynb", 0, list(map(Cell, SAVED)), {})
+    assert History(ran, ["task"]).unsaved([notebook]) == unsaved

@@ -49,7 +49,7 @@ def test_an_endless_task_a_duplicate_and_an_unsaved_change(
     expect(row(shown, "take_turn")).to_contain_text("◔")
     assert ENDLESS in packed
 
-    # The student keeps a copy, and mends the original without saving it.
+    # The student keeps a copy, and fixes the original without saving it.
     shutil.copy(folder / SECOND, folder / COPY)
     notebook.edit(task, right)
     notebook.run(task)
@@ -62,6 +62,5 @@ def test_an_endless_task_a_duplicate_and_an_unsaved_change(
     notebook.save()
     os.utime(folder / COPY)
     shown, packed = hand_in("duplicate")
-    expect(shown.locator("p").first).to_contain_text("So far, so good.")
-    expect(shown).to_contain_text(f"The zip holds {SECOND}, and not {COPY}")
+    expect(shown.locator("p").first).to_contain_text(f"We use {SECOND}, and not {COPY}")
     assert right in packed and ENDLESS not in packed

@@ -19,10 +19,12 @@ from autograder.course.master import Master
 from autograder.export.destination import check_is_file
 from autograder.export.notebook import prose
 from autograder.submission.written import GIVEN
-from hangman_lab.outline import OUTLINE_FILE
+from hangman_lab.outline import with_outline
 
 LEFT_OUT_TAG = "separate-notebooks"
 MAX_PACKED_BYTES = 5_000_000
+# VS Code doesn't fold a cell away. Longer lines would slow it, and shorter ones make a tall cell.
+PACKED_WIDTH = 4_000
 _LOADING = re.compile(
     r"^(?:(?:hangman_lab\.)?load_earlier\([^)]*\).*|from hangman_lab import load_earlier$)\n?", re.M
 )
@@ -66,7 +68,7 @@ def one_file(master: Master, handout: Mapping[str, bytes]) -> tuple[Any, list[st
                 first_line_kept = text.partition("\n")[0] == source.partition("\n")[0]
                 cells.append(cell | {"source": text if first_line_kept else f"{GIVEN}\n{text}"})
             elif code := _LOADER_IN_LIST.sub("", _LOADING.sub("", source)).rstrip():
-                cells.append(cell | {"source": code})
+                cells.append(_folded_on_colab(cell | {"source": code}))
     code = "".join(cell["source"] for cell in cells if cell["cell_type"] == "code")
     files = {name: files[name] for name in files if name not in pictures or name in code}
     cells = [*_opening_cells(files), *cells]
@@ -78,26 +80,31 @@ def one_file(master: Master, handout: Mapping[str, bytes]) -> tuple[Any, list[st
     return notebook, untrue_lines
 
 
+def _folded_on_colab(cell: Any) -> Any:
+    """Colab has its own way to say that a cell's code is folded away."""
+    if cell["metadata"].get("jupyter", {}).get("source_hidden"):
+        cell["metadata"]["cellView"] = "form"
+    return cell
+
+
 def _opening_cells(files: Mapping[str, bytes]) -> list[Any]:
     intro, unpacker = (
         Path(__file__).with_name(name).read_text(encoding="utf-8").strip()
         for name in ("intro.md", "unpacking_cell.py")
     )
-    folded = {"cellView": "form", "jupyter": {"source_hidden": True}, "editable": False}
-    source = f'{unpacker}\n\n\n_unpack_hangman_lab("{_packed(files)}")'
+    folded = {"jupyter": {"source_hidden": True}, "editable": False}
+    source = f'{unpacker}\n\n\n_unpack_hangman_lab("""\n{_packed(files)}\n""")'
     return [
         nbformat.v4.new_markdown_cell(intro, id="start-here"),
-        nbformat.v4.new_code_cell(source, id="unpack", metadata=folded),
+        _folded_on_colab(nbformat.v4.new_code_cell(source, id="unpack", metadata=folded)),
     ]
 
 
 def _packed(files: Mapping[str, bytes]) -> str:
     """A zip of the files, as text."""
-    name = f"hangman_lab/{OUTLINE_FILE}"
-    outline = json.loads(files[name]) | {"one_file": True}
     packed = io.BytesIO()
     with ZipFile(packed, "w") as archive:
-        for path, content in sorted({**files, name: json.dumps(outline).encode()}.items()):
+        for path, content in sorted(with_outline(files, one_file=True).items()):
             archive.writestr(ZipInfo(path), content, ZIP_DEFLATED)  # Undated, so exports are alike.
     if packed.tell() > MAX_PACKED_BYTES:
         largest = max(files, key=lambda path: len(files[path]))
@@ -105,7 +112,8 @@ def _packed(files: Mapping[str, bytes]) -> str:
             f"The assignment's files are over {MAX_PACKED_BYTES // 10**6} MB when packed, which is "
             f"too much for one notebook. The largest is {largest}."
         )
-    return b64encode(packed.getvalue()).decode()
+    text = b64encode(packed.getvalue()).decode()
+    return "\n".join(text[at : at + PACKED_WIDTH] for at in range(0, len(text), PACKED_WIDTH))
 
 
 def _make_ids_unique(cells: list[Any]) -> None:

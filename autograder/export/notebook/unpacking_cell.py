@@ -1,4 +1,6 @@
 # @title Run this cell first.
+# There is nothing here to read or change. The long lines at the end are the assignment's
+# checks, games and word lists, packed as text. Run this cell, and go on to the next one.
 def _unpack_hangman_lab(packed: str) -> None:
     """Put the checks in a temporary folder, and the files that cells open in this one."""
     import atexit
@@ -11,6 +13,10 @@ def _unpack_hangman_lab(packed: str) -> None:
     import tempfile
     import zipfile
 
+    if sys.version_info < (3, 10):  # noqa: UP036
+        print(f"✗ This assignment needs Python 3.10 or newer. This is {sys.version.split()[0]}.")
+        print("  Install one from python.org and choose it as the kernel, or use Google Colab.")
+        return
     home = tempfile.mkdtemp(prefix="hangman-")
     atexit.register(shutil.rmtree, home, ignore_errors=True)
     sys.path.insert(0, home)

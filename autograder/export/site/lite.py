@@ -15,6 +15,7 @@ from autograder.course.errors import CourseError
 from autograder.course.files import write_whole
 from autograder.course.master import Master
 from autograder.export.site.runtime import packages_in
+from hangman_lab.outline import with_outline
 
 # Only these: nbgrader's extension, for one, would look for a server.
 EXTENSIONS = [PYODIDE_KERNEL_NPM_NAME, "@jupyter-widgets/jupyterlab-manager"]
@@ -37,6 +38,8 @@ def build_site(project: Path, master: Master, files: Mapping[str, bytes], runtim
     start = start.format(assignment=master.name, first=f"{master.notebooks[0].name}.ipynb")
     guard = Path(__file__).with_name("kernel_guard.py").read_text(encoding="utf-8")
     own: dict[str, str | bytes] = {START_PAGE: start, GUARD: guard, STARTUP: STARTUP_CODE}
+    given = [START_PAGE, *(name for name in files if not name.startswith("hangman_lab/"))]
+    files = with_outline(files, files=given)  # `hand_in` packs every file that isn't listed.
     for name, content in {**own, **files}.items():
         write_whole(project / "files" / name, content)
     shutil.copytree(runtime, project / "static" / "pyodide")

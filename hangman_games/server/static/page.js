@@ -6,9 +6,10 @@ const count = (number, one, many) => `${number} ${number === 1 ? one : many}`;
 
 // The server's last reply, with `name`, `guessed`, `misses` and, after a loss, `phrase` added.
 // `unanswered` is a letter that was sent, and that the server may or may not have counted.
-// The tab keeps all this, since a reload would otherwise abandon the game.
-let game = JSON.parse(sessionStorage.getItem("game"));
-const keep = () => sessionStorage.setItem("game", JSON.stringify(game));
+// The browser keeps all this, since closing the tab would otherwise abandon the game.
+const kept = () => JSON.parse(localStorage.getItem("game"));
+const keep = () => localStorage.setItem("game", JSON.stringify(game));
+let game = kept();
 const typedName = () => element("name").value.trim();
 
 // Requests go one at a time, so that fast typing is answered in order.
@@ -35,6 +36,7 @@ async function start() {
   const name = typedName();
   const reply = await askJson("play", { name });
   game = { ...reply, name, guessed: "", misses: reply.remaining_guesses };
+  keep();
   show();
   element("game").focus();
   announce(`New game. ${missesLeft()}`, spelled(game.state));
@@ -60,13 +62,15 @@ async function send(letter) {
   if (game.status === "DEAD") {
     Object.assign(game, await askJson("answer", { token: game.token }).catch(() => ({})));
   }
+  keep();
   show();
   const copies = game.state.split(letter).length - 1;
   const often = copies === 1 ? "once" : `${copies} times`;
   const result = copies ? `${letter} appears ${often}.` : `No ${letter}.`;
   if (game.status === "ALIVE") return announce(`${result} ${missesLeft()}`, spelled(game.state));
   announce(`${result} ${ending()}`);
-  element("new-game").focus({ preventScroll: true });
+  // New game is one Shift+Tab away. With the focus on it, one Enter too many would start a game.
+  element("game").focus({ preventScroll: true });
   refreshLeaderboard();
 }
 
@@ -99,7 +103,6 @@ function showPlayer() {
 }
 
 function show() {
-  keep();
   showPlayer();
   element("game").hidden = false;
   element("phrase").textContent = game.state;
@@ -150,7 +153,8 @@ element("new-game").addEventListener("click", (event) => {
   if (event.detail > 1) event.preventDefault();
 });
 
-element("game").addEventListener("keydown", (event) => {
+document.addEventListener("keydown", (event) => {
+  if (!game || event.target === element("name")) return;
   if (/^[a-z]$/i.test(event.key) && !(event.ctrlKey || event.metaKey || event.altKey)) {
     event.preventDefault();
     if (!event.repeat) inTurn(() => guess(event.key.toUpperCase()));
@@ -161,12 +165,18 @@ for (const button of buttons) {
   button.addEventListener("click", () => inTurn(() => guess(button.value)));
 }
 
+// Two tabs show the same game, so that neither can replace the other's.
+window.addEventListener("storage", () => {
+  game = kept() ?? game;
+  if (game) show();
+});
+
 setInterval(() => document.hidden || refreshLeaderboard(), 15000);
 
 if (game) {
   element("name").value = game.name ?? "";
   show();
-  element(game.status === "ALIVE" ? "game" : "new-game").focus();
+  element("game").focus();
   announce(game.status === "ALIVE" ? `Your game goes on. ${missesLeft()}` : ending());
   if (game.unanswered) inTurn(() => guess(game.unanswered));
 }

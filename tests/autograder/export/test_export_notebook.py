@@ -1,5 +1,6 @@
 """The one-file edition: what it holds, how it runs with no kit, and the marks that it earns."""
 
+import ast
 import base64
 import io
 import json
@@ -15,6 +16,7 @@ from playwright.sync_api import expect
 from autograder.course.errors import CourseError
 from autograder.export import notebook as one_file_export
 from autograder.export.notebook import one_file, prose
+from tests.hangman_lab.test_handing_in import HAND_IN, run_cells
 from tests.source.clever_hangman.test_jupyterlab_course import click_to_the_end, key
 from tests.support.handouts import COURSE, handout_files
 from tests.support.jupyter_driver import serving
@@ -34,7 +36,7 @@ def right_answers(assignment):
 
 
 def packed_files(document):
-    packed = re.search(r'\("([\w+/=]{1000,})"\)', document["cells"][1]["source"])[1]
+    packed = re.search(r'\("""([\w+/=\n]{1000,})"""\)', document["cells"][1]["source"])[1]
     with ZipFile(io.BytesIO(base64.b64decode(packed))) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
 
@@ -115,6 +117,40 @@ def test_every_cell_runs_in_one_kernel_and_a_students_own_file_is_kept(assignmen
     assert [output for output in outputs if output.output_type == "error"] == []
     assert (tmp_path / "data/README.md").read_text() == "mine"
     assert [path.name for path in tmp_path.iterdir()] == ["data"]
+
+
+def test_its_first_cell_is_harmless_to_see_where_it_is_not_folded():
+    lines = edition("clever_hangman")[0]["cells"][1]["source"].splitlines()
+    assert "nothing here to read" in lines[1]
+    assert len(lines) < 300 and max(map(len, lines)) < 5_000
+
+
+@pytest.mark.slow
+def test_hand_in_says_what_to_run_and_names_the_parts(tmp_path):
+    unpack = edition("clever_hangman")[0]["cells"][1]["source"]
+    right, notebooks = right_answers("clever_hangman"), COURSE.master("clever_hangman").notebooks
+    early = [right[task] for notebook in notebooks[:2] for task in notebook.outline.tasks]
+    later = [task for notebook in notebooks[2:] for task in notebook.outline.tasks]
+    stubs = [f"def {task}(*_, **__):\n    raise NotImplementedError()" for task in later]
+
+    shown = run_cells(tmp_path, unpack, *early, HAND_IN)
+    assert shown.startswith("Run all the cells") and "all of part 3 and part 4." in shown
+    assert "not started" not in shown and "03_" not in shown
+    shown = run_cells(tmp_path, unpack, *early, *stubs, HAND_IN)
+    assert shown.startswith("So far, so good. Still to come: part 3 and part 4.")
+    assert "restart Python and run all the cells" in shown.partition("Hand in this notebook")[0]
+
+
+def test_an_old_python_is_named_by_the_first_cell_of_either_edition(tmp_path, monkeypatch, capsys):
+    sources = [edition("clever_hangman")[0]["cells"][1]["source"]]
+    sources.append(handout_files("clever_hangman")["hangman_lab/__init__.py"])
+    unpack, package = (compile(ast.parse(s, feature_version=(3, 7)), "", "exec") for s in sources)
+    monkeypatch.chdir(tmp_path)
+    with monkeypatch.context() as old, pytest.raises(ImportError, match=r"needs Python 3\.10"):
+        old.setattr(sys, "version_info", (3, 9, 6))
+        exec(unpack, {})
+        exec(package, {})
+    assert "needs Python 3.10" in capsys.readouterr().out and not any(tmp_path.iterdir())
 
 
 def stripped(cells):

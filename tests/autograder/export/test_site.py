@@ -6,6 +6,7 @@ import shutil
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from zipfile import ZipFile
 
 import pytest
 from playwright.sync_api import expect
@@ -178,6 +179,7 @@ def test_a_student_does_the_assignment_and_earns_the_right_marks(exported, tab, 
     download = notebook.download()
     assert download.suggested_filename == f"{ASSIGNMENT}-hand-in.zip"
     download.save_as(tmp_path / "done.zip")
+    assert "Start here.md" not in ZipFile(tmp_path / "done.zip").namelist()
 
     # The optional notebook's widget, without the wait for one more kernel.
     tasks = open_course(exported.root).master(ASSIGNMENT).notebooks[-1].outline.tasks
