@@ -59,6 +59,11 @@ class Master:
         return [task for notebook in self.notebooks for task in notebook.outline.tasks]
 
     @cached_property
+    def solution(self) -> list[Statement]:
+        """The locked code and the answer cells of all the notebooks, as one program."""
+        return [replace(s, notebook=n.name) for n in self.notebooks for s in n.given + n.solutions]
+
+    @cached_property
     def outline(self) -> Outline:
         """What the students' engine may know of the assignment."""
         cells = [cell for notebook in self.notebooks for cell in notebook.cells]

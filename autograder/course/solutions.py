@@ -8,8 +8,7 @@ from hangman_lab.notebooks.names import needed_for
 
 def solution_source(master: Master) -> str:
     """The answer cells, after the imports and constants that they need."""
-    statements = [s for notebook in master.notebooks for s in notebook.given + notebook.solutions]
-    needed = needed_for(master.tasks, statements)
+    needed = needed_for(master.tasks, master.solution)
     imports = sorted({s.source for s in needed if s.kind == "import"})
     others = [s.source for s in needed if s.kind != "import"]
     return "\n\n\n".join(["\n".join(imports), *others]) + "\n"

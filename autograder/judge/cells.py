@@ -1,75 +1,145 @@
-"""Run one test cell in the judge's process, against the program that the child holds."""
+"""Run a task's test cells against the program that the child holds.
+
+For a mark, a cell runs here in the judge's process, and each task's name calls into the child.
+For an explanation, the visible part of the cell runs in the child itself.
+"""
 
 import ast
 import errno
 import io
+import json
+import random
 import sys
+from collections.abc import Mapping, Sequence
 from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass, field
 from functools import cache
-from hashlib import sha256
 from types import CodeType
 from typing import Any
 
+from autograder.course.errors import MachineFault
+from autograder.course.master import Master
 from autograder.course.test_cells import Test
-from autograder.judge.plans import BatchResults, Plan
-from autograder.judge.proxy import CellCalls, Proxy
+from autograder.judge.twins import twin_source
+from autograder.judge.versions import Version
 from autograder.model.results import Verdict
+from autograder.sandbox.child import CELL_FILE, report_of
 from autograder.sandbox.connection import CRASHED, Lost
-from autograder.sandbox.outcomes import RAN_OUT
-from autograder.sandbox.plain_tests import CELL_FILE, report_of
-from autograder.sandbox.remote import Remote
-from hangman_lab.checks.attempt import SECONDS, Problem
+from autograder.sandbox.remote import Loan, Remote
+from autograder.sandbox.wire import RAN_OUT, act_out
+from hangman_lab.checks.attempt import SECONDS, Keyboard, Outcome, Problem, RemoteFunction
 from hangman_lab.checks.drawing import as_text
 from hangman_lab.checks.failure import CheckFailed
-from hangman_lab.checks.report import MAX_MESSAGE
+from hangman_lab.checks.report import MAX_MESSAGE, Report
+from hangman_lab.notebooks.program import SUSPECT_SECONDS
 from hangman_lab.notebooks.unattended import swapped
 
 TOO_SLOW_HINT = "It ran out of time or memory. Does each of your loops come to an end?"
-DATA_HINT = "Your code must leave the assignment's own files where they are."
+DATA_HINT = "Your code must not change, move or delete the assignment's own files."
 # A student's error reaches the judge as text, so an OSError with one of these is the judge's own.
 _MACHINE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EIO, errno.EMFILE, errno.ENOMEM)
 
 
-def headline(test: Test) -> str:
-    return f"✗ {test.task}: {test.behaviour}"
+@dataclass
+class CellCalls:
+    """The calls that one test cell makes to the student's code."""
+
+    remote: Remote
+    seconds: float  # For each.
+    problems: list[Problem] = field(default_factory=list)
+    any_finished: bool = False
+    fatal: Problem | None = None  # What ended the child. Later calls fail in the same way.
+    fault: MachineFault | None = None  # Kept here, since the cell may catch any exception.
+
+    @property
+    def ran_out(self) -> bool:
+        return bool(self.fatal and self.fatal.kind in RAN_OUT)
 
 
-def run_cell(
-    test: Test, source: str, remote: Remote, seconds: float
-) -> tuple[Verdict, list[Problem]]:
-    """The verdict, and what stopped each call that gave no result.
+class Proxy(RemoteFunction):
+    """Acts as the student's function, for `check` and for a plain `assert` alike."""
 
-    Only a cell that runs to its end passes. `source` is the test's whole or visible source.
-    """
-    calls = CellCalls(remote, seconds)
-    had_data = remote.folder.has_given()
-    plan, digest = remote.plans.get(source), b""
-    if plan and had_data:
+    def __init__(self, task: str, calls: CellCalls) -> None:
+        self.__name__, self.calls = task, calls
+
+    def attempt(
+        self, arguments: Sequence[Any], keywords: Mapping[str, Any], keyboard: Keyboard | None
+    ) -> Outcome:
+        calls = self.calls
+        if calls.fatal:
+            return Outcome(problem=calls.fatal)
         try:
-            text = remote.call_each(plan.calls, seconds)
-            digest = sha256(text.encode(errors="replace")).digest()
-            if digest in plan.passing and remote.folder.has_given():
-                return Verdict(score=test.points, passed=True), []
-            calls.batch = BatchResults(plan, text)
-        except Lost as lost:
-            calls.problems.append(lost.problem)
-        except (ValueError, TypeError, OverflowError):
-            calls.problems.append(CRASHED)
+            outcome = calls.remote.call(self.__name__, arguments, keywords, keyboard, calls.seconds)
+        except MachineFault as fault:
+            calls.fault = fault
+            raise
+        if problem := outcome.problem:
+            calls.problems.append(problem)
+            calls.fatal = problem if problem.kind in RAN_OUT or problem == CRASHED else None
+        calls.any_finished |= not calls.fatal
+        return outcome
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        return act_out(self.attempt(arguments, keywords, _tests_keyboard), arguments, keywords)
+
+
+def _tests_keyboard(screen: str) -> str | None:
+    """Pass the student's `input` to whatever the test has put in place of ours."""
+    print(screen, end="")
+    try:
+        return input("")
+    except (EOFError, StopIteration, IndexError):
+        return None
+
+
+def run_cell(test: Test, source: str, remote: Remote, seconds: float) -> tuple[Verdict, CellCalls]:
+    """Only a cell that runs to its end passes. `source` is the test's whole or visible source."""
+    calls, had_data = CellCalls(remote, seconds), remote.folder.has_given()
+    # A test and the student's code draw the same numbers, whoever and whatever came before.
+    random.seed(test.id)
+    remote.next_seed = test.id
     verdict = _verdict(test, source, calls)
     if calls.fatal:
         remote.stop()
     if had_data and not remote.folder.has_given():  # The test may have read a file of theirs.
         verdict = Verdict(mistake="changes the data", hint=DATA_HINT)
-    if plan and calls.batch and calls.all_from_batch and verdict.passed:
-        plan.remember(digest)
-    return verdict, calls.problems
+    return verdict, calls
 
 
-def plan_of(test: Test, remote: Remote) -> tuple[Verdict, Plan | None]:
-    """Run a test on the solution, which the child holds, and note its calls."""
-    calls = CellCalls(remote, SECONDS)
-    verdict = _verdict(test, test.source, calls)
-    return verdict, calls.made if verdict.passed and calls.made.usable else None
+def explain_cells(version: Version, loan: Loan, master: Master, remote: Remote) -> None:
+    """Add to each failed test's verdict what its visible part says. No mark changes.
+
+    Where that part passes, made-up twins of the hidden cases are tried in its place.
+    """
+    outline = json.dumps(master.outline, default=vars)
+    passed_above: list[str] = []  # The student's code may remember something from these.
+    death = None  # Once the task has killed a child, it isn't given another.
+    for test in version.tests:
+        if (verdict := version.verdicts[test.id]).passed:
+            passed_above.append(test.visible_source)
+            continue
+        seconds = SUSPECT_SECONDS if verdict.state == "too slow" else SECONDS
+        report = twins = None
+        try:
+            if not death:
+                remote.load(version.program, loan)
+                while passed_above:
+                    remote.explain(passed_above.pop(0), None, outline, SECONDS)
+                remote.next_seed = test.id
+                report = remote.explain(test.visible_source, _headline(test), outline, seconds)
+                if not report and (twins := twin_source(test, master)):
+                    report = remote.explain(twins, _headline(test), outline, seconds)
+        except Lost as lost:
+            death = lost.problem
+        if death:
+            report = Report("wrong", f"{_headline(test)}\n  {death}", verdict.hint)
+        verdict.failed_visible = report is not None and not twins
+        if report:
+            verdict.report, verdict.shown = report.to_data(), as_text(report)[:MAX_MESSAGE]
+
+
+def _headline(test: Test) -> str:
+    return f"✗ {test.task}: {test.behaviour}"
 
 
 def _verdict(test: Test, source: str, calls: CellCalls) -> Verdict:
@@ -80,16 +150,16 @@ def _verdict(test: Test, source: str, calls: CellCalls) -> Verdict:
     try:
         with redirect_stdout(screen), redirect_stderr(screen), swapped(sys, "stdin", io.StringIO()):
             exec(body, names)
-            verdict = _pass(eval(last, names), test.points)
+            verdict = _passing_verdict(eval(last, names), test.points)
     except (Exception, SystemExit) as error:
         _raise_if_machines(error, calls.remote)
-        report = report_of(error, source, headline(test))
+        report = report_of(error, source, _headline(test))
         verdict = Verdict(state=report.state, detail=as_text(report))
         if isinstance(error, CheckFailed) and error.mistake:
             verdict.mistake, verdict.hint = error.mistake.kind, error.mistake.hint
     if calls.fault:
         raise calls.fault
-    if calls.fatal and calls.fatal.kind in RAN_OUT:
+    if calls.ran_out:
         hint = verdict.hint or TOO_SLOW_HINT
         verdict = Verdict(0, False, "too slow", "runs too long", hint, detail=verdict.detail)
     verdict.detail = verdict.detail[:MAX_MESSAGE]
@@ -103,7 +173,7 @@ def _raise_if_machines(error: BaseException, remote: Remote) -> None:
             raise remote.folder.fault(cause.strerror) from cause
 
 
-def _pass(result: object, points: float) -> Verdict:
+def _passing_verdict(result: object, points: float) -> Verdict:
     """As in nbgrader, a number at the end of the cell is partial credit."""
     if isinstance(result, (int, float)) and not isinstance(result, bool) and 0 <= result < points:
         return Verdict(score=result, detail=f"This test gave {result:g} of its {points:g} points.")

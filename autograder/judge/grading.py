@@ -11,11 +11,10 @@ from collections.abc import Collection
 from autograder.course.errors import MachineFault
 from autograder.course.master import Master
 from autograder.judge.rounds import judge
-from autograder.judge.trial import rehearse
 from autograder.model.results import Result
 from autograder.sandbox.remote import Remote
 from autograder.submission.contents import Contents
-from autograder.submission.work import add_notes, read_work
+from autograder.submission.work import Work, add_notes, read_work
 from hangman_lab.checks.deadline import Deadline, TooSlow
 
 JUDGE_SECONDS = 30  # Of our own CPU time on one submission. The student's code has its own limit.
@@ -50,7 +49,8 @@ def try_sandbox(master: Master, remote: Remote) -> list[str]:
     Raise `MachineFault` if the solution earns nothing here, or runs out of time or memory. A test
     that it fails in another way more likely has a slip, which the class's results show.
     """
-    verdicts = rehearse(master, remote)
+    judged = judge(Work(master.solution), master, remote, master.points).verdicts
+    verdicts = {test.id: judged[test.id] for test in master.tests if test.task in master.points}
     failed = [cell for cell, verdict in verdicts.items() if verdict.state == "too slow"]
     if not any(verdict.score for verdict in verdicts.values()):
         failed = [*verdicts]

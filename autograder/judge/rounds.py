@@ -1,34 +1,26 @@
-"""Judge one student's tasks, in three rounds that each get a new child.
+"""Judge one student's tasks in three rounds. Each round gets a new child.
 
-1. Run every test on the student's own code.
-2. Follow through: try each failed task with correct versions of the tasks before it. Only the
-   marks, and our own fixed hints, come out of that child.
-3. Run the visible part of each failed test inside the child, as the notebook would. That child
-   has seen no hidden input and holds no solution, so what it says may go in the feedback.
-
-To save time, a task that calls a wrong one skips round 1 at first. If it then fails in round 2,
-it goes through both.
+1. Test: run every test on the student's own code.
+2. Follow through: if a failed task uses a wrong one, run its tests again with the solution of
+   that one. This child holds solutions, so only marks and our own fixed hints come out of it.
+3. Explain: run the visible part of each failed test inside the child, as the notebook would. This
+   child holds no solution and has seen no hidden case, so what it says may go in the feedback.
 """
 
-from collections.abc import Collection, Iterable
-from dataclasses import replace
+from collections.abc import Collection
 
 from autograder.course.master import Master
-from autograder.course.test_cells import Test
-from autograder.judge.cells import run_cell
-from autograder.judge.explaining import explain
-from autograder.judge.lacking import lacking_imports
-from autograder.judge.trial import rehearse
-from autograder.judge.versions import Version, correct_versions, own_code, versions_of
+from autograder.judge.attention import reasons_for_attention
+from autograder.judge.cells import explain_cells, run_cell
+from autograder.judge.versions import Version, best_of, own_code, versions_of
 from autograder.model.results import Result, Verdict
 from autograder.sandbox.connection import Lost
-from autograder.sandbox.outcomes import RAN_OUT
 from autograder.sandbox.remote import Loan, Remote
 from autograder.sandbox.watchdog import STUDENT_SECONDS, StudentTimeUsedUp
 from autograder.submission.work import Work
-from hangman_lab.checks.attempt import SECONDS, Problem
+from hangman_lab.checks.attempt import SECONDS
 from hangman_lab.checks.setting import checking
-from hangman_lab.notebooks.names import bound_by
+from hangman_lab.notebooks.names import needed_for
 from hangman_lab.notebooks.program import SUSPECT_SECONDS
 
 MAX_CODE = 20_000
@@ -36,163 +28,117 @@ MAX_CODE = 20_000
 
 def judge(work: Work, master: Master, remote: Remote, tasks: Collection[str]) -> Result:
     """Judge `tasks`. The tests of any other task stay "not started"."""
-    if not remote.plans:
-        rehearse(master, remote)
-    judging = _Judging(work, master, remote, tasks)
+    rounds, attention = Rounds(work, master, remote, tasks), list(work.attention)
     missing = {task: f"{task} wasn't in what was handed in." for task in master.tasks}
     remote.begin_student(work.files, missing)
-    versions = [
-        v for task in master.tasks if task in tasks for v in versions_of(task, work, master)
-    ]
     try:
         with checking(outline=master.outline):
-            judging.mark(versions, may_skip=True)
-            again = judging.forget_bad_skips()
-            judging.mark([v for v in versions if v.task in again], may_skip=False)
+            rounds.test()
             remote.stop()
-            for version in judging.failing(tasks):
-                judging.explain(version)
+            rounds.follow_through()
+            remote.stop()
+            rounds.explain()
     except StudentTimeUsedUp:
-        judging.result.attention.append(
+        attention.append(
             f"The code used over {STUDENT_SECONDS} seconds in all, so some tests weren't run."
         )
     finally:
         remote.stop()
-    return judging.finish()
+
+    result = Result(
+        verdicts={t.id: Verdict(state="not started", failed_visible=True) for t in master.tests},
+        answers=dict(work.written),
+        pictures=dict(work.pictures),
+        repairs=list(work.repairs),
+    )
+    for version in rounds.best():
+        result.verdicts |= version.verdicts
+        code = own_code(version, master)
+        result.answers[version.task] = "\n\n".join(s.source for s in code)[:MAX_CODE]
+        if not version.passed and len(result.answers[version.task]) < MAX_CODE:
+            result.listings[version.task] = [[s.line, s.source] for s in code]
+    failed = {task: best_of(tried) for task, tried in rounds.tried.items()}
+    failed = {task: best for task, best in failed.items() if not (best and best.passed)}
+    result.attention = [*attention, *reasons_for_attention(failed, work, remote.failures)]
+    return result
 
 
-class _Judging:
-    def __init__(self, work: Work, master: Master, remote: Remote, tasks: Iterable[str]) -> None:
+class Rounds:
+    def __init__(self, work: Work, master: Master, remote: Remote, tasks: Collection[str]) -> None:
         self.work, self.master, self.remote = work, master, remote
-        self.result = Result(
-            verdicts={
-                t.id: Verdict(state="not started", failed_visible=True) for t in master.tests
-            },
-            answers=dict(work.written),
-            pictures=dict(work.pictures),
-            repairs=list(work.repairs),
-            attention=list(work.attention),
-        )
-        self.best: dict[str, Version] = {}  # The version of each task that counts.
-        self.skipped: set[str] = set()  # Tasks that went straight to round 2.
-        self.faulty = set(tasks)  # Those that haven't passed on the student's own code, so far.
-        self.problems: dict[str, list[Problem]] = {}  # What stopped the calls to each task.
-        self.suspects: set[str] = set()  # Functions that may be endless.
-        self.cleared: set[str] = set()  # Functions of tasks that finished in time.
+        # The versions of each task that were tested, in the order of the student's program.
+        self.tried: dict[str, list[Version]] = {task: [] for task in master.tasks if task in tasks}
+        self.ran_out: set[tuple[object, ...]] = set()  # Each test and code that ran out of time.
+        self.endless: set[str] = set()  # The tasks of those tests.
 
-    def failed(self, task: str) -> list[Test]:
-        return [t for t in self.master.tests_of(task) if not self.result.verdicts[t.id].passed]
-
-    def failing(self, tasks: Collection[str]) -> list[Version]:
-        """The version that counts of each of these tasks that has a failed test, in order."""
-        tried = (task for task in self.master.tasks if task in tasks and task in self.best)
-        return [self.best[task] for task in tried if self.failed(task)]
-
-    def mark(self, versions: list[Version], may_skip: bool) -> None:
-        """Rounds 1 and 2."""
-        self.remote.stop()
-        # In the program's order, so that one child runs each statement once.
+    def test(self) -> None:
+        versions = [v for task in self.tried for v in versions_of(task, self.work, self.master)]
+        # In the program's order, so that one child runs each statement once, as Run All does.
         for version in sorted(versions, key=lambda version: len(version.program)):
-            if may_skip and version.task not in self.best and version.earlier & self.faulty:
-                self.skipped.add(version.task)
-            self.try_own_code(version)
-            if not self.failed(version.task):
-                self.faulty.discard(version.task)
-        self.remote.stop()
-        for version in self.failing({version.task for version in versions}):
-            self.follow_through(version)
+            tried = self.tried[version.task]
+            if tried and tried[-1].passed and tried[-1].code == version.code:
+                continue
+            tried.append(version)
+            version.is_put_off = self.uses_endless_task(version)
+            if not version.is_put_off:
+                version.verdicts = self._run_tests(version, Loan())
 
-    def forget_bad_skips(self) -> set[str]:
-        """The skipped tasks that still fail, or that call no wrong task after all."""
-        again: set[str] = set()
-        for task in (task for task in self.master.tasks if task in self.skipped):
-            if self.failed(task) or not self.best[task].earlier & (self.faulty - again):
-                again.add(task)
-                del self.best[task]
-        self.skipped -= again
-        return again
+    def follow_through(self) -> None:
+        for version in [v for tried in self.tried.values() for v in tried if not v.passed]:
+            loan = self._loan_for(version)
+            followed = self._run_tests(version, loan) if version.earlier & {*loan.tasks} else {}
+            version.record(version.verdicts, followed)
+            if version.is_put_off and not version.passed:
+                version.record(self._run_tests(version, Loan()), followed)
 
-    def try_own_code(self, version: Version) -> None:
-        task, tests = version.task, self.master.tests_of(version.task)
-        if task in self.best and not self.failed(task):
-            return
-        if task in self.skipped or version.earlier & self.suspects:
-            verdicts = {test.id: Verdict(state="waiting") for test in tests}
-        elif task in self.best and self._fails_as_before(version):
-            return
-        else:
-            verdicts = self._run(tests, version, Loan())
-        gain = _worth(verdicts.values()) - _worth(self.result.verdicts[test.id] for test in tests)
-        # Of two versions that earn the same, the student expects to read about the later one.
-        if task not in self.best or gain > 0 or (gain == 0 and self._is_newer(version)):
-            self.best[task] = version
-            self.result.verdicts |= verdicts
+    def explain(self) -> None:
+        for version in self.best():
+            if not version.passed:
+                loan = self._loan_for(version, apart=True)
+                explain_cells(version, loan, self.master, self.remote)
 
-    def follow_through(self, version: Version) -> None:
-        if not version.earlier:
-            return
-        loan = correct_versions(self._before(version.task), self.master)
-        for cell, second in self._run(self.failed(version.task), version, loan).items():
-            first = self.result.verdicts[cell]
-            blameless = version.earlier & self.faulty or first.state == "waiting"
-            if second.score > first.score or (blameless and second.score == first.score):
-                detail = "" if second.passed else first.detail
-                self.result.verdicts[cell] = replace(second, detail=detail, followed_through=True)
+    def best(self) -> list[Version]:
+        """The version that counts of each task that was found."""
+        return list(filter(None, map(best_of, self.tried.values())))
 
-    def explain(self, version: Version) -> None:
-        lent = [task for task in self._before(version.task) if task in self.faulty]
-        loan = correct_versions(lent, self.master, apart=True)
-        verdicts = {test: self.result.verdicts[test.id] for test in self.failed(version.task)}
-        explain(verdicts, version, loan, self.master, self.remote)
+    def uses_endless_task(self, version: Version) -> bool:
+        """Then round 1 would be slow, so it is put off, and run only if round 2 fails."""
+        return not version.earlier.isdisjoint(self.endless)
 
-    def finish(self) -> Result:
-        for task, version in self.best.items():
-            code = own_code(version, self.master)
-            self.result.answers[task] = "\n\n".join(s.source for s in code)[:MAX_CODE]
-            if self.failed(task):
-                if len(self.result.answers[task]) < MAX_CODE:
-                    self.result.listings[task] = [[s.line, s.source] for s in code]
-                problems = self.problems.get(task, [])
-                reasons = lacking_imports(version, self.work, problems, self.remote.failures)
-                self.result.attention += [r for r in reasons if r not in self.result.attention]
-        return self.result
+    def _loan_for(self, version: Version, apart: bool = False) -> Loan:
+        """The solutions of the wrong tasks before this one, with the code that those need."""
+        before = self.master.tasks[: self.master.tasks.index(version.task)]
+        wrong = [task for task in before if self._is_wrong(task, len(version.program))]
+        solutions = dict.fromkeys(s.source for s in needed_for(wrong, self.master.solution))
+        return Loan(tuple(wrong), tuple(solutions), apart)
 
-    def _before(self, task: str) -> list[str]:
-        return self.master.tasks[: self.master.tasks.index(task)]
+    def _is_wrong(self, task: str, place: int) -> bool:
+        """Whether the task is missing, or fails as it stands at this place or further down."""
+        if task not in self.tried:
+            return task not in self.master.points  # An ungraded task may be unfinished.
+        tried = self.tried[task]
+        replaced = max(0, sum(len(version.program) <= place for version in tried) - 1)
+        return not tried or not all(version.passed for version in tried[replaced:])
 
-    def _fails_as_before(self, version: Version) -> bool:
-        """Code that looks unchanged has its tests run again only if a failed one now passes."""
-        if version.code != self.best[version.task].code:
-            return False
-        (verdict,) = self._run(self.failed(version.task)[-1:], version, Loan()).values()
-        return not verdict.passed
-
-    def _is_newer(self, version: Version) -> bool:
-        """Whether the task was written again since its best version, or got a helper it lacked."""
-        best = self.best[version.task]
-        new = version.program[len(best.program) :]
-        rewritten = any(s.kind != "other" and version.task in s.binds for s in new)
-        return rewritten or bool(bound_by(version.code) - bound_by(best.code))
-
-    def _run(self, tests: list[Test], version: Version, loan: Loan) -> dict[str, Verdict]:
-        own = bound_by(version.code).difference(loan.tasks)
-        if loan.tasks:  # Nor do the helpers of the student's versions of those count.
-            own = bound_by(own_code(version, self.master)) | {version.task}
+    def _run_tests(self, version: Version, loan: Loan) -> dict[str, Verdict]:
+        """Run all of the task's tests in order, since one may leave something for the next."""
         verdicts = {}
-        for test in tests:
+        has_finished = has_run_out = False
+        for test in version.tests:
             try:
                 self.remote.load(version.program, loan)
             except Lost as lost:
-                return {test.id: Verdict(detail=str(lost.problem)) for test in tests}
-            seconds = SUSPECT_SECONDS if own & self.suspects else SECONDS
-            verdicts[test.id], problems = run_cell(test, test.source, self.remote, seconds)
+                return {test.id: Verdict(detail=str(lost.problem)) for test in version.tests}
+            # We wait less if this test has stopped the same code before, or no call ever ends.
+            run = (test.id, tuple(version.code), loan.tasks)
+            seems_endless = run in self.ran_out or (has_run_out and not has_finished)
+            seconds = SUSPECT_SECONDS if seems_endless else SECONDS
+            verdicts[test.id], calls = run_cell(test, test.source, self.remote, seconds)
+            has_finished |= calls.any_finished
+            if calls.ran_out:
+                has_run_out = True
+                self.ran_out.add(run)
+                self.endless.add(version.task)
             if not loan.tasks:
-                self.problems.setdefault(version.task, []).extend(problems)
-            for stopped in (problem for problem in problems if problem.kind in RAN_OUT):
-                self.suspects |= (own - self.cleared) | (own & {stopped.function})
-        self.cleared |= own - self.suspects
+                version.problems += calls.problems
         return verdicts
-
-
-def _worth(verdicts: Iterable[Verdict]) -> float:
-    return sum(verdict.score + verdict.passed for verdict in verdicts)

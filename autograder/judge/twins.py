@@ -1,13 +1,15 @@
 """Made-up twins of a test's hidden cases, to show a student who fails only those.
 
-A twin has its hidden case's shape, so it tends to catch the same mistake. Its letters are swapped
-for others throughout or, if it has none, its numbers are raised. The solution says what it gives.
+A twin has its hidden case's shape, so it tends to catch the same mistake. Its letters and digits
+are swapped for others throughout, or its numbers are raised. The solution says what it gives.
+A twin that still holds a telling piece of a hidden case is dropped.
 """
 
 import ast
 import inspect
 import re
 import time
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -27,6 +29,7 @@ VOWELS = "aeiou"  # A vowel stays a vowel.
 CONSONANTS = ("bdhlmqrvwyz", "jnt", "psx", "cfgk")
 TRIES = 6  # Of each kind of change, for each hidden case.
 MAX_CALL = 300  # A longer call is no help to try.
+LONG_NUMBER = 1000  # Raising one of these by a little would leave most of its digits.
 Change = Callable[[Any], Any]
 
 
@@ -39,16 +42,17 @@ def twin_source(test: Test, master: Master) -> str | None:
 def _twin_source(test: Test, tests: tuple[Test, ...], solutions_source: str) -> str | None:
     solutions, random = run_solutions(solutions_source), Random(test.source)
     with checking(explains=False, clock=time.process_time):
-        shown = _all_inputs([test.visible_source], solutions)
-        used = _all_inputs([each.source for each in tests], solutions)
-        secret_words = _words(" ".join(used)) - _words(" ".join([test.visible_source, *shown]))
+        shown = _cases_in([test.visible_source], solutions)
+        every = _cases_in([each.source for each in tests], solutions)
+        public = _words(test.visible_source).union(*map(_pieces, shown.values()))
+        secret = set().union(*map(_pieces, every.values())) - public
         lines = []
         for block in checks_run_by([test.source], solutions):
             function = solutions[block.task]
             twins = []
             for hidden in (case for case in block.cases if _inputs(case) not in shown):
                 for twin in _twins(hidden, function, random):
-                    if _inputs(twin) not in used and not _words(_inputs(twin)) & secret_words:
+                    if _inputs(twin) not in every and secret.isdisjoint(_pieces(twin)):
                         twins.append(_written(twin))
                         break
             options = block.task, block.behaviour, block.hint, block.unchanged, block.loose
@@ -56,8 +60,30 @@ def _twin_source(test: Test, tests: tuple[Test, ...], solutions_source: str) -> 
     return "\n".join(["from hangman_lab import check, file_holding", *lines]) if lines else None
 
 
-def _all_inputs(sources: list[str], solutions: dict[str, Any]) -> set[str]:
-    return {_inputs(case) for block in checks_run_by(sources, solutions) for case in block.cases}
+def _cases_in(sources: list[str], solutions: dict[str, Any]) -> dict[str, Case]:
+    """The cases that these cells run, by their inputs."""
+    blocks = checks_run_by(sources, solutions)
+    return {_inputs(case): case for block in blocks for case in block.cases}
+
+
+def _pieces(case: Case) -> set[str]:
+    """All that would give the case away: its words and strings, and its inputs of many digits."""
+    pieces = set()
+
+    def note(value: Any) -> None:
+        text = value.text if isinstance(value, FileHolding) else value
+        if isinstance(text, str) and len(text := text.strip("_ \t\r\n")) > 1:
+            pieces.update([text.casefold(), *_words(text)])
+        elif not isinstance(text, str):
+            pieces.update(_words(repr(text)) if text not in (True, False, None) else ())
+
+    inputs = [*case.arguments, *case.keywords.values(), case.typing]
+    _throughout(note, inputs)
+    return pieces | {repr(each) for each in inputs if len(re.findall(r"\d", repr(each))) > 2}
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]{3,}", text.casefold()))
 
 
 def _twins(hidden: Case, solution: Callable[..., Any], random: Random) -> Iterator[Case]:
@@ -65,8 +91,10 @@ def _twins(hidden: Case, solution: Callable[..., Any], random: Random) -> Iterat
         return
     # A word that the solution itself spells out, such as a mode, has a meaning. So it stays.
     spelled = set(re.findall(r"'(\w\w+)'", repr(inspect.unwrap(solution).__code__.co_consts)))
-    changes = [partial(_swap_letters, _new_alphabet(hidden, random), spelled) for _ in range(TRIES)]
-    changes += [partial(_raise_number, step) for step in range(1, TRIES + 1)]
+    steps = range(1, TRIES + 1)
+    changes = [partial(_changed, _new_alphabet(hidden, random), spelled, 0) for _ in steps]
+    changes += [partial(_changed, {}, spelled, step) for step in steps]
+    changes += [partial(_changed, _new_alphabet(hidden, random), spelled, step) for step in steps]
     for change in changes:
         arguments, values, typing = _throughout(
             change, [hidden.arguments, list(hidden.keywords.values()), hidden.typing]
@@ -80,20 +108,33 @@ def _twins(hidden: Case, solution: Callable[..., Any], random: Random) -> Iterat
             yield twin
 
 
-def _new_alphabet(hidden: Case, random: Random) -> dict[int, int]:
+def _new_alphabet(hidden: Case, random: Random) -> dict[int, str]:
     uses = Counter(_inputs(hidden).lower())
     old = VOWELS + "".join(sorted("".join(CONSONANTS), key=lambda letter: -uses[letter]))
     new = "".join("".join(random.sample(group, len(group))) for group in (VOWELS, *CONSONANTS))
-    return str.maketrans(old + old.upper(), new + new.upper())
+    # Digits, and the letters of other alphabets, change places with their neighbours in Unicode.
+    others = [char for char in uses if char.isalnum() and char not in old]
+    for group in dict.fromkeys(map(_neighbours, others)):
+        old, new = old + group, new + "".join(random.sample(group, len(group)))
+    pairs = [*zip(old, new, strict=True)]
+    pairs += [(a.upper(), b.upper()) for a, b in pairs if a.upper() not in old]
+    return {ord(a): b for a, b in pairs if len(a) == len(b) == 1}
 
 
-def _swap_letters(alphabet: dict[int, int], kept: set[str], value: Any) -> Any:
+def _neighbours(char: str) -> str:
+    """The characters of its kind in its row of 16, such as "0123456789" for "7"."""
+    row = map(chr, range(ord(char) & ~15, (ord(char) | 15) + 1))
+    return "".join(c for c in row if unicodedata.category(c) == unicodedata.category(char))
+
+
+def _changed(alphabet: dict[int, str], kept: set[str], step: int, value: Any) -> Any:
+    """A string in the new alphabet, unless it is `kept`; or a number, raised by `step`."""
     if isinstance(value, FileHolding):
         return file_holding(value.text.translate(alphabet))
-    return value.translate(alphabet) if isinstance(value, str) and value not in kept else value
-
-
-def _raise_number(step: int, value: Any) -> Any:
+    if isinstance(value, str):
+        return value if value in kept else value.translate(alphabet)
+    if type(value) is int and abs(value) >= LONG_NUMBER:
+        return int(str(value).translate(alphabet))
     return value + step if type(value) in (int, float) else value
 
 
@@ -122,10 +163,6 @@ def _is_literal(value: Any) -> bool:
     with suppress(ValueError, SyntaxError):
         return bool(ast.literal_eval(repr(value)) == value)
     return False
-
-
-def _words(text: str) -> set[str]:
-    return set(re.findall("[a-z]{3,}", text.lower()))
 
 
 def _inputs(case: Case) -> str:

@@ -1,31 +1,50 @@
-"""Where in a student's program a task is judged, and which of their code belongs to it."""
+"""The versions of a task: a student may define it twice, or spoil a name that it uses lower down.
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+So a task is tested at a few places in the student's program, and its best version counts.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 from autograder.course.master import Master
-from autograder.sandbox.remote import Loan
+from autograder.course.test_cells import Test
+from autograder.model.results import Verdict
 from autograder.submission.work import Work
+from hangman_lab.checks.attempt import Problem
 from hangman_lab.notebooks.names import ANY_NAME, Statement, bound_by, needed_for, used_by
 
 
-@dataclass(frozen=True)
+@dataclass
 class Version:
-    """A task as it stands partway through the student's program."""
+    """A task as it stands partway through the student's program, and how it did there."""
 
     task: str
+    tests: list[Test]
     program: Sequence[Statement]  # All that has run by then.
-    code: Sequence[Statement]  # Those of its statements that the task's tests mention.
+    code: Sequence[Statement]  # Those of its statements that the task's tests depend on.
     earlier: frozenset[str]  # The earlier tasks that it may call.
+    verdicts: dict[str, Verdict]  # By test.
+    is_put_off: bool = False  # It wasn't tested in the first round.
+    problems: list[Problem] = field(default_factory=list)  # What stopped calls to their own code.
+
+    @property
+    def passed(self) -> bool:
+        return all(verdict.passed for verdict in self.verdicts.values())
+
+    def record(self, own: dict[str, Verdict], followed: dict[str, Verdict]) -> None:
+        """Keep each test's better verdict: on the student's own code, or with solutions lent."""
+        self.verdicts = dict(own)
+        for test, second in followed.items():
+            if not own[test].passed and second.score >= own[test].score:
+                # Its own detail could quote a solution.
+                detail = "" if second.passed else own[test].detail
+                self.verdicts[test] = replace(second, detail=detail, followed_through=True)
 
 
 def versions_of(task: str, work: Work, master: Master) -> list[Version]:
-    """A student may define a task twice, or spoil a name that it uses further down.
-
-    So a task is tried at each of `work.places`, first to last, and the best try counts. A place is
-    left out if the task isn't defined by then, or if nothing can have changed since the last one.
-    """
-    tested = {name for test in master.tests_of(task) for name in test.calls}
+    """One for each of the task's `work.places` where it is defined, and may have changed."""
+    tests = master.tests_of(task)
+    tested = {name for test in tests for name in test.calls}
     before = master.tasks[: master.tasks.index(task)]
     versions: list[Version] = []
     for place in sorted({*work.places.get(task, []), len(work.program)}):
@@ -34,24 +53,40 @@ def versions_of(task: str, work: Work, master: Master) -> list[Version]:
         if bound_by(code).isdisjoint([task, ANY_NAME]):
             continue
         since = program[len(versions[-1].program) :] if versions else program
-        if versions and code == versions[-1].code and all(map(_only_binds, since)):
+        if versions and code == versions[-1].code and not any(map(_may_have_effects, since)):
             continue
         # We don't read what a file of their own calls, so it may be any earlier task.
         from_file = any(s.kind != "definition" and s.binds & {task, ANY_NAME} for s in code)
         earlier = before if from_file else (used_by(code) | tested).intersection(before)
-        versions.append(Version(task, program, code, frozenset(earlier)))
+        waiting = {test.id: Verdict(state="waiting") for test in tests}
+        versions.append(Version(task, tests, program, code, frozenset(earlier), waiting))
     return versions
 
 
-def _only_binds(statement: Statement) -> bool:
-    return statement.kind != "other" and not statement.source.startswith("@")
+def _may_have_effects(statement: Statement) -> bool:
+    """Whether this statement of the student's runs code, as `fill_table()` does."""
+    return statement.cell >= 0 and (statement.kind == "other" or statement.source.startswith("@"))
 
 
-def correct_versions(tasks: Collection[str], master: Master, apart: bool = False) -> Loan:
-    """The solutions of `tasks`, with what they need."""
-    statements = [s for notebook in master.notebooks for s in notebook.given + notebook.solutions]
-    solutions = dict.fromkeys(s.source for s in needed_for(tasks, statements))
-    return Loan(tuple(tasks), tuple(solutions), apart)
+def best_of(versions: Sequence[Version]) -> Version | None:
+    """The one that earns most. On a tie, the student expects to read about their last rewrite."""
+    best = None
+    for version in versions:
+        gain = _worth(version) - _worth(best) if best else 1
+        if gain > 0 or (best and gain == 0 and not best.passed and _is_rewrite(version, best)):
+            best = version
+    return best
+
+
+def _worth(version: Version) -> float:
+    return sum(verdict.score + verdict.passed for verdict in version.verdicts.values())
+
+
+def _is_rewrite(version: Version, older: Version) -> bool:
+    """Whether the task was written again since `older`, or got a helper that it lacked."""
+    since = version.program[len(older.program) :]
+    written_again = any(s.kind != "other" and version.task in s.binds for s in since)
+    return written_again or bool(bound_by(version.code) - bound_by(older.code))
 
 
 def own_code(version: Version, master: Master) -> list[Statement]:

@@ -52,7 +52,7 @@ class Connection:
                     return read(*content)
                 if kind == "running" and request[0] == "run":  # Each statement has its own time.
                     self.watchdog.check_total()
-                    self.running, watch.used = str(content[0]), 0
+                    self.running, watch.used, watch.unused = str(content[0]), 0, 0
                     watch.seconds = min(seconds, float(content[1]))
                     continue
                 name, arguments, keywords = content

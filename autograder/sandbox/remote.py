@@ -13,18 +13,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from autograder.sandbox.child import BATCH_SECONDS
 from autograder.sandbox.connection import TOO_SLOW, Connection, Lost
 from autograder.sandbox.folder import StudentFolder
 from autograder.sandbox.launcher import Launcher
-from autograder.sandbox.outcomes import (
+from autograder.sandbox.watchdog import Watchdog
+from autograder.sandbox.wire import (
     RAN_OUT,
     outcome_from_data,
     outcome_to_data,
     problem_from_data,
 )
-from autograder.sandbox.watchdog import Watchdog
-from hangman_lab.checks.attempt import SECONDS, Keyboard, Outcome, Problem
+from hangman_lab.checks.attempt import SECONDS, Keyboard, Outcome, Problem, Typist
 from hangman_lab.checks.plain import plain
 from hangman_lab.checks.report import Report
 from hangman_lab.checks.steps import Step
@@ -51,13 +50,13 @@ class Remote:
         self.watchdog = Watchdog(self.folder)
         self.child: Connection | None = None
         self.lender: Connection | None = None  # Holds a loan that is kept apart.
-        self.plans: dict[str, Any] = {}  # The judge's, by the source of their test cell.
+        self.next_seed: str | None = None  # For the child's random numbers, from its next call on.
         self.begin_student({}, {})
 
     def begin_student(self, files: Mapping[str, bytes], missing: Mapping[str, str]) -> None:
         """`missing` gives, for each task, what a call to it says if no statement defines it."""
         self.stop()
-        self.files, self.missing, self.watchdog.used = files, missing, 0
+        self.files, self.missing, self.watchdog.used, self.next_seed = files, missing, 0, None
         self.failures: dict[str, Problem] = {}  # By the source of the statement that failed.
         self.fatal: set[str] = set()  # Statements that killed a child or used up its memory.
 
@@ -109,21 +108,19 @@ class Remote:
         """Call a function that `load` defined. If that ends the child, `load` again."""
         return self._call(self.child, name, arguments, keywords or {}, keyboard, seconds)[0]
 
-    def call_each(self, calls: Sequence[tuple[str, bool]], seconds: float) -> str:
-        """Make the calls of a `Plan` in one round trip. The answer is for `BatchResults`."""
-        assert self.child
-        return self.child.ask(
-            ["call_each", [*map(list, calls)], seconds], {}, seconds + BATCH_SECONDS, str
-        )
-
     def watch(self, name: str, arguments: Sequence[Any]) -> tuple[Outcome, list[Step]]:
         """As `call`, and also give the call's first steps."""
         return self._call(self.child, name, arguments, {}, None, SECONDS, traced=True)
 
-    def explain(self, source: str, headline: str, outline: str, seconds: float) -> Report | None:
-        """Run a visible test in the child, which can forge the report: never let it set a mark."""
+    def explain(
+        self, source: str, headline: str | None, outline: str, seconds: float
+    ) -> Report | None:
+        """Run a visible test in the child. With no `headline`, it gives no report.
+
+        The child can forge the report, so never let it set a mark.
+        """
         assert self.child and (self.loan.apart or not self.loan.tasks)
-        request = ["explain", source, headline, outline, seconds]
+        request = ["explain", source, headline, outline, seconds, self._take_seed()]
         functions = {"lent": self._call_lender}
         return self.child.ask(request, functions, 2 * seconds + SEARCH_SECONDS, _report)
 
@@ -196,15 +193,23 @@ class Remote:
         given: list[tuple[int | str, Any]] = [*enumerate(arguments), *keywords.items()]
         functions = {place: value for place, value in given if callable(value)}
         copies = [plain(list(arguments)), plain(keywords)]
-        request = ["call", name, *copies, [*functions], seconds, traced]
+        # A fixed list of inputs goes with the call, which saves a round trip for each `input`.
+        typing = list(keyboard.typing) if type(keyboard) is Typist else None
+        request = ["call", name, *copies, [*functions], typing, seconds, traced, self._take_seed()]
         functions["keyboard"] = lambda screen: keyboard(str(screen)) if keyboard else None
         try:
-            outcome, steps = child.ask(request, functions, seconds, _call_result)
+            outcome, screens, steps = child.ask(request, functions, seconds, _call_result)
         except Lost as lost:
             return Outcome(problem=lost.problem), []
+        if type(keyboard) is Typist:
+            keyboard.screens += screens
         if outcome.problem and outcome.problem.kind in RAN_OUT:
             child.close()  # It may have been stopped in the middle of a message.
         return outcome, steps
+
+    def _take_seed(self) -> str | None:
+        seed, self.next_seed = self.next_seed, None
+        return seed
 
 
 @contextmanager
@@ -234,9 +239,10 @@ def _failures(answer: Any) -> dict[str, Problem]:
     return {str(source): problem_from_data(fields) for source, fields in answer}
 
 
-def _call_result(answer: Any) -> tuple[Outcome, list[Step]]:
-    outcome, trace = answer
-    return outcome_from_data(outcome), Report.from_data(trace).trace if trace else []
+def _call_result(answer: Any) -> tuple[Outcome, list[str], list[Step]]:
+    outcome, screens, trace = answer
+    steps = Report.from_data(trace).trace if trace else []
+    return outcome_from_data(outcome), [*map(str, screens)], steps
 
 
 def _report(answer: Any) -> Report | None:

@@ -1,10 +1,12 @@
 """Kill a child that its own deadline can't stop: one that sits in C, blocks, or fills the disk.
 
-It counts the child's CPU time, and the ticks at which it is asleep. Waiting for a core counts
-as neither, so a busy machine changes nothing.
+It counts the child's CPU time. An idle child may be blocked, or only waiting for a core, and macOS
+can't say which. So the watchdog then keeps a core busy, and counts the CPU time that it gets
+itself. A child that wanted a core would have got as much, so a busy machine changes nothing.
 """
 
 import threading
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -14,7 +16,7 @@ from autograder.sandbox.folder import StudentFolder
 
 TICK_SECONDS = 0.05
 GRACE_SECONDS = 0.2  # For the child's own deadline, which can name the line.
-STALLED_TICKS = 2400  # A last resort, where the system can't say that a process is asleep.
+IDLE_SECONDS = 0.002  # Of CPU time in a tick. A blocked child's deadline still looks at its clock.
 STUDENT_SECONDS = 60
 
 
@@ -28,9 +30,10 @@ class Watch:
 
     process: psutil.Process
     seconds: float
-    used: float = 0
+    used: float = 0  # The child's CPU time.
+    unused: float = 0  # The CPU time that it could have had, and didn't take.
     cpu_seen: float | None = None
-    stalled: int = 0
+    is_idle: bool = False  # In the last tick.
     paused: bool = False  # While the judge is the one at work.
     killed: bool = False
 
@@ -48,25 +51,37 @@ class Watchdog:
             raise StudentTimeUsedUp
 
     def _patrol(self) -> None:
-        while not self.closed.wait(TICK_SECONDS):
+        while not self.closed.is_set():
+            self._pass_a_tick()
             if (watch := self.watch) and not watch.paused:
                 with suppress(psutil.Error, OSError):
                     if self._is_over(watch) and watch is self.watch:
                         watch.killed = True
                         watch.process.kill()
 
+    def _pass_a_tick(self) -> None:
+        if not (watch := self.watch) or not watch.is_idle or watch.paused:
+            self.closed.wait(TICK_SECONDS)
+            return
+        started, ends = time.thread_time(), time.monotonic() + TICK_SECONDS
+        while time.monotonic() < ends and watch is self.watch and not watch.paused:
+            pass
+        self._count(watch, unused=time.thread_time() - started)
+
     def _is_over(self, watch: Watch) -> bool:
+        watch.is_idle = False
         cpu = sum(watch.process.cpu_times()[:2])
-        spent = cpu - (cpu if watch.cpu_seen is None else watch.cpu_seen)
-        watch.stalled = 0 if spent else watch.stalled + 1
-        asleep = watch.process.status() in (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED)
-        if asleep and watch.stalled > 2:
-            spent = TICK_SECONDS
+        if watch.cpu_seen is not None:
+            self._count(watch, used=cpu - watch.cpu_seen)
+            waits_for_disk = watch.process.status() == psutil.STATUS_DISK_SLEEP
+            watch.is_idle = cpu - watch.cpu_seen < IDLE_SECONDS and not waits_for_disk
         watch.cpu_seen = cpu
-        watch.used += spent
-        self.used += spent
-        return (
-            watch.used > watch.seconds + GRACE_SECONDS
-            or watch.stalled > STALLED_TICKS
-            or self.folder.is_overfull()
-        )
+        is_late = max(watch.used, watch.unused) > watch.seconds + GRACE_SECONDS
+        return is_late or self.folder.is_overfull()
+
+    def _count(self, watch: Watch, used: float = 0, unused: float = 0) -> None:
+        """The larger total counts, and not the sum: a child that is short of a core has both."""
+        before = max(watch.used, watch.unused)
+        watch.used += used
+        watch.unused += unused
+        self.used += max(watch.used, watch.unused) - before

@@ -36,6 +36,7 @@ class Work:
     repairs: list[str] = field(default_factory=list)  # For the student.
     attention: list[str] = field(default_factory=list)  # Why the instructor must look at it.
     passed_at_hand_in: set[str] = field(default_factory=set)  # Test cells. This earns no points.
+    code_cells: list[str] = field(default_factory=list)  # As written, readable or not.
     unseen_tests: set[str] = field(default_factory=set)  # Changed since the student's edition.
 
 
@@ -43,6 +44,7 @@ def read_work(contents: Contents, master: Master, handout: Collection[str] = ())
     """`handout` holds the paths of the files that students got beside the notebooks."""
     found = find_notebooks(contents.files, master)
     work = Work(*join(found, master))
+    work.code_cells = [c.source for saved in found.used.values() for c in saved.cells if c.is_code]
     work.repairs += notes_on_copies(found, master)
     work.attention += [*contents.refused, *found.unreadable]
     _add_own_files(work, contents.files, found, handout)

@@ -7,13 +7,13 @@ import sys
 from dataclasses import dataclass
 
 import pytest
+from autograder.model.record import Record
 from bs4 import BeautifulSoup
 
 from autograder.commands.demo import ASSIGNMENT, STUDENTS, answers
 from autograder.course.markers import HIDDEN_TESTS
 from autograder.export.quiz import render
 from autograder.export.quiz.papers import Exercise, Paper, Papers
-from autograder.model.record import Record
 from autograder.model.results import Result
 from autograder.sandbox.remote import open_sandbox
 from hangman_lab import lab

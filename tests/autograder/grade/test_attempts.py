@@ -5,11 +5,11 @@ from datetime import datetime
 from itertools import permutations
 
 import pytest
+from autograder.model.record import Attempt
 
 from autograder.commands.demo import ASSIGNMENT, answers
 from autograder.model.attempts import with_attempt
 from autograder.model.hand_ins import Origin
-from autograder.model.record import Attempt
 from autograder.model.results import Result
 from tests.support.classroom import add_test
 from tests.support.gradebook_work import mark, standing

@@ -9,15 +9,11 @@ from autograder.course.markers import HIDDEN_TESTS
 from autograder.course.solutions import run_solutions, solution_source
 from autograder.judge.twins import twin_source
 from data.rebuild.screening import is_suitable
-from tests.support.bench import bench_for
 from tests.support.handouts import COURSE
+from tests.support.tiny_assignment import TinyAssignment, checks
 
-pytestmark = pytest.mark.slow
-ONLY_HIDDEN_CASES_FAIL = {
-    "find_positions": "def find_positions(guess, secret):\n"
-    "    return [i for i in range(len(secret)) if secret[i] == guess and i != 12]",
-    "start_knowledge": "def start_knowledge(length):\n    return ['_'] * min(length, 29)",
-}
+SHOUT = "def shout(text, times):\n    return [text, times]"
+ONLY_VISIBLE = "def shout(text, times):\n    return ['a', 1]"
 
 
 def words_in(source):
@@ -40,15 +36,41 @@ def test_the_solution_passes_every_twin_and_none_has_a_hidden_word(assignment):
         assert all(map(is_suitable, inputs - visible))
 
 
-def test_the_student_is_shown_a_call_that_really_fails():
-    with bench_for("clever_hangman") as bench:
-        for task, answer in ONLY_HIDDEN_CASES_FAIL.items():
-            verdicts = bench.judge(task, answer)
-            failed = {test: v for test, v in verdicts.items() if not v.passed}
-            assert failed
-            for test, verdict in failed.items():
-                call = re.search(rf"{task}\((.*)\)", verdict.shown)
-                student = run_solutions(answer)[task](*eval(f"[{call[1]}]"))
-                right = run_solutions(solution_source(bench.master))[task](*eval(f"[{call[1]}]"))
-                assert student != right and f"case({call[1]}," not in test.source
-                assert verdict.report and not verdict.failed_visible
+def shown_for(hidden, remote):
+    assignment = TinyAssignment(
+        SHOUT, checks("shout", "case('a', 1, gives=['a', 1])", hidden=hidden)
+    )
+    verdict = assignment.grade(remote, shout=ONLY_VISIBLE).verdicts["shout_1"]
+    assert not verdict.passed and not verdict.failed_visible
+    return verdict
+
+
+@pytest.mark.parametrize(
+    ("text", "times", "telling"),
+    [
+        ("marmalade", 2, ["marmalade"]),
+        ("4539 1488 0343 6467", 4, ["4539", "1488", "0343", "6467"]),
+        ("Привет, мир", 3, ["ривет", "мир"]),
+        ("café 秘密", 3, ["caf", "秘密"]),
+        ("a", 4539148803436467, ["4539"]),
+        ("kiwi", [31, 4, 15], ["kiwi", "31, 4, 15"]),
+    ],
+)
+def test_the_student_is_shown_a_call_that_fails_and_none_of_the_hidden_one(
+    remote, text, times, telling
+):
+    verdict = shown_for([f"case({text!r}, {times}, gives={[text, times]})"], remote)
+    twin = ast.literal_eval(re.search(r"shout(\(.*\))", verdict.shown)[1])
+    assert len(twin[0]) == len(text) and twin != ("a", 1)
+    assert [piece for piece in telling if piece in f"{verdict.shown} {verdict.report}"] == []
+
+
+@pytest.mark.parametrize("text", ["([)]", "🙂🎲"])
+def test_a_hidden_case_that_we_cannot_disguise_gets_no_twin(remote, text):
+    assert not shown_for([f"case({text!r}, 2, gives={[text, 2]})"], remote).shown
+
+
+def test_each_check_in_a_cell_gets_its_twins():
+    blocks = [checks("shout", "case('a', 1)", hidden=[f"case('kiwi', {n})"]) for n in (20, 40)]
+    master = TinyAssignment(SHOUT, "\n".join(blocks)).master
+    assert re.findall(r", (\d+)\)", twin_source(master.tests[0], master)) == ["20", "40"]
