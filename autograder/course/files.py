@@ -103,7 +103,7 @@ def locked(path: Path, if_busy: str = "") -> Iterator[None]:
 
 
 def zipped(
-    files: Mapping[str, bytes], comment: bytes = b"", programs: Collection[str] = ()
+    files: Mapping[str, bytes], comment: bytes = b"", programs: Collection[str] = (), level: int = 6
 ) -> bytes:
     """The same files always give the same zip. Those named in `programs` can be run."""
     packed = io.BytesIO()
@@ -113,7 +113,7 @@ def zipped(
             entry = ZipInfo(name)
             entry.create_system = 3  # Unix, or the mode isn't read.
             entry.external_attr = (stat.S_IFREG | (0o755 if name in programs else 0o644)) << 16
-            archive.writestr(entry, content, ZIP_DEFLATED)
+            archive.writestr(entry, content, ZIP_DEFLATED, level)
     return packed.getvalue()
 
 

@@ -35,7 +35,7 @@ def export(course: Course, master: Master, out: Path) -> str:
                 write_whole(out / f"{student}.py", code)
                 written += 1
             else:
-                empty.append(student)
+                empty.append(standing.label)
     lines = [f"{out} holds the code of {written} students."]
     if empty:
         lines.append(f"No code was found in the work of: {', '.join(empty)}.")

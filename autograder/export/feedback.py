@@ -16,7 +16,7 @@ from autograder.export.marks import listing, read_class
 from autograder.lms.base import FeedbackZip, Recipient, for_a_file_name
 from autograder.lms.systems import SYSTEMS, last_roster
 from autograder.model.attempts import group_author
-from autograder.model.standing import Standing
+from autograder.model.standing import Standing, Status
 from autograder.reports.feedback import page_path
 from autograder.reports.summary import printable
 from autograder.roster.identity import ANONYMOUS, FOLDER, LMS, Identity
@@ -24,10 +24,11 @@ from autograder.roster.roster import Roster
 
 SIGNATURE = b"Feedback from Hangman Kit"  # The zip's comment. No other zip is written over.
 UNFINISHED = {
-    "needs_manual": "Not finally marked, as an answer waits for a marker (needs_manual)",
-    "needs_attention": "Not finally marked, as something couldn't be graded (needs_attention)",
-    "missing": "No feedback, as nothing was handed in (missing)",
+    Status.NEEDS_MANUAL: "Not finally marked, as an answer waits for a marker (needs_manual)",
+    Status.NEEDS_ATTENTION: "Not finally marked, as something couldn't be graded (needs_attention)",
+    Status.MISSING: "No feedback, as nothing was handed in (missing)",
 }
+EARLIER_TERM = "Left out, as their work came in with another class, perhaps last year's"
 NO_IDS = (
     "Your LMS won't take these, as an earlier Hangman Kit graded them and kept no file ids. "
     "To fix that, run `hangman grade` on the download again, which keeps every manual mark"
@@ -37,13 +38,15 @@ NO_IDS = (
 def export(course: Course, master: Master, out: Path) -> str:
     _check_may_write(out)
     results = read_class(course, master)
-    standings, directory = dict(results.standings), results.directory
+    standings, roster = results.standings, last_roster(course, master.name)
+    listed = set(roster.students_in(results.directory)[0].values()) if roster else set()
+    earlier = results.from_earlier_term(listed, len(roster.entries)) if roster else []
     recipients = [
-        _recipient(standing, directory[student])
-        for student, standing in standings.items()
-        if standing.status != "missing"
+        _recipient(standing, results.directory[standing.student])
+        for standing in results.handed_in
+        if standing.student not in earlier
     ]
-    packed = _addressed(recipients, last_roster(course, master.name), master.name)
+    packed = _addressed(recipients, roster, master.name)
     pages = {
         name: _wrapped(page_path(course, master, standings[student]).read_bytes(), name)
         for student, name in packed.names.items()
@@ -52,10 +55,10 @@ def export(course: Course, master: Master, out: Path) -> str:
     for each in recipients:
         downloaded = each.who.value(LMS, ANONYMOUS) and not each.who.value(FOLDER)
         if downloaded and not (each.origin or each.has_kept_work):
-            packed.remarks[NO_IDS].append(each.student)
+            packed.remarks[NO_IDS].append(each.label)
     for student, standing in standings.items():
-        if standing.status in UNFINISHED:
-            packed.remarks[UNFINISHED[standing.status]].append(student)
+        if remark := EARLIER_TERM if student in earlier else UNFINISHED.get(standing.status):
+            packed.remarks[remark].append(standing.label)
     heading = f"{out}: {len(pages)} page{'s' * (len(pages) != 1)} of feedback on {master.name}."
     return printable([heading, packed.advice, *listing(packed.remarks)])
 
@@ -66,7 +69,14 @@ def _recipient(standing: Standing, who: Identity) -> Recipient:
     kept = bool(standing.attempt and standing.attempt.is_kept)
     origins = standing.own_origin, standing.origin
     return Recipient(
-        standing.student, who, standing.score, standing.group, *origins, by_group, kept
+        standing.student,
+        standing.label,
+        who,
+        standing.score,
+        standing.group,
+        *origins,
+        by_group,
+        kept,
     )
 
 

@@ -13,6 +13,7 @@ from autograder.export.destination import check_is_file
 from autograder.export.marks import listing, read_class
 from autograder.lms.base import GradeColumn, plain_columns
 from autograder.lms.systems import last_roster, read_roster, system_of
+from autograder.model.standing import Status
 from autograder.reports.pages import number
 from autograder.reports.summary import printable
 from autograder.roster.enrolment import HOW_TO_LINK, NEW_TERM
@@ -23,12 +24,12 @@ PLAIN_TITLES = ("grade", "score", "mark", "points")
 EXCUSED = {"ex", "excused", "exempt"}
 EARLIER_TERM = "Left blank, as the mark is from another class, perhaps last year's"
 BLANK = {
-    "needs_manual": "Left blank, with an answer to mark (needs_manual)",
-    "needs_attention": "Left blank, as something couldn't be graded (needs_attention)",
-    "missing": "Left blank, with nothing handed in (missing)",
-    "unknown": "Left blank, as the gradebook has no such student",
-    "ambiguous": "Left blank, as more than one student has the name or id, which is ambiguous",
+    Status.NEEDS_MANUAL: "Left blank, with an answer to mark (needs_manual)",
+    Status.NEEDS_ATTENTION: "Left blank, as something couldn't be graded (needs_attention)",
+    Status.MISSING: "Left blank, with nothing handed in (missing)",
 }
+UNKNOWN = "Left blank, as the gradebook has no such student"
+AMBIGUOUS = "Left blank, as more than one student has the name or id, which is ambiguous"
 
 
 def export(
@@ -40,8 +41,8 @@ def export(
     most, mark = _points_of(chosen), _decimal_mark(template, chosen)
     scale = most / master.max_score if most and master.max_score else 1
     results = read_class(course, master)
-    standings, directory = dict(results.standings), results.directory
-    ids, ambiguous = template.students_in(directory)
+    standings = dict(results.standings)  # Each is taken out when its row is found.
+    ids, ambiguous = template.students_in(results.directory)
     earlier = results.from_earlier_term(set(ids.values()), len(template.entries))
     system = system_of(template)
     values: dict[int, str] = {}
@@ -55,10 +56,10 @@ def export(
         if standing and standing.student in earlier:
             named[EARLIER_TERM].append(f"{who}: {number(standing.score)}")
             continue
-        if not standing or standing.status != "graded":
-            status = "ambiguous" if entry in ambiguous else "unknown"
+        if not standing or standing.status != Status.GRADED:
+            unmatched = AMBIGUOUS if entry in ambiguous else UNKNOWN
             kept = f", which keeps its {before!r}" if before.strip("-") else ""
-            named[BLANK[standing.status if standing else status]].append(who + kept)
+            named[BLANK[standing.status] if standing else unmatched].append(who + kept)
             continue
         score = number(standing.score * scale)
         above = bool(most and float(score) > most)
@@ -73,7 +74,7 @@ def export(
             named["Filled in, though above the column's points"].append(f"{who}: {score}")
         if system and (caution := system.caution(template, entry)):
             named[f"Filled in, though {caution}"].append(who)
-    if rowless := [s for s, standing in standings.items() if standing.status != "missing"]:
+    if rowless := [each.label for each in standings.values() if each.status != Status.MISSING]:
         named[f"Handed in, but matched no row of {template.path.name}"] = rowless
     write_whole(out, template.table.with_cells(chosen.place, values))
     lines = [

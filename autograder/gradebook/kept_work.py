@@ -1,14 +1,12 @@
 """The files of each attempt, kept in a zip so that it can be run again without its download."""
 
-import hashlib
-import io
 import json
 import zipfile
 import zlib
 from datetime import timezone
 from pathlib import Path
 
-from autograder.course.files import Staging
+from autograder.course.files import Staging, zipped
 from autograder.course.folder import Course
 from autograder.model.attempts import Attempt, group_author
 from autograder.model.hand_ins import EXCHANGE_FILES, SECRET_FILE, HandIn
@@ -31,14 +29,13 @@ def keep(hand_in: HandIn, course: Course, grades: Path, staging: Staging) -> Att
     digest = work.digest
     if (path := kept_path(grades, digest)) not in staging.written and not _is_whole(path):
         staging.write(path, pack(work))
-    hashes = sorted(hashlib.sha256(file.content).digest() for file in files)
     top = {file.path: file.content for file in contents.files if "/" not in file.path}
     secret = top.get(SECRET_FILE, b"")[:1000].decode("ascii", "ignore")
     in_submitted = all(path.is_relative_to(course.folder("submitted")) for path in hand_in.paths)
     return Attempt(
         author=hand_in.student or group_author(hand_in.group),
         work=digest,
-        content=hashlib.sha256(b"".join(hashes)).hexdigest()[:16] if files else digest,
+        content=work.digest_without_names[:16] if files else digest,
         timestamp=hand_in.timestamp,
         flagged_late=hand_in.flagged_late,
         upload=hand_in.upload,
@@ -75,16 +72,11 @@ def _place(hand_in: HandIn, course: Course) -> str:
 
 def pack(contents: Contents) -> bytes:
     files = [[file.path, file.saved_at] for file in contents.files]
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr(LISTING, json.dumps({"files": files, "refused": contents.refused}))
-        names = {LISTING}
-        for number, file in enumerate(contents.files):
-            name = file.path[-MAX_NAME:].lstrip("./")
-            name = f"{number}/{name}" if name in names or not name else name
-            names.add(name)
-            archive.writestr(name, file.content)
-    return packed.getvalue()
+    entries = {LISTING: json.dumps({"files": files, "refused": contents.refused}).encode()}
+    for number, file in enumerate(contents.files):
+        name = file.path[-MAX_NAME:].lstrip("./")
+        entries[f"{number}/{name}" if name in entries or not name else name] = file.content
+    return zipped(entries, level=1)  # A whole class is packed before grading starts.
 
 
 def unpack(path: Path) -> Contents | None:

@@ -106,6 +106,7 @@ class Recipient:
     """A student who has a page of feedback."""
 
     student: str
+    label: str  # As a message names them.
     who: Identity
     score: float
     group: str
@@ -127,9 +128,10 @@ class FeedbackZip:
         first, *partners = recipients
         self.names[first.student] = name
         for partner in partners:
-            differs = f", which says {first.score:g} and not their own {partner.score:g}"
-            differs *= partner.score != first.score
-            self.remarks[remark].append(f"{partner.student} ({first.student}'s{differs})")
+            line = f"{partner.label} gets the page of {first.label}"
+            if partner.score != first.score:
+                line += f", which says {first.score:g} and not their own {partner.score:g}"
+            self.remarks[remark].append(line)
 
 
 class Lms(ABC):

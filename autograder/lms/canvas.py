@@ -26,7 +26,7 @@ from autograder.roster import identity as kinds
 from autograder.roster.identity import Identity, could_be_one_name, squeezed, words
 from autograder.roster.roster import Columns, Roster
 from autograder.roster.table import Row, Table
-from autograder.submission.contents import digest_without_names
+from autograder.submission.contents import read_contents
 
 _NAME = re.compile(
     r"(?:(?P<hidden>(?:LATE_)?anon)_(?P<code>[A-Za-z0-9]+)|(?P<name>.*?)_(?P<user>\d+))"
@@ -121,12 +121,12 @@ class Canvas(Lms):
             if origin and origin.attachment and origin.file.lower().endswith(FEEDBACK_SUFFIXES):
                 sharers[origin.attachment, each.group or each.student].append((each, origin))
             elif origin or each.has_kept_work:
-                packed.remarks[NOTHING_TO_ANSWER].append(each.student)
+                packed.remarks[NOTHING_TO_ANSWER].append(each.label)
         for members in sharers.values():
             members.sort(key=lambda member: member[0].who.value(kinds.LMS) != member[1].user)
             author, origin = members[0]
             # Canvas takes the first two bare numbers as the ids, and looks for "anon" at the start.
-            start = f"for-{'-'.join(words(author.student))}_" * origin.user.isdigit()
+            start = f"for-{'-'.join(words(author.student))}_" if origin.user.isdigit() else ""
             suffix = PurePosixPath(f"_{origin.file}").suffix.lower()
             name = f"{start}{origin.user}_{origin.attachment}_feedback{suffix}"
             packed.add_shared(name, [member for member, _ in members], SHARED)
@@ -223,7 +223,8 @@ def _find_partners(reading: Reading) -> None:
     for author, (*_, latest) in reading.by_author.items():
         sharers[latest.upload][author] = latest.paths
     for number, paths in sharers.items():
-        if number and len(paths) > 1 and len({*map(digest_without_names, paths.values())}) == 1:
+        digests = (read_contents(own).digest_without_names for own in paths.values())
+        if number and len(paths) > 1 and len(set(digests)) == 1:
             names = sorted(author.name or author.value(kinds.ANONYMOUS) for author in paths)
             reading.partners[" and ".join(names)] = list(paths)
 

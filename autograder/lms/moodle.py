@@ -35,7 +35,7 @@ from autograder.roster.identity import (
 from autograder.roster.remembered import TIMES, recall, remember
 from autograder.roster.roster import NAME, TEAM, Columns, Roster, RosterEntry, find_columns
 from autograder.roster.table import Table
-from autograder.submission.contents import digest_without_names
+from autograder.submission.contents import read_contents
 
 DEFAULT_TEAM = "0"  # The number of those who are in no team. Moodle's names leave it out.
 _NAME = re.compile(r"(?P<name>.*?)(?:_(?P<number>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)")
@@ -160,7 +160,7 @@ class Moodle(Lms):
         )
         for number, members in sharers.items():
             if number in ("", DEFAULT_TEAM):
-                packed.remarks[NO_TEAM if number else NO_NUMBER] += [m.student for m in members]
+                packed.remarks[NO_TEAM if number else NO_NUMBER] += [m.label for m in members]
                 continue
             members.sort(key=lambda member: not member.by_group)
             called = members[0].group if members[0].by_group else members[0].who.name
@@ -212,7 +212,7 @@ class _Worksheet:
         """A team's members all have the same time."""
         written = ""
         if HANDED_IN in self.roster.columns:
-            digest = digest_without_names(hand_in.paths)
+            digest = read_contents(hand_in.paths).digest_without_names
             written = max((self._time_of(digest, entry) for entry in members), key=bool)
         time = time_or_none(written)
         if written and not time:

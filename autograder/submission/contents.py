@@ -41,6 +41,13 @@ class Contents:
         hashes = sorted((f.path, hashlib.sha256(f.content).hexdigest()) for f in self.files)
         return hashlib.sha256(ascii([hashes, self.refused]).encode()).hexdigest()
 
+    @property
+    def digest_without_names(self) -> str:
+        """The same for the same work, whatever its files are called and whenever it came."""
+        files = [file for file in self.files if file.name not in EXCHANGE_FILES]
+        hashes = sorted(hashlib.sha256(file.content).digest() for file in files)
+        return hashlib.sha256(b"".join(hashes)).hexdigest()
+
     def add_path(self, path: Path, shown: str, depth: int = 0) -> None:
         """A disk that fails raises OSError, as that is no fault of the student's."""
         if is_clutter(path.name) and (depth or path.is_file()):
@@ -107,10 +114,3 @@ def read_contents(paths: Iterable[Path]) -> Contents:
     except _TooMuch as limit:
         contents.refused.append(f"The submission holds over {limit}, so the rest wasn't read.")
     return contents
-
-
-def digest_without_names(paths: Iterable[Path]) -> str:
-    """The same for the same work, whatever its files are called and whenever it came."""
-    files = [file for file in read_contents(paths).files if file.name not in EXCHANGE_FILES]
-    hashes = sorted(hashlib.sha256(file.content).digest() for file in files)
-    return hashlib.sha256(b"".join(hashes)).hexdigest()

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from autograder.course.files import files_under, write_whole
+from autograder.course.files import files_under, write_whole, zipped
 from autograder.course.master import Master
 from hangman_lab.lab import IN_HANDOUT
 
@@ -46,14 +46,7 @@ def export(course: "Course", master: Master, out: Path) -> str:
             files[module.relative_to(kit.parent).as_posix()] = module.read_bytes()
     for name in (*SCRIPTS, "requirements.txt"):  # Read as text, for Unix line ends everywhere.
         files[name] = (HERE / name).read_text(encoding="utf-8").encode()
-    packed = io.BytesIO()
-    with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
-        for name, content in sorted(files.items()):
-            archive.writestr(name, content)
-            entry = archive.getinfo(name)
-            entry.create_system = 3  # Unix, or the mode isn't read.
-            entry.external_attr = (0o100755 if name in SCRIPTS else 0o100644) << 16
-    write_whole(out, packed.getvalue())
+    write_whole(out, zipped(dict(sorted(files.items())), programs=SCRIPTS))
     automatic = sum(test.points for test in master.tests)
     lines = [f"Upload {out} to a Gradescope programming assignment of {automatic:g} points."]
     if master.questions:

@@ -65,9 +65,9 @@ def test_canvas_gets_files_that_open_under_the_students_own_names(canvas):
 
 def test_it_says_who_gets_nothing_and_what_isnt_final(canvas):
     _, said = export(canvas)
-    assert "feedback folder:\n  printer_106\n  typist_107" in said
-    assert "feedback folder:\n  beta (alpha's)" in said
-    assert "(missing):\n  gamma" in said and "(needs_attention):\n  anonymous_Ab3xZ" in said
+    assert "feedback folder:\n  printer (printer_106)\n  typist (typist_107)" in said
+    assert "feedback folder:\n  Béta Exémple (beta) gets the page of Alpha Sample (alpha)\n" in said
+    assert "(missing):\n  Gamma Absent" in said and "(needs_attention):\n  anonymous_Ab3xZ" in said
 
 
 def test_it_has_the_latest_marks(canvas):
@@ -77,7 +77,7 @@ def test_it_has_the_latest_marks(canvas):
         return zipfile.ZipFile(packed).read("feedback.html").decode(), said
 
     before, said = page()
-    assert "16 / 16" not in before and "(needs_manual):\n  alpha\n  beta" in said
+    assert "16 / 16" not in before and "(needs_manual):\n  Alpha Sample (alpha)\n  Béta" in said
     mark_by_hand(canvas, "beta")
     after, said = page()
     assert "16 / 16" in after and "needs_manual" not in said
@@ -97,7 +97,7 @@ def test_moodle_without_its_worksheet(small_course):
     grade(course, {f"{name}_assignsubmission_file/a": "" for name in ("A B_7", "Default group")})
     files, said = export(course)
     assert list(files) == ["A B_7_assignsubmission_file/feedback.html"]
-    assert "aren't in a team" in said and "folder:\n  default-group_0" in said
+    assert "aren't in a team" in said and "folder:\n  Default group" in said
 
 
 def test_other_systems_get_a_page_named_for_each_student(small_course):

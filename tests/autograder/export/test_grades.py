@@ -54,7 +54,7 @@ def test_only_the_graded_are_filled_in_and_the_rest_are_named(export):
     assert column_of(filled, "Sums") == ["Manual Posting", "50.00", "50", "", "", ""]
     assert "(needs_attention):\n  Béta Exémple (beta)" in said
     assert "(missing):\n  Gamma Absent (gamma)" in said
-    assert "matched no row of in.csv:\n  delta_104" in said
+    assert "matched no row of in.csv:\n  delta (delta_104)" in said
 
 
 @pytest.mark.parametrize(

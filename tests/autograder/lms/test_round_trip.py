@@ -95,3 +95,22 @@ def test_marks_find_their_rows_though_no_roster_was_given(small_course, tmp_path
     said = course.hangman("export", "grades", NAME, "--template", roster, "--out", out)
     assert column_of(out.read_text(encoding="utf-8"), "Sums") == ["", "50", ""]
     assert "(needs_manual):\n  Alpha Sample" in said
+
+
+def test_nobody_is_charged_for_time_that_moodle_gave_them(small_course, tmp_path):
+    small_course.configure(f'c.Hangman.due = {{"{NAME}": "2027-03-01 23:59"}}')
+    small_course.configure("c.Hangman.late_percent_per_day = 10")
+    extension = " - Extension granted until: Wednesday, 3 March 2027, 1:00 PM"
+    students = [("Ann", "", 1), ("Bo", "", 4), ("Cy", extension, 1), ("Di", extension, 4)]
+    lines = ["Identifier,Full name,Status,Due date,Grade,Last modified (submission)"]
+    download = {}
+    for number, (name, status, day) in enumerate(students, 1):
+        due = f"{day} March 2027, 11:59 PM"
+        lines.append(
+            f'Participant {number},{name},"Submitted{status}","{due}",,"4 March 2027, 9:00 AM"'
+        )
+        download[f"{name}_{number}_assignsubmission_file/w.zip"] = zipped(notebooks(small_course))
+    worksheet = save(tmp_path / "worksheet.csv", "\n".join(lines))
+    for arguments in (save(tmp_path / "class.zip", download), "--roster", worksheet), ():
+        small_course.grade(*arguments)
+        assert [row["days_late"] for row in small_course.grades().values()] == ["3", "0", "1", "1"]
