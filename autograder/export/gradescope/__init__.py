@@ -3,11 +3,9 @@
 Gradescope imports this package too, on Python 3.10 and with only its requirements.txt installed.
 """
 
-import io
 import json
 from pathlib import Path
 from typing import TYPE_CHECKING
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from autograder.course.files import files_under, write_whole, zipped
 from autograder.course.master import Master

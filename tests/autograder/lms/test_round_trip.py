@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support import lms_samples as samples
+from tests.support.classroom import rewrite
 from tests.support.lms_samples import WRONG, column_of, notebooks, save, zipped
 from tests.support.small_course import NAME
 
@@ -88,7 +89,9 @@ def test_a_download_becomes_a_filled_csv(lms, small_course, tmp_path):
 def test_marks_find_their_rows_though_no_roster_was_given(small_course, tmp_path):
     course = small_course
     right = notebooks(course)
-    course.grade(save(tmp_path / "class.zip", brightspace(right, right) | {"notes.txt": ""}))
+    download = brightspace(right, right) | {"notes.txt": ""}
+    download[min(download)] = zipped(notebooks(course, rewrite("why", "Alpha's own words.")))
+    course.grade(save(tmp_path / "class.zip", download))
     assert list(course.grades()) == ["alpha-sample_101", "beta-exemple_102"]
     samples.mark_by_hand(course, "beta-exemple_102")
     roster, out = save(tmp_path / "lms.csv", samples.BRIGHTSPACE), tmp_path / "filled.csv"
