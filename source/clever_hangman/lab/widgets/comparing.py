@@ -12,15 +12,8 @@ from hangman_lab.widgets.frame import counted, show_card
 from hangman_lab.widgets.rehearsal import is_rehearsal
 from hangman_lab.widgets.student import Fault, Student, Unwritten, print_fault
 
-from . import dictionaries, shapes
-from .computer import (
-    PLAYERS,
-    USUAL_LENGTH,
-    always_miss_host,
-    course_words,
-    fair_host,
-    first_position,
-)
+from . import computer, dictionaries, shapes
+from .computer import PLAYERS, always_miss_host, fair_host
 from .position import BLANK, Position
 
 GAMES = 12  # For each host and player. More would steady the averages, but make the student wait.
@@ -52,14 +45,15 @@ class Referee:
         else:
             self.kept = said.words
             return truth
-        raise self.student.failing_task() or Fault(f"✗ {self.name} tells a lie.", lie)
+        cause = self.student.failing_task()
+        raise Fault(cause.headline if cause else f"✗ {self.name} tells a lie.", lie)
 
 
 def misses_in_game(host: Host, player: str, words: list[str], seed: int) -> int:
     """Play until the word is found. A `Fault` from the host gains the turns that led to it."""
     random.seed(seed)  # For the host.
     chance = random.Random(f"player {seed}")
-    now = first_position(words, NO_LIMIT)
+    now = computer.first_position(words, NO_LIMIT)
     turns = [f"The game, against the “{player}” player:"]
     while BLANK in now.board:
         guess = PLAYERS[player](now, chance)
@@ -134,7 +128,7 @@ def compare_hosts(*hosts: Callable[..., Any], words: Any = None) -> None:
         return
     games, luck = 2 if is_rehearsal() else GAMES, random.getstate()
     try:
-        given = course_words(USUAL_LENGTH) if words is None else words
+        given = computer.course_words() if words is None else words
         words = sorted(dictionaries.tidied(given, most=MAX_WORDS))
         averages = _measure(_contestants(hosts, sys._getframe(1).f_globals), words, games)
     except Fault as fault:

@@ -18,7 +18,7 @@ COMMONEST_FIRST = "etaoinshrdlcumwfgypbvkjxqz"
 WORDS_LOOKED_AT = 5
 
 
-def course_words(length: int) -> list[str]:
+def course_words(length: int = USUAL_LENGTH) -> list[str]:
     return re.findall(rf"\b[a-z]{{{length}}}\b", WORDS.read_text(encoding="utf-8"))
 
 

@@ -7,7 +7,7 @@ from hangman_lab.outline import under_nbgrader
 from hangman_lab.widgets.board import guess_chip
 from hangman_lab.widgets.frame import counted
 
-from .computer import USUAL_LENGTH, always_miss_host, course_words, first_position
+from .computer import always_miss_host, course_words, first_position
 from .game import Game
 from .position import Position
 
@@ -24,7 +24,7 @@ class MysteryGame(Game):
         self.turn(self.start)
 
     def deal(self) -> Position:
-        self.history = [first_position(course_words(USUAL_LENGTH), MISSES)]
+        self.history = [first_position(course_words(), MISSES)]
         return self.history[0]
 
     def play(self, text: str, position: Position) -> Position | None:
