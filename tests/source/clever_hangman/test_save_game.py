@@ -54,9 +54,17 @@ def played(script):
 
 @pytest.mark.corpus
 @pytest.mark.parametrize("entry", RIGHT_STYLES, ids=str)
-def test_every_right_style_gives_a_script_that_plays(save, entry):
-    assert "✓ Saved" in save(entry.answer(COURSE.master("clever_hangman")))
+def test_every_right_style_gives_a_script_that_plays(save, answers, entry):
+    # A student whose families are sets needs a game that can draw a word from one.
+    game = answers["play_clever"].replace("choice(words)", "choice(list(words))")
+    assert "Saved" in save(game, entry.answer(COURSE.master("clever_hangman")))
     assert played(SCRIPT)
+
+
+def test_a_game_that_plays_but_fails_a_check_is_saved_with_a_warning(save, answers):
+    said = save(answers["play_clever"].replace("if debug:", "if False:"))
+    assert "play_clever doesn't pass its checks" in said and "✓" not in said
+    assert "You lose" in played(SCRIPT)
 
 
 def test_the_script_has_the_latest_version_of_all_that_the_game_uses_and_no_more(save):
@@ -102,6 +110,8 @@ def test_another_length_and_name(save):
         ("def largest_family(f): return min(f)", "", "largest_family doesn't pass its checks"),
         ("def find_positions(*a): return []", "", "find_positions doesn't pass its checks"),
         ("def play_clever(*a, **k): raise NotImplementedError()", "", "play_clever isn't written"),
+        ("def play_clever(*a, **k): return True", "", "without asking for a guess"),
+        ("def play_clever(*a, **k): return 1 / 0", "", "ZeroDivisionError"),
         (f"{FORMAT}import IPython\n    return ' '.join(knowledge)", "", "Python has no IPython"),
         (f"GAP = open('gap.txt').read()\n{FORMAT}return GAP.join(knowledge)", "", "gap.txt"),
         ("", "'notes.ipynb'", "ends in .py"),
@@ -144,4 +154,4 @@ def test_in_a_students_folder_the_earlier_notebooks_count_as_saved(tmp_path, ans
         run(answers["play_clever"].replace('"A hit!"', '"A hit!" if GAP else ""'))
         assert "each have their own GAP" in run("save_game()")
         run(answers["play_clever"].replace('print("A miss.")', 'display("A miss.")'))
-        assert "✓" not in run("save_game()")
+        assert "name 'display' is not defined" in run("save_game()")

@@ -42,11 +42,15 @@ def save_game(file_name: str = "my_hangman.py", length: int = USUAL_LENGTH) -> N
     if under_nbgrader():
         return
     names, path = sys._getframe(1).f_globals, Path(str(file_name))
-    for task, state in task_states(names, {GAME, *names_reached(names.get(GAME))}):
-        if state != "passed":
-            why = "isn't written yet" if state == "not started" else "doesn't pass its checks yet"
-            print_fault(Fault(f"○ Nothing was saved, because {task} {why}."))
-            return
+    states = task_states(names, {GAME, *names_reached(names.get(GAME))})
+    task, state = next((pair for pair in states if pair[1] != "passed"), ("", ""))
+    why = "isn't written yet" if state == "not started" else "doesn't pass its checks yet"
+    # The game's own checks also cover what a friend won't see, such as the debug view.
+    if task and (task, state) != (GAME, "wrong"):
+        print_fault(Fault(f"○ Nothing was saved, because {task} {why}."))
+        return
+    if task:
+        print_fault(Fault(f"◔ {task} {why}, so the game may have mistakes."))
     try:
         _require_free(path)
         script = _script(path.name, code_for(GAME, names), length)
@@ -56,7 +60,7 @@ def save_game(file_name: str = "my_hangman.py", length: int = USUAL_LENGTH) -> N
         print_fault(Fault(f"✗ {path} wasn't saved.", str(reason)))
         return
     print(
-        f"✓ Saved {path}. We played one game with it, and it works.\n"
+        f"{'◔' if task else '✓'} Saved {path}. We played one game with it, to the end.\n"
         "  To get a copy, right-click it in the file browser, and choose Download.\n"
         f"  To play, type this in a terminal:  python {path.name}"
     )
@@ -105,13 +109,15 @@ def _try(script: str, file: str) -> None:
         fresh = {"__name__": "__main__", "__builtins__": plain | {"input": builtins.input}}
         exec(compile(script, label, "exec"), fresh)
 
-    folder = Path.cwd()
+    folder, typist = Path.cwd(), Typist(ascii_lowercase)
     with TemporaryDirectory() as empty:
         try:
             os.chdir(empty)
-            problem = attempt(run, keyboard=Typist(ascii_lowercase)).problem
+            problem = attempt(run, keyboard=typist).problem
         finally:
             os.chdir(folder)
+    if not problem and not typist.screens:
+        raise Fault("We tried the script, and it ended without asking for a guess.")
     if problem:
         raise Fault(
             "We tried the script alone, with none of your other files, and it stopped:",
