@@ -22,6 +22,7 @@ RANDOM_RUNS = 6
 
 # Whether a case fails if its arguments change. With "only", its result need not be right.
 Unchanged = bool | Literal["only"]
+TryAgain = Callable[..., "Case | None"]  # See `findings.Replays`.
 
 
 class NoPointGoingOn(Exception):
@@ -34,6 +35,8 @@ class Mistake:
 
     kind: str
     hint: str
+    # Earlier tasks that would do this job. The student is told if theirs passes and isn't called.
+    helpers: tuple[str, ...] = ()
 
 
 WRONG_TYPE = Mistake("wrong type", "What does the task say that the function returns?")
@@ -55,7 +58,10 @@ class Case:
     unfinished: bool = False  # The game is stopped when it asks for more than `typing`.
     outcome: Outcome = field(default_factory=Outcome)
     screens: list[str] = field(default_factory=list)  # Shown before each `input`, and at the end.
-    faulty_screens: list[str] | None = None  # Those that the complaint is about, if not all.
+    wrong_turn: int | None = None  # The screen that the complaint is about, if it is about one.
+    faulty_screens: list[str] | None = None  # The same, as labs copied from release 2 give it.
+    should: dict[int, str] = field(default_factory=dict)  # What each turn should be, if known.
+    experiments: Callable[[TryAgain], list[str]] | None = None  # They give findings on a failure.
     complaint: list[str] = field(default_factory=list)  # Empty while the case passes.
     mistake: Mistake | None = None  # Set when `require` knows it; else it is diagnosed.
     named: dict[str, Any] = field(default_factory=dict)  # The arguments, by the task's own names.
@@ -83,6 +89,19 @@ class Case:
     def untyped(self) -> list[str]:
         """The inputs that the function never asked for."""
         return list(self.typing or ())[len(self.screens) - 1 :]
+
+    @property
+    def last_turn(self) -> int:
+        """How many inputs the function took."""
+        return len(self.typing or ()) - len(self.untyped)
+
+    @property
+    def faulty_turn(self) -> int:
+        return self.last_turn if self.wrong_turn is None else self.wrong_turn
+
+    @property
+    def asked_too_often(self) -> bool:
+        return bool(self.outcome.problem and self.outcome.problem.kind == NoMoreInput.__name__)
 
     @property
     def changed_arguments(self) -> bool:
@@ -138,7 +157,7 @@ class Case:
         return listed
 
     def run(self, function: Callable[..., Any], traced: bool = False) -> None:
-        """Make the call. One that draws at random is made several times, lest it pass by luck."""
+        """Make the call. One that draws at random is made several times, so luck can't pass it."""
         repeatable = self.expected is not ANYTHING and not any(map(callable, self.arguments))
         for _ in range(RANDOM_RUNS if repeatable else 1):
             self._call(function, Tracer() if traced else None)
@@ -162,8 +181,7 @@ class Case:
             self.outcome.random = random.getstate() != dice
         self.screens = [*typist.screens, self.outcome.printed]
         self.steps = tracer.steps if tracer else []
-        problem = self.outcome.problem
-        if self.unfinished and problem and problem.kind == NoMoreInput.__name__:
+        if self.unfinished and self.asked_too_often:
             self.outcome.problem = None
 
     def _judge(self) -> None:

@@ -10,20 +10,21 @@ from typing import Any
 from hangman_lab.checks.attempt import RemoteFunction, pretend_console, problem_from
 from hangman_lab.checks.cases import ANYTHING, Case, Mistake, NoPointGoingOn, Unchanged
 from hangman_lab.checks.deadline import Deadline, Stop, TooSlow
-from hangman_lab.checks.explaining import case_to_show, describe, mistake_in
+from hangman_lab.checks.explaining import case_to_show, describe, mistake_in, turns_of
 from hangman_lab.checks.failure import CheckFailed
+from hangman_lab.checks.findings import findings_on
 from hangman_lab.checks.folding import folded
 from hangman_lab.checks.own_code import is_own_function, names_in
 from hangman_lab.checks.plain import is_plain, plain
 from hangman_lab.checks.readiness import Readiness, syntax_error_in_last_try
-from hangman_lab.checks.report import Line, Report
+from hangman_lab.checks.report import Report
 from hangman_lab.checks.search.line import line_to_look_at
 from hangman_lab.checks.setting import current
 from hangman_lab.checks.showing import sendable, show
 from hangman_lab.outline import under_nbgrader
 
 SYNTAX_ERROR = Mistake(
-    "syntax error", "Mend that line, or the one above it, and run its cell again."
+    "syntax error", "Fix that line, or the one above it, and run its cell again."
 )
 
 
@@ -36,6 +37,7 @@ class check:
     `hint` is shown for a wrong result. With `unchanged`, a case also fails if the function changes
     its arguments; `unchanged="only"` lets a wrong value pass, as other checks charge for that.
     `loose` lets the right content pass in a near type, such as a tuple for a list.
+    With `waits`, a failure is shown only once the task's earlier checks pass.
     """
 
     def __init__(
@@ -45,15 +47,18 @@ class check:
         hint: str = "",
         unchanged: Unchanged = False,
         loose: bool = False,
+        waits: bool = False,
     ) -> None:
         self.task, self.behaviour, self.hint = task, behaviour, hint
-        self.unchanged, self.loose = unchanged, loose
+        self.unchanged, self.loose, self.waits = unchanged, loose, waits
         self.names = sys._getframe(1).f_globals
         self.cases: list[Case] = []
         self._setting = current()
         # nbgrader runs the hidden cases too, and a trace must never show one.
         local = not isinstance(self.names.get(task), RemoteFunction)
         self._explains = self._setting.explains and local and not under_nbgrader()
+        if self._setting.on_check:
+            self._setting.on_check(self)
 
     def __enter__(self) -> "check":
         caller, outline = sys._getframe(1), self._setting.outline
@@ -152,26 +157,35 @@ class check:
         elif error and not report:
             in_own_line = not (error.__traceback__ and error.__traceback__.tb_next)
             report = self._readiness.of_check(problem_from(error), in_own_line)
+        if self.waits and not report:
+            report = self._readiness.earlier_check(self.behaviour)
         if report:
             return CheckFailed(report, self.behaviour)
         headline = f"✗ {self.task}: {self.behaviour}"
         if failed:
             passed = f" ({len(self.cases) - len(failed)} of {len(self.cases)} checks pass)"
-            line = line_to_look_at(self.task, self.names) if self._explains else None
-            case = case_to_show(self.cases, line)
-            lines = [headline + ("" if error else passed), *describe(case)]
-            return self._wrong(lines, mistake_in(case, self.cases, self.hint), case, line)
+            return self._explained(headline + ("" if error else passed))
         if isinstance(error, (Stop, SystemExit)):
             lines = [headline, *str(problem_from(error)).splitlines()]
             return self._wrong(lines, Mistake("", self.hint))
         return None
 
-    def _wrong(
-        self, lines: list[str], mistake: Mistake, case: Case | None = None, line: Line | None = None
-    ) -> CheckFailed:
-        trace = folded(case.steps, self.names) if case else []
-        message = sendable("\n  ".join(lines))
-        report = Report("wrong", message, mistake.hint, line, trace)
+    def _explained(self, headline: str) -> CheckFailed:
+        line = line_to_look_at(self.task, self.names) if self._explains else None
+        case = case_to_show(self.cases, line)
+        # The experiments come first, as they may find an earlier wrong turn, or its cause.
+        findings = findings_on(case, self.names) if self._explains else []
+        return self._wrong(
+            [headline, *describe(case)],
+            mistake_in(case, self.cases, self.hint),
+            line=line,
+            trace=folded(case.steps, self.names),
+            turns=turns_of(case),
+            findings=findings,
+        )
+
+    def _wrong(self, lines: list[str], mistake: Mistake, **parts: Any) -> CheckFailed:
+        report = Report("wrong", sendable("\n  ".join(lines)), mistake.hint, **parts)
         return CheckFailed(report, self.behaviour, mistake)
 
 

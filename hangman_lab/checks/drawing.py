@@ -4,19 +4,25 @@ Jupyter strips both from a notebook that it doesn't trust. The HTML sets no colo
 those of the page or theme around it.
 """
 
+import re
 from html import escape
+from itertools import zip_longest
+from textwrap import wrap
 
-from hangman_lab.checks.report import Line, Report
+from hangman_lab.checks.report import Line, Report, TurnRow
 from hangman_lab.checks.steps import Step
 
 WATCH = "Watch this call"
 WRAPPED = "white-space:pre-wrap;overflow-wrap:anywhere"
 CELL = "text-align:left;vertical-align:top;padding:2px 8px"
 CODE_WIDTH = 44
+SHOULD_WIDTH = 32
+TURN_HEADINGS = ("typed", "your game printed", "should be")
+SENTENCE = re.compile("[A-Z][a-z]* ")  # Such as "After a, ...", and not "KeyError: ...".
 
 
 def as_text(report: Report, with_trace: bool = False) -> str:
-    lines = [report.message]
+    lines = [report.message, *_turns_as_text(report.turns), *report.findings]
     if report.line:
         lines += _look_at(report.line)
     if report.hint:
@@ -26,9 +32,59 @@ def as_text(report: Report, with_trace: bool = False) -> str:
     return "\n  ".join(lines)
 
 
-def as_html(report: Report) -> str:
-    message = f'<pre style="{WRAPPED}">{escape(as_text(report))}</pre>'
-    return f'<div class="hangman-report">{message}{trace_as_html(report.trace)}</div>'
+def as_html(report: Report, with_headline: bool = True) -> str:
+    """The whole report, in blocks that reflow. Only calls, values and code keep their layout."""
+    headline, *lines = [line.removeprefix("  ") for line in report.message.split("\n")]
+    parts = [_paragraph(headline)] if with_headline else []
+    parts += [_paragraph(line) if SENTENCE.match(line) else _code_line(line) for line in lines]
+    parts += [_turns_as_html(report.turns), *map(_paragraph, report.findings)]
+    if report.line:
+        advice, code = _look_at(report.line)
+        parts += [_paragraph(advice), _code_line(code)]
+    if report.hint:
+        parts.append(_paragraph(f"Hint: {report.hint}"))
+    return f'<div class="hangman-report">{"".join(parts)}{trace_as_html(report.trace)}</div>'
+
+
+def _paragraph(text: str) -> str:
+    return f'<p style="margin:6px 0;overflow-wrap:break-word">{_with_code(text)}</p>'
+
+
+def _with_code(text: str) -> str:
+    parts = re.split("`([^`]+)`", text)
+    return "".join(
+        code_html(part) if place % 2 else escape(part) for place, part in enumerate(parts)
+    )
+
+
+def _code_line(text: str) -> str:
+    return f"<div>{code_html(text)}</div>"
+
+
+def _turns_as_text(turns: list[TurnRow]) -> list[str]:
+    rows = [("", *TURN_HEADINGS)] if turns else []
+    for turn in turns:
+        printed = [part for line in turn.printed.split("\n") for part in wrap(line, CODE_WIDTH)]
+        columns = ["✗" * turn.wrong], [turn.typed], printed, wrap(turn.should, SHOULD_WIDTH)
+        rows += zip_longest(*columns, fillvalue="")
+    return [
+        f"{mark:1} {typed:6} {out:{CODE_WIDTH}}  {due}".rstrip() for mark, typed, out, due in rows
+    ]
+
+
+def _turns_as_html(turns: list[TurnRow]) -> str:
+    cell, rows = f"{CELL};padding:2px 6px;border-top:1px solid #8888", ""
+    for turn in turns:
+        mark = "<br><b>✗ first wrong turn</b>" * turn.wrong
+        typed = f'<span style="white-space:pre;font-family:monospace">{escape(turn.typed)}</span>'
+        cells = typed, code_html(turn.printed), _with_code(turn.should) + mark
+        tint = ' style="background:#e5393522"' * turn.wrong
+        rows += f"<tr{tint}>" + "".join(f'<td style="{cell}">{td}</td>' for td in cells) + "</tr>"
+    headings = "".join(f'<th scope="col" style="{cell}">{text}</th>' for text in TURN_HEADINGS)
+    return rows and (
+        '<table style="margin:6px 0;table-layout:auto;border-collapse:collapse">'
+        f"<thead><tr>{headings}</tr></thead><tbody>{rows}</tbody></table>"
+    )
 
 
 def _look_at(line: Line) -> list[str]:

@@ -5,13 +5,14 @@ import re
 import warnings
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 from hangman_lab.checks.attempt import Problem, RemoteFunction, problem_from
 from hangman_lab.checks.own_code import definition_of, is_own_function, lines_dropped, names_reached
-from hangman_lab.checks.quiet import first_failure
+from hangman_lab.checks.quiet import passes, quietly, state_of_check
 from hangman_lab.checks.report import Report
-from hangman_lab.checks.setting import checking, current
+from hangman_lab.checks.setting import current
 from hangman_lab.notebooks.names import does_nothing
 
 UNWRITTEN = NotImplementedError.__name__
@@ -29,7 +30,7 @@ class Readiness:
         return Report(
             "not started",
             f"○ {self.task}: Python doesn't know a function of this name yet.\n"
-            f"  Run the cell with `def {self.task}`, and mend any error that it shows.",
+            f"  Run the cell with `def {self.task}`, and fix any error that it shows.",
         )
 
     def of_case(self, problem: Problem | None) -> Report | None:
@@ -51,6 +52,18 @@ class Readiness:
             details = str(problem).replace("\n", "\n  ")
             return self._waiting(f"This check uses your {used}, and couldn't finish:\n  {details}")
         return None
+
+    def earlier_check(self, behaviour: str) -> Report | None:
+        """Why the check of this behaviour must wait: an earlier one of the same task fails."""
+        outline = current().outline
+        if not outline or isinstance(self.names[self.task], RemoteFunction):
+            return None
+        earlier = takewhile(lambda cell: behaviour not in cell, outline.checks.get(self.task, []))
+        states = (state_of_check(cell, self.names) for cell in earlier)
+        if quietly(lambda: all(s == "passed" for s in states), self.names, current().seconds):
+            return None
+        advice = f"It fails an earlier check. Fix that first, and then see whether it {behaviour}."
+        return Report("waiting", f"◔ {self.task}: waiting on its other checks.\n  {advice}")
 
     def _unwritten(self, problem: Problem) -> Report | None:
         if problem.function == self.task and _is_begun(self.names[self.task]):
@@ -85,16 +98,11 @@ class Readiness:
         called = called.union(
             self.helpers, *(names_reached(self.names.get(h)) for h in self.helpers)
         )
-        with checking(verdict_only=True):
-            for name in self._earlier_tasks():
-                if (
-                    name in called
-                    and name in self.names
-                    and first_failure(name, self.names, outline)
-                ):
-                    user = "It" if name in names_reached(self.names[self.task]) else "This check"
-                    advice = "which doesn't pass its own checks yet. Mend that first."
-                    return self._waiting(f"{user} uses {name}, {advice}")
+        for name in self._earlier_tasks():
+            if name in called and name in self.names and not passes(name, self.names):
+                user = "It" if name in names_reached(self.names[self.task]) else "This check"
+                advice = "which doesn't pass its own checks yet. Fix that first."
+                return self._waiting(f"{user} uses {name}, {advice}")
         return None
 
     def _earlier_tasks(self) -> list[str]:

@@ -9,6 +9,7 @@ from hangman_lab.checks.steps import Step, StepKind
 State = Literal["not started", "waiting", "wrong"]
 MAX_MESSAGE = 3000
 MAX_TEXT = 400
+MAX_PRINTED = 1300  # In one turn.
 MAX_STEPS = 100
 MAX_ITEMS = 12  # Changed variables, or notes, in one step.
 MAX_TURNS = 12
@@ -80,7 +81,10 @@ def _line(data: Any) -> Line:
 
 def _turn(data: Any) -> TurnRow:
     return TurnRow(
-        _text(data["typed"]), _text(data["printed"]), _text(data["should"]), data["wrong"] is True
+        _text(data["typed"]),
+        _text(data["printed"], MAX_PRINTED),
+        _text(data["should"]),
+        data["wrong"] is True,
     )
 
 

@@ -19,6 +19,7 @@ class Setting:
     explains: bool = True  # Whether a failure gets a trace and a search for its line.
     verdict_only: bool = False  # A check ends at its first failure, and gives no reasons.
     witness: Callable[[Any], None] | None = None  # Gets every case, even after a failure.
+    on_check: Callable[[Any], None] | None = None  # Gets every check, as it starts.
 
 
 _setting: ContextVar[Setting | None] = ContextVar("how checks run", default=None)

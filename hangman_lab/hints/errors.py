@@ -1,5 +1,7 @@
 """Rules for any task whose call ended in an error, or didn't end."""
 
+import re
+
 from hangman_lab.checks.cases import Case
 from hangman_lab.hints.rules import error_rule, rule
 
@@ -24,7 +26,18 @@ def asks_with_nobody_there(case: Case) -> bool:
     return case.typing is None
 
 
+@rule(
+    "randint goes too far",
+    "`randint(a, b)` can give `b` itself. What is the last index that your list has?",
+    error="IndexError",
+)
+def draws_past_the_end(case: Case) -> bool:
+    lines = [str(case.outcome.problem), *(step.code for step in case.steps)]
+    return any(re.search(r"randint\(.*len\(\w+\)\)", line) for line in lines)
+
+
 RULES = [
+    draws_past_the_end,
     slow_on_a_long_list,
     asks_with_nobody_there,
     error_rule(

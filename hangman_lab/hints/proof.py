@@ -9,6 +9,7 @@ from typing import Any
 from hangman_lab.checks.attempt import Problem
 from hangman_lab.checks.cases import Case
 from hangman_lab.checks.check import check
+from hangman_lab.checks.setting import checking
 from hangman_lab.hints import RuleError, lab_rules, raising_rule_errors, try_rule
 from hangman_lab.hints.rules import Rule
 
@@ -36,12 +37,11 @@ def faults(sources: Iterable[str], names: Mapping[str, Any]) -> list[str]:
 
 def checks_run_by(sources: Iterable[str], names: Mapping[str, Any]) -> list[check]:
     """Run test cells, and return their checks, which hold the cases as they went."""
-    checks = []
+    checks: list[check] = []
     for source in sources:
-        scope = {**names, "__name__": "checks"}
-        with redirect_stdout(io.StringIO()), suppress(Exception):  # The build reports failures.
-            exec(source, scope)
-        checks += [value for value in scope.values() if isinstance(value, check)]
+        # The build reports failures by itself.
+        with checking(on_check=checks.append), redirect_stdout(io.StringIO()), suppress(Exception):
+            exec(source, {**names, "__name__": "checks"})
     return checks
 
 
@@ -53,7 +53,7 @@ def _fault_of(rule: Rule, checks: list[check]) -> str | None:
                     for spoiled in _spoiled(case, getattr(rule, "error", "")):
                         try_rule(rule, spoiled, [spoiled, *each.cases])
     except RuleError as error:
-        return f"{error}. Mend it in lab/hints."
+        return f"{error}. Fix it in lab/hints."
     return None
 
 

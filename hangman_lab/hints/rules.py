@@ -4,11 +4,23 @@ import inspect
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from hangman_lab.checks.cases import Case, Mistake
 from hangman_lab.hints.shapes import same_shape
 
 Test = Callable[[Case], object] | Callable[[Case, Sequence[Case]], object]
+
+
+class ArgumentsFirst:
+    """A case as a lab's rule sees it: for `double(size=5)`, `case.size` is 5, and not our own."""
+
+    def __init__(self, case: Case) -> None:
+        self.__case = case
+
+    def __getattr__(self, name: str) -> Any:
+        is_argument = name in self.__case.named and name not in ("got", "expected", "named")
+        return self.__case.named[name] if is_argument else getattr(self.__case, name)
 
 
 @dataclass(frozen=True)
@@ -21,8 +33,10 @@ class Rule:
     def fits(self, case: Case, cases: Sequence[Case]) -> bool:
         if not self._applies_to(case):
             return False
+        is_ours = self.test.__module__.startswith(__package__)
+        seen = [each if is_ours else ArgumentsFirst(each) for each in (case, *cases)]
         wants_cases = len(inspect.signature(self.test).parameters) > 1
-        return bool(self.test(case, cases) if wants_cases else self.test(case))
+        return bool(self.test(seen[0], seen[1:]) if wants_cases else self.test(seen[0]))
 
     def _applies_to(self, case: Case) -> bool:
         if problem := case.outcome.problem:

@@ -1,34 +1,104 @@
-"""The mistakes that a replay can see on a game's screens."""
+"""The mistakes that a replay can see. Each hint gives the rule, and then asks one question."""
 
 from hangman_lab.checks.cases import Mistake
 
-WRONG_BOARD = Mistake(
-    "wrong board",
-    "Follow that input through your loop. Is it used as a guess? What is the new board made "
-    "from, does the guess fill all its places, and is that the board that you keep and show?",
+# The earlier tasks that do each job. The first that comes before the game is the one to call.
+CLEANS, PLAYS, JUDGES = ("clean_guess",), ("clever_turn", "take_turn"), ("game_status",)
+
+# When the game ends.
+ENDS_EARLY = Mistake(
+    "ends too soon", "The game isn't over yet. Which test or `return` ends it here?", JUDGES
 )
-NO_BOARD = Mistake("board not shown", "Is the newest board shown on every turn, before you ask?")
+GOES_ON = Mistake(
+    "asks too often",
+    "The game is over once the word is complete, or no misses are left. Before it asks again, "
+    "does your game test the newest values of both?",
+    JUDGES,
+)
+
+# What the experiments can show.
+NOT_TIDIED = Mistake(
+    "guess not tidied",
+    "Capitals and spaces shouldn't matter. Which line still uses the text as it was typed?",
+    CLEANS,
+)
+INVALID_USED = Mistake(
+    "invalid guess used",
+    "Text that isn't one letter should change nothing, even on a second try. Which lines still "
+    "run after it?",
+    CLEANS,
+)
+REPEAT_USED = Mistake(
+    "repeat taken as a guess",
+    "A letter that was tried before, hit or miss, should change nothing. Where does your game "
+    "remember it, and skip the turn?",
+    CLEANS,
+)
+HIT_CHARGED = Mistake(
+    "hit costs a miss", "A hit is free. Which line changes your count after a hit?", PLAYS
+)
+COUNTS_TURNS = Mistake(
+    "counts turns",
+    "A `for` loop counts every input, but only a miss should count. Which kind of loop goes on "
+    "for as long as a test is true?",
+    JUDGES,
+)
+MISCOUNTED = Mistake(
+    "misses miscounted",
+    "A miss costs exactly one, a hit costs nothing, and the game ends when none are left. What "
+    "is your count each time that your game tests it?",
+    PLAYS,
+)
+STRAY_INPUT = Mistake("stray input", "Call `input` only for guesses. What is this one for?")
+OLD_STATE = Mistake(
+    "remembers earlier games", "Each game should start fresh. Where could you make that variable?"
+)
+TIE = Mistake(
+    "tie rules not used",
+    "The rules for a tie are in `largest_family`, which `clever_turn` uses. Which line of your "
+    "game chooses the family?",
+    PLAYS,
+)
+
+# What the screens show.
+WRONG_BOARD = Mistake(
+    "wrong board", "Watch this turn. Which line makes the board that your game shows?", PLAYS
+)
+WRONG_FAMILY = Mistake(
+    "wrong board",
+    "The board is the key of the largest family among the words that are still possible. Which "
+    "words does your game start this turn with?",
+    PLAYS,
+)
+NO_BOARD = Mistake("board not shown", "Is the newest board shown before every guess?")
 NO_MISSES = Mistake("misses not shown", "Does each turn show all the letters missed so far?")
 HIT_AMONG_MISSES = Mistake("hit listed as missed", "Which letters go into the list that you show?")
 NO_VERDICT = Mistake(
     "hit or miss not told",
-    "Does the player hear whether a guess was a hit? If you test for that, look at both sides of "
-    "the test: are they tidy, and up to date?",
+    "A hit and a miss each need a message of their own, before the next guess. Which test "
+    "chooses between the two?",
 )
-SILENT = Mistake("hit or miss not told", "Has a hit a message of its own, and has a miss?")
 STALE_VERDICT = Mistake(
     "verdict not the host's",
-    "Watch the possible words on each turn. Do they shrink as the host's rules say, and does "
-    "your hit or miss come from the host's newest answer?",
+    "Only the family that the host has just kept can say whether this is a hit. What does your "
+    "test look at?",
 )
 SWAPPED = Mistake("hit and miss swapped", "When your test is true, is that a hit or a miss?")
-HIT_AGAIN = Mistake("repeat taken as a guess", "Does your game remember its hits as guesses too?")
-GIVEN_AWAY = Mistake("word shown too early", "Which line shows the word, and when should it run?")
-NO_WORD = Mistake(
-    "no fitting word shown",
-    "What do you show as the word, and where does it come from? Does it fit every answer so far?",
+GIVEN_AWAY = Mistake("word shown too early", "Which line shows the word before the game is lost?")
+NO_WORD = Mistake("word not shown", "Which line should print the word here?")
+OLD_WORD = Mistake(
+    "word no longer fits",
+    "Only the words in the family that the host kept are still possible. When do you choose the "
+    "word that you show?",
 )
+NO_DEBUG = Mistake("no debug view", "The task lists what to show. Which lines test `debug`?")
 DEBUG_LEAKS = Mistake("debug view always shown", "Which lines should run only if `debug` is true?")
-NO_NUMBERS = Mistake("debug numbers wrong", "What do you count, and when? Is it shown each turn?")
+NO_NUMBERS = Mistake(
+    "debug numbers wrong",
+    "The debug view shows how a guess splits the words that were possible before it, and then "
+    "how many remain. Which list do you count?",
+)
 NO_KEYS = Mistake("debug keys not shown", "Can the reader tell which family each size belongs to?")
 NOT_RANDOM = Mistake("word not drawn at random", "Would two games show the same secret word?")
+
+SILENT, HIT_AGAIN = NO_VERDICT, REPEAT_USED  # Older test cells may use these names.

@@ -21,6 +21,16 @@ def plain_text(screens: Sequence[str]) -> str:
     return COLOUR_CODE.sub("", "\n".join(screens)).lower()
 
 
+def as_letter(typed: str) -> str:
+    """What a pretend player means by this input, such as "a" by " A "."""
+    return "".join(typed.casefold().split())
+
+
+def prompt_of(screen: str) -> list[str]:
+    """The words of the last line, without the single letters that may differ from turn to turn."""
+    return re.findall("[a-z]{2,}", screen.strip().lower().rpartition("\n")[2])
+
+
 def words_in(text: str) -> list[str]:
     return re.findall(r"[a-z]+", text)
 
@@ -33,25 +43,41 @@ def numbers_in(text: str) -> Counter[str]:
 def spells(text: str, tiles: Sequence[str], blank: str = "_") -> bool:
     """Whether the text has these tiles in a row: close up, spaced, boxed or as a Python list."""
     sign = re.escape(blank)
-    parts = [f"{sign}{{1,3}}" if tile == "_" else tile for tile in tiles]
-    row = rf"[^\w{sign}]{{0,7}}".join(parts)
-    edge = f"[a-z{sign}]" if "_" in tiles else "[a-z]"
-    return bool(re.search(f"(?<!{edge}){row}(?!{edge})", text))
+    # A wide blank, such as __, must stand apart. Otherwise a line of dashes would be a board.
+    any_blank = f"(?:{sign}|(?<!{sign}){sign}{{2,3}}(?!{sign}))"
+    row = rf"[^\w{sign}]{{0,7}}".join(any_blank if tile == "_" else tile for tile in tiles)
+    if "_" not in tiles:
+        return bool(re.search(f"(?<![a-z]){row}(?![a-z])", text))
+    # The row mustn't be part of a longer one. One more dash or dot may be only punctuation.
+    more = sign if blank == "_" else f"{sign} {sign}"
+    return bool(re.search(f"(?<![a-z{sign}])(?<!{more} ){row}(?![a-z{sign}]| {more})", text))
 
 
 def has_board(text: str, board: str) -> bool:
     return any(spells(text, board.split(), sign) for sign in BLANK_SIGNS if sign in f"_{text}")
 
 
-def board_in(text: str, length: int, letters: Collection[str]) -> str | None:
-    """The last row that is surely a board of this length, made of blanks and these letters."""
-    boards = []
-    for row in ROW.finditer(text):
-        tiles = re.findall("[a-z_]", row[0])
-        maybe_a_drawing = set(tiles) == {"_"} and " " not in row["gap"]
-        if len(tiles) == length and "_" in tiles and not maybe_a_drawing:
-            boards += [" ".join(tiles)] if set(tiles) <= {"_", *letters} else []
-    return boards[-1] if boards else None
+def blank_sign(first_screen: str, length: int) -> str:
+    """The sign that this game uses for a blank."""
+    signs = (sign for sign in BLANK_SIGNS if sign in first_screen)
+    return next((sign for sign in signs if spells(first_screen, "_" * length, sign)), "_")
+
+
+def board_in(text: str, length: int, letters: Collection[str], blank: str = "_") -> str | None:
+    """The last row that is surely a board, made of blanks and these letters.
+
+    A row of another length counts only if it is spaced, and no row has the right length.
+    """
+    right_length, others = [], []
+    for row in ROW.finditer(text.replace(blank, "_")):
+        tiles, spaced = re.findall("[a-z_]", row[0]), " " in row["gap"]
+        maybe_a_drawing = set(tiles) == {"_"} and not spaced
+        if "_" in tiles and set(tiles) <= {"_", *letters} and not maybe_a_drawing:
+            if len(tiles) == length:
+                right_length.append(" ".join(tiles))
+            elif row["gap"] == " " and blank == "_":
+                others.append(" ".join(tiles))
+    return [None, *others, *right_length][-1]
 
 
 def has_letters(text: str, letters: str, typed: Collection[str]) -> bool:

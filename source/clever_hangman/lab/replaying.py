@@ -5,15 +5,17 @@ The test cell says what each screen should hold. Nothing here knows how to play 
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from types import EllipsisType
 from typing import Any
 
-from hangman_lab.checks.attempt import NoMoreInput
 from hangman_lab.checks.cases import Case
 from hangman_lab.checks.check import check
 from hangman_lab.checks.showing import show
 
 from . import mistakes, reading
+from .experiments import explain
+from .script import Script
 from .turn import Turn
 
 GAMES_TO_SEE_CHANCE = 12
@@ -35,6 +37,15 @@ class Game:
             raise ValueError(f"This game's typing doesn't have {show(text)} {time} time(s).")
         return Turn(self.case, numbers[time - 1])
 
+    def works(self) -> bool:
+        """Whether this game passes. It is only a question, so it no longer counts in the check."""
+        self.checker.cases = [case for case in self.checker.cases if case is not self.case]
+        return not self.case.complaint
+
+    def ends(self) -> None:
+        """It asks for nothing after the last input, even in a `loose` check."""
+        Turn(self.case, len(self.case.typing or ())).ends_the_game()
+
     def keeps_secret(self, words: Sequence[str]) -> None:
         """No screen but the last shows any of these words."""
         for turn in turns_before_the_end(self.case):
@@ -51,36 +62,28 @@ class Game:
 
 
 def replay(
-    case: check, *arguments: Any, boards: Mapping[str, str] | None = None, **how: Any
+    case: check,
+    *arguments: Any,
+    boards: Mapping[str, str] | None = None,
+    without_tie: Sequence[str] | None = None,
+    **how: Any,
 ) -> Game:
-    """Like `case(...)`, but a game that goes wrong is explained by the first turn that differs.
+    """Like `case(...)`, but a failed game is explained by its first wrong turn, and by experiment.
 
-    `boards` gives the board after each input that changes it. It only explains, and fails no game.
+    `boards` gives the board after each letter that changes it. It explains, and fails no game.
+    `without_tie` gives words on which the same game has no tie, for an experiment.
+    In a `loose` check, a game passes if only its ending is wrong, as another check is about that.
     """
     game = case(*arguments, **how)
-    problem = game.outcome.problem
-    if game.complaint and (not problem or problem.kind == NoMoreInput.__name__):
-        _explain(game, boards or {})
-    return Game(case, game)
-
-
-def _explain(game: Case, boards: Mapping[str, str]) -> None:
-    complaint, game.complaint = game.complaint, []
-    board = None
-    turns = [Turn(game, number) for number in range(len(game.screens))]
-    for turn in turns[1:]:
-        board = boards.get(turn.typed[-1], board)
-        if board and turn.other_board(board):
-            turn.shows_board(board)
+    script = Script(game, boards or {}, without_tie)
+    game.should = script.should_be()
     if game.complaint:
-        return
-    if game.outcome.problem:
-        fault = "the game should be over. Yours asks for more input."
-        complaint = [f"{turns[-1].moment}, {fault}", *complaint[1:]]
-    elif game.untyped:
-        fault = f"the game should go on. Yours ends, and returns {show(game.got)}."
-        complaint = [f"{turns[-1].moment}, {fault}"]
-    game.complaint = complaint
+        if game.loose and script.only_ends_wrongly():
+            game.complaint = []
+        elif game.asked_too_often or not game.outcome.problem:
+            script.name_the_wrong_turn()
+        game.experiments = partial(explain, script, case.names)
+    return Game(case, game)
 
 
 def turns_before_the_end(game: Case) -> list[Turn]:

@@ -1,15 +1,23 @@
-"""One turn of a replayed game, and what its screen must show. The first complaint stands."""
+"""One turn of a replayed game, and what its screen must show. The earliest fault stands."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from hangman_lab.checks.cases import Case, Mistake
+from hangman_lab.checks.cases import Case, Mistake, TryAgain
 from hangman_lab.checks.showing import show
 
 from . import mistakes, reading, verdicts
 
 ORDINALS = {1: "", 2: "the second ", 3: "the third "}
+
+
+def quoted(text: str) -> str:
+    return f"`{text if text.isalnum() else show(text)}`"
+
+
+def with_tidy(text: str) -> str:
+    return f"when the player types {quoted(reading.as_letter(text))} in place of {quoted(text)}"
 
 
 @dataclass(frozen=True)
@@ -41,40 +49,58 @@ class Turn:
         return verdicts.wording("".join(self.screens), self.letters_typed)
 
     @property
-    def moment(self) -> str:
-        if not self.typed:
-            return "Before the first guess"
+    def name(self) -> str:
         last = self.typed[-1]
-        which = ORDINALS.get(self.typed.count(last), "another ")
-        return f"After {which}`{last if last.isalnum() else show(last)}`"
+        return ORDINALS.get(self.typed.count(last), "another ") + quoted(last)
 
-    def require(self, holds: object, fault: str, mistake: Mistake | None) -> "Turn":
-        if not holds and not self.case.complaint:
-            self.case.require(False, f"{self.moment}, {fault}", mistake)
-            self.case.faulty_screens = self.screens
+    @property
+    def moment(self) -> str:
+        return f"After {self.name}" if self.typed else "Before the first guess"
+
+    def require(
+        self, holds: object, fault: str, mistake: Mistake | None, should_be: str = ""
+    ) -> "Turn":
+        """`should_be` is for the table, in place of what the cell's boards say of this turn."""
+        case = self.case
+        if not holds and (not case.complaint or self.number < case.faulty_turn):
+            case.complaint, case.mistake = [f"{self.moment}, {fault}"], mistake
+            case.wrong_turn = self.number
+            if should_be:  # The experiments don't look for this, so they can't explain it.
+                case.should[self.number], case.experiments = should_be, None
         return self
+
+    def ends_the_game(self) -> None:
+        fault = "the game should be over. Yours asks for more input."
+        self.require(not self.case.asked_too_often, fault, mistakes.GOES_ON)
 
     def other_board(self, board: str) -> str | None:
         """The board that the screen has in place of this one, if that is plain to see."""
         if reading.has_board(self.text, board):
             return None
-        return reading.board_in(self.text, len(board.split()), self.letters_typed)
+        length = len(board.split())
+        blank = reading.blank_sign(Turn(self.case, 0).text, length)
+        return reading.board_in(self.text, length, self.letters_typed, blank)
 
     def shows_board(self, board: str) -> "Turn":
+        should, there = f"the board should be `{board}`.", f"the board `{board}`"
         if yours := self.other_board(board):
-            fault = f"the board should be `{board}`. Yours shows `{yours}`."
-            return self.require(False, fault, mistakes.WRONG_BOARD)
-        fault = f"the board should be `{board}`. We can't find that in what your game shows."
-        return self.require(reading.has_board(self.text, board), fault, mistakes.NO_BOARD)
+            words = self.case.arguments[0] if self.case.arguments and self.typed else None
+            has_choice = isinstance(words, list) and len(words) > 1
+            mistake = mistakes.WRONG_FAMILY if has_choice else mistakes.WRONG_BOARD
+            should_be = self.case.should.get(self.number) or there
+            return self.require(False, f"{should} Yours shows `{yours}`.", mistake, should_be)
+        fault = f"{should} We can't find that in what your game shows."
+        return self.require(reading.has_board(self.text, board), fault, mistakes.NO_BOARD, there)
 
     def shows_missed(self, letters: str) -> "Turn":
         should = f"the letters missed should be `{' '.join(letters)}`."
+        there = f"the letters missed, `{' '.join(letters)}`"
         shown = reading.has_letters(self.text, letters, self.letters_typed)
-        self.require(shown, f"{should} We can't find them all.", mistakes.NO_MISSES)
+        self.require(shown, f"{should} We can't find them all.", mistakes.NO_MISSES, there)
         for listed in reading.lists_of_misses(self.text):
             has_a_hit = set(letters) < set(listed) <= self.letters_typed
             fault = f"{should} Yours shows `{' '.join(listed)}`."
-            self.require(not has_a_hit, fault, mistakes.HIT_AMONG_MISSES)
+            self.require(not has_a_hit, fault, mistakes.HIT_AMONG_MISSES, there)
         return self
 
     def says_hit(self, unlike: "Turn", mistake: Mistake = mistakes.NO_VERDICT) -> "Turn":
@@ -82,16 +108,32 @@ class Turn:
         if self.case.complaint or unlike.case.complaint:
             return self
         hit, miss = self.wording, unlike.wording
-        fault = "your game says the same for this miss as it does for a hit."
-        unlike.require(hit != miss, fault, mistake)
+        for_hit, for_miss = "a message that it is a hit", "a message that it is a miss"
+        fault = "your game says the same for this hit as it does for a miss."
+        self.require(hit != miss, fault, mistake, for_hit)
         if hit != miss:
-            self.require(hit - miss, "your game doesn't say that this is a hit.", mistakes.SILENT)
-            unlike.require(
-                miss - hit, "your game doesn't say that this is a miss.", mistakes.SILENT
-            )
-        fault = "your game gives good news for this miss. For a hit, it gives bad news."
-        unlike.require(not verdicts.are_swapped(hit, miss), fault, mistakes.SWAPPED)
+            fault = "your game doesn't say that this is a "
+            self.require(hit - miss, fault + "hit.", mistakes.NO_VERDICT, for_hit)
+            unlike.require(miss - hit, fault + "miss.", mistakes.NO_VERDICT, for_miss)
+        fault = "your game gives bad news for this hit. For a miss, it gives good news."
+        self.require(not verdicts.are_swapped(hit, miss), fault, mistakes.SWAPPED, for_hit)
+        if self.case.complaint:
+            self.case.experiments = lambda try_again: self._says_hit_if_tidy(unlike, try_again)
         return self
+
+    def _says_hit_if_tidy(self, unlike: "Turn", try_again: TryAgain) -> list[str]:
+        """An experiment: compare the same two turns again, with every letter typed tidily."""
+        text, letter = self.typed[-1], reading.as_letter(self.typed[-1])
+        hit, miss = (
+            text != letter and try_again(turn.case, typing=[*map(reading.as_letter, turn.typed)])
+            for turn in (self, unlike)
+        )
+        if hit and miss:
+            Turn(hit, self.number).says_hit(Turn(miss, unlike.number))
+            if not (hit.complaint or miss.complaint):
+                self.case.mistake = mistakes.NOT_TIDIED
+                return [f"It passes {with_tidy(text)}."]
+        return []
 
     def says_hit_by_the_host(self, unlike: "Turn") -> "Turn":
         """The same, where only the host's earlier answers have made this guess a hit."""
@@ -104,39 +146,49 @@ class Turn:
         # A game may keep its last verdict on show, whatever is typed next.
         announced_again = self.wording == hit and hit - refusal
         fault = "your game should just ask again. It says the same as it did for the hit."
-        return self.require(not announced_again, fault, mistakes.HIT_AGAIN)
+        should_be = "a repeat, so no hit or miss"
+        return self.require(not announced_again, fault, mistakes.REPEAT_USED, should_be)
 
     def shows_a_word(self, one_of: Sequence[str], none_of: Sequence[str] = ()) -> "Turn":
+        there = f"the word {' or '.join(one_of)}"
         unfit = " and ".join(sorted(set(none_of).intersection(reading.words_in(self.text))))
-        self.require(not unfit, f"your game shows {unfit}, which no longer fits.", mistakes.NO_WORD)
+        fault = f"your game shows {unfit}, which is no longer possible."
+        self.require(not unfit, fault, mistakes.OLD_WORD, there)
         shown = any(reading.spells(self.text, word) for word in one_of)
-        fault = f"your game should show the word {' or '.join(one_of)}."
-        return self.require(shown, fault, mistakes.NO_WORD)
+        fault = f"your game should show {there}. It shows no such word."
+        return self.require(shown, fault, mistakes.NO_WORD, there)
 
     def shows_no_word_of(self, words: Iterable[str]) -> "Turn":
         shown = " and ".join(sorted(set(words).intersection(reading.words_in(self.text))))
         fault = f"your game shows {shown}, though it is still going on."
-        return self.require(not shown, fault, mistakes.GIVEN_AWAY)
+        return self.require(not shown, fault, mistakes.GIVEN_AWAY, "no secret word yet")
 
-    def shows_numbers(self, numbers: Iterable[int], fault: str) -> "Turn":
+    def shows_numbers(self, numbers: Iterable[int], fault: str, should_be: str = "") -> "Turn":
         shown = Counter(map(str, numbers)) <= reading.numbers_in(self.text)
-        return self.require(shown, fault, mistakes.NO_NUMBERS)
+        return self.require(shown, fault, mistakes.NO_NUMBERS, should_be)
 
     def shows_families(self, sizes: Mapping[str, int]) -> "Turn":
         listed = " and ".join(f"`{key}` with {size}" for key, size in sizes.items())
-        should = f"the families should be {listed}."
-        self.shows_numbers(sizes.values(), f"{should} We can't find all those sizes.")
-        keys_shown = all(reading.has_board(self.text, key) for key in sizes)
-        return self.require(keys_shown, f"{should} We can't find all those keys.", mistakes.NO_KEYS)
+        should, there = f"the families should be {listed}.", f"the families {listed}"
+        self.shows_numbers(sizes.values(), f"{should} We can't find all those sizes.", there)
+        shown = all(reading.has_board(self.text, key) for key in sizes)
+        fault = f"{should} We can't find all those keys."
+        return self.require(shown, fault, mistakes.NO_KEYS, there)
 
     def shows_words_possible(self, count: int) -> "Turn":
         """The count may come just after the next input. It is a family's size too, so twice."""
         fault = f"your game should also say how many words are possible: {count}."
-        Turn(self.case, self.number, until=self.number + 1).shows_numbers([count, count], fault)
+        both = Turn(self.case, self.number, until=self.number + 1)
+        both.shows_numbers([count, count], fault, f"the number of possible words, {count}")
         return self
+
+    def shows_more(self, than: "Turn") -> "Turn":
+        """`than` is the same turn of the same game, with the debug view off."""
+        fault = "your game shows no debug view. It prints the same as with debug off."
+        return self.require(self.text != than.text, fault, mistakes.NO_DEBUG, "the debug view")
 
     def hides_families(self, keys: Sequence[str]) -> "Turn":
         """One of these keys might be a wrong board. All of them at once are the debug view."""
         shown = all(reading.spells(self.text, key.split()) for key in keys)
         fault = "your game shows the families, though debug is off."
-        return self.require(not shown, fault, mistakes.DEBUG_LEAKS)
+        return self.require(not shown, fault, mistakes.DEBUG_LEAKS, "no debug view")

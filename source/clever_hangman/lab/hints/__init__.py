@@ -8,7 +8,7 @@ from hangman_lab.hints.results import (
     results_swapped,
 )
 
-from . import basics, boards, choices, families, games, turns
+from . import basics, boards, choices, families, turns
 
 BOARD_RULES = [
     only_the_format_differs,
@@ -18,14 +18,6 @@ BOARD_RULES = [
     boards.letter_not_found,
     boards.copies_missed,
     boards.wrong_places,
-]
-GAME_RULES = [
-    games.uses_a_refused_guess,
-    games.ends_on_no_letter,
-    games.ends_on_a_repeat,
-    games.ends_too_soon,
-    games.asks_after_the_end,
-    games.wrong_winner,
 ]
 RULES = {
     "load_words": [
@@ -52,7 +44,7 @@ RULES = {
     "game_status": [only_the_format_differs, basics.no_such_status, basics.wrong_status],
     "change_knowledge": BOARD_RULES,
     "take_turn": [*BOARD_RULES, turns.hit_charged, turns.miss_miscounted],
-    "play_hangman": GAME_RULES,
+    "play_hangman": [turns.wrong_winner],
     "family_key": BOARD_RULES,
     "build_families": [
         families.family_is_no_list,
@@ -78,6 +70,6 @@ RULES = {
         turns.hit_charged,
         turns.miss_miscounted,
     ],
-    "play_clever": GAME_RULES,
+    "play_clever": [turns.wrong_winner],
     "forced_misses": [turns.too_few_misses, turns.too_many_misses],
 }

@@ -1,4 +1,4 @@
-"""Rules for a turn's results, whose last is the misses left, and for counting forced misses."""
+"""Rules for a turn's results, whose last is the misses left, a game's, and forced misses."""
 
 from hangman_lab.checks.cases import Case
 from hangman_lab.hints.rules import rule
@@ -37,6 +37,11 @@ def hit_charged(case: Case) -> bool:
 )
 def miss_miscounted(case: Case) -> bool:
     return case.guess not in case.expected[-2] and case.got[-1] != case.expected[-1]
+
+
+@rule("wrong winner", "The result should say whether the player won. How do you work it out?")
+def wrong_winner(case: Case) -> bool:
+    return not case.untyped
 
 
 @rule(
