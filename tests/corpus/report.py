@@ -3,20 +3,17 @@
 import argparse
 import textwrap
 from collections import Counter
-from itertools import groupby
 from pathlib import Path
 
 from tests.corpus.entries import read_entries
-from tests.corpus.trials import try_entry
-from tests.support.bench import bench_for
+from tests.corpus.trials import master_of, try_answer
 
 
-def facts_of(trial):
+def facts_of(entry, trial):
     """What is true of a trial, in the words that the totals count."""
-    if trial.entry.correct:
-        facts = {"right": True, "right, and loses marks": trial.failed}
+    if entry.correct:
+        facts = {"right": True, "right, and loses points": trial.failed}
     else:
-        labelled = bool(trial.entry.kinds)
         facts = {
             "wrong": True,
             "wrong, and passes every test": not trial.failed,
@@ -24,9 +21,9 @@ def facts_of(trial):
             "hint": trial.hinted,
             "line": trial.line,
             "neither hint nor line": trial.failed and not (trial.hinted or trial.line),
-            "a hint that its label doesn't list": labelled and trial.misleading,
+            "a hint that its label doesn't list": entry.kinds and trial.kinds - entry.kinds,
         }
-    return [fact for fact, holds in {**facts, "harms another task": trial.harmed}.items() if holds]
+    return [fact for fact, holds in facts.items() if holds]
 
 
 def main():
@@ -36,18 +33,16 @@ def main():
     parser.add_argument("--brief", action="store_true", help="no code, messages or line search")
     options, totals = parser.parse_args(), Counter()
     entries = [entry for path in options.files for entry in read_entries(path.resolve())]
-    chosen = [entry for entry in entries if options.k in str(entry)]
-    for assignment, group in groupby(chosen, lambda entry: entry.assignment):
-        with bench_for(assignment) as bench:
-            for entry in group:
-                trial = try_entry(entry, bench, always_explain=not options.brief)
-                totals.update(facts := facts_of(trial))
-                marks = f"{trial.score:g} of {trial.points:g}"
-                print(f"== {entry}: {marks}; {'; '.join(facts)} {sorted(trial.kinds)}", flush=True)
-                if not options.brief and (trial.failed or not entry.correct):
-                    print(entry.answer(bench.master), end="\n\n")
-                    for message in trial.seen or [verdict.detail for verdict in trial.failed]:
-                        print(textwrap.indent(str(message), "    "), end="\n\n")
+    for entry in (entry for entry in entries if options.k in str(entry)):
+        answer = entry.answer(master_of(entry.task))
+        trial = try_answer(entry.task, answer, with_line=not options.brief)
+        totals.update(facts := facts_of(entry, trial))
+        points = f"{trial.score:g} of {trial.points:g}"
+        print(f"== {entry}: {points}; {'; '.join(facts)} {sorted(trial.kinds)}", flush=True)
+        if not options.brief and (trial.failed or not entry.correct):
+            print(answer, end="\n\n")
+            for message in trial.seen or trial.failed:
+                print(textwrap.indent(str(message), "    "), end="\n\n")
     for fact, count in totals.items():
         print(f"{count:5} {fact}")
 

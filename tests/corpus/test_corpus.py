@@ -1,12 +1,9 @@
 """Each entry is a test of its own, so pytest-xdist can deal them out to its workers."""
 
-from contextlib import ExitStack
-
 import pytest
 
 from tests.corpus.entries import FOLDER, read_entries, tasks_of_each
-from tests.corpus.trials import try_entry
-from tests.support.bench import bench_for
+from tests.corpus.trials import master_of, try_answer
 
 pytestmark = pytest.mark.corpus
 ENTRIES = [entry for path in sorted(FOLDER.glob("*/*.txt")) for entry in read_entries(path)]
@@ -14,39 +11,29 @@ WRONG = [entry for entry in ENTRIES if not entry.correct]
 CORRECT = [entry for entry in ENTRIES if entry.correct]
 
 
-@pytest.fixture(scope="module")
-def trial_of():
-    """A bench owns the working folder, so only one is open at a time."""
-    benches = {}
-
-    def trial(entry):
-        if entry.assignment not in benches:
-            stack.close()
-            benches.clear()
-            benches[entry.assignment] = stack.enter_context(bench_for(entry.assignment))
-        return try_entry(entry, benches[entry.assignment])
-
-    with ExitStack() as stack:
-        yield trial
+def trial_of(entry, with_line=False):
+    return try_answer(entry.task, entry.answer(master_of(entry.task)), with_line)
 
 
 @pytest.mark.parametrize("entry", CORRECT, ids=str)
-def test_a_correct_style_earns_full_marks(entry, trial_of):
+def test_a_correct_style_earns_full_points(entry):
     trial = trial_of(entry)
     assert not trial.failed, "\n".join(map(str, trial.seen or trial.failed))
-    assert not trial.harmed
 
 
 @pytest.mark.parametrize("entry", WRONG, ids=str)
-def test_a_wrong_solution_loses_only_its_own_marks_and_is_helped(entry, trial_of):
+def test_a_wrong_solution_loses_points_and_is_helped(entry):
     trial = trial_of(entry)
     assert trial.failed
     assert trial.score < trial.points or not trial.points
-    assert not trial.harmed
     assert not entry.slip or trial.score >= trial.points / 2
     assert trial.seen, "Only hidden cases catch it. Give them a visible twin."
-    assert not trial.misleading, "\n".join(map(str, trial.seen))
-    assert trial.hinted or trial.line or entry.unhelped, str(trial.seen[0])
+    assert trial.kinds <= entry.kinds, "\n".join(map(str, trial.seen))
+    assert trial.hinted or entry.unhelped or trial_of(entry, True).line, str(trial.seen[0])
+
+
+def test_each_file_is_named_for_its_task():
+    assert all(entry.path.stem.partition("_")[2] == entry.task for entry in ENTRIES)
 
 
 @pytest.mark.parametrize("assignment", tasks_of_each())

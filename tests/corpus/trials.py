@@ -1,38 +1,36 @@
-"""Try an entry twice: under the real judge for its marks, and as its student would see it."""
+"""Try an entry in this process: its points, and each failed check as its student would see it."""
 
 import io
 import random
 import time
-from contextlib import redirect_stdout
-from dataclasses import dataclass
+from contextlib import chdir, nullcontext, redirect_stdout
+from dataclasses import dataclass, field
+from functools import cache
+from unittest import mock
 
 from hangman_lab.checks.failure import CheckFailed
+from hangman_lab.checks.quiet import compiled
 from hangman_lab.checks.setting import checking
 from hangman_lab.hints import raising_rule_errors
 from hangman_lab.notebooks.program import Program
-from tests.corpus.entries import Entry
+from hangman_lab.notebooks.statements import parse_cell
+from tests.support.bench import solution_of
+from tests.support.handouts import COURSE
 
-SECONDS = 1.0  # Of CPU time for each call, so that a busy machine changes nothing.
+# Of CPU time for each call, so that a busy machine changes nothing.
+SECONDS, SECONDS_IF_ENDLESS = 0.5, 0.05
 
 
 @dataclass
 class Trial:
-    entry: Entry
-    points: float
-    score: float
-    failed: list  # The judge's verdicts on its own task's failed cells.
-    harmed: list  # The cells of other tasks that lost marks.
-    seen: list  # Its failed visible checks, as the notebook shows them.
+    points: float = 0
+    score: float = 0
+    failed: list = field(default_factory=list)  # The ids of the test cells that it fails.
+    seen: list = field(default_factory=list)  # Its failed visible checks, up to an endless one.
 
     @property
     def kinds(self):
-        """The kinds of hint that it got, in the notebook or from the judge."""
-        in_notebook = {failure.mistake.kind for failure in self.seen if failure.mistake}
-        return in_notebook.union(verdict.mistake for verdict in self.failed) - {""}
-
-    @property
-    def misleading(self):
-        return self.kinds - self.entry.kinds
+        return {failure.mistake.kind for failure in self.seen if failure.mistake} - {""}
 
     @property
     def hinted(self):
@@ -44,40 +42,52 @@ class Trial:
         return next((failure.report.line for failure in self.seen if failure.report.line), None)
 
 
-def try_entry(entry, bench, always_explain=False):
-    """The search for a line is slow, so unless asked for, it runs only where there is no hint."""
-    answer = entry.answer(bench.master)
-    verdicts = bench.judge(entry.task, answer)
-    own = {test: verdict for test, verdict in verdicts.items() if test.task == entry.task}
-    trial = Trial(
-        entry,
-        points=sum(test.points for test in own),
-        score=sum(verdict.score for verdict in own.values()),
-        failed=[verdict for verdict in own.values() if not verdict.passed],
-        harmed=[t.id for t in verdicts if t not in own and verdicts[t].score < t.points],
-        seen=[],
-    )
-    if trial.failed:
-        trial.seen = failures_seen(entry.task, answer, bench, always_explain)
-        if not trial.hinted and not always_explain:
-            trial.seen = failures_seen(entry.task, answer, bench, explains=True)
+@cache
+def master_of(task):
+    return next(m for m in map(COURSE.master, COURSE.assignments()) if task in m.tasks)
+
+
+@cache
+def _statements(source):
+    return parse_cell(source)
+
+
+def names_with(task, answer):
+    """The names of a student whose other tasks are all right."""
+    master, program = master_of(task), Program(time.process_time)
+    program.expect(dict.fromkeys(master.tasks, ""))
+    for notebook in master.notebooks:
+        program.run(notebook.given)
+        for name in notebook.outline.tasks:
+            program.run(_statements(answer if name == task else solution_of(name, master)))
+    return program.names
+
+
+def try_answer(task, answer, with_line=False):
+    """The search for a line is slow, so it runs only if asked for."""
+    master, trial, seconds = master_of(task), Trial(), SECONDS
+    no_search = mock.patch("hangman_lab.checks.check.line_to_look_at", return_value=None)
+    random.seed(0)
+    with chdir(COURSE.root), nullcontext() if with_line else no_search:
+        names = names_with(task, answer)
+        for test in master.tests_of(task):
+            how = {"outline": master.outline, "seconds": seconds, "clock": time.process_time}
+            if failure_of(test.source, names, verdict_only=True, explains=False, **how):
+                trial.failed.append(test.id)
+                if seconds == SECONDS and (
+                    failure := failure_of(test.visible_source, names, **how)
+                ):
+                    trial.seen.append(failure)
+                    seconds = SECONDS_IF_ENDLESS if "ran for too long" in str(failure) else seconds
+            trial.points += test.points
+            trial.score += test.points * (test.id not in trial.failed)
     return trial
 
 
-def failures_seen(task, answer, bench, explains):
-    master, failures = bench.master, []
-    random.seed(0)
-    program = Program(time.process_time)
-    program.expect(dict.fromkeys(master.tasks, ""))
-    program.run(bench.work(task, answer).program)
-    how = {"seconds": SECONDS, "clock": time.process_time, "explains": explains}
-    with checking(outline=master.outline, **how), raising_rule_errors():
-        for test in master.tests_of(task):
-            try:
-                with redirect_stdout(io.StringIO()):
-                    exec(test.visible_source, {**program.names, "__name__": "checks"})
-            except CheckFailed as failure:
-                failures.append(failure)
-                if "ran for too long" in failure.report.message:
-                    break  # Each further check would wait for it again.
-    return failures
+def failure_of(source, names, **how):
+    try:
+        with checking(**how), raising_rule_errors(), redirect_stdout(io.StringIO()):
+            exec(compiled(source), {**names, "__name__": "checks"})
+    except CheckFailed as failure:
+        return failure
+    return None

@@ -100,7 +100,7 @@ def _other_misses(script: Script) -> Iterator[Change]:
     if len(game.arguments) < 2 or type(allowed := game.arguments[1]) is not int:
         return
     too_late = game.mistake == mistakes.GOES_ON and last.kind == "miss"
-    for extra in [1, 2] if game.mistake == mistakes.ENDS_EARLY else [-1] if too_late else []:
+    for extra in [1, 2] if game.mistake == mistakes.ENDS_EARLY else [-1, 1] if too_late else []:
         how = {"arguments": (game.arguments[0], allowed + extra, *game.arguments[2:])}
         words = f"when the misses allowed are {allowed + extra}, in place of {allowed}"
         if last.kind == "hit":

@@ -67,7 +67,7 @@ class Script:
         return [*map(bool, faults), True].index(True)
 
     def only_ends_wrongly(self) -> bool:
-        """Whether it raised an error after the last input, or asked again after the right boards."""
+        """Whether it has an error after the last input, or asks again after the right boards."""
         if self.game.unfinished or self.progress != 1:
             return False
         shown = (t.board and reading.has_board(t.turn.text, t.board) for t in self.turns[1:][-2:])

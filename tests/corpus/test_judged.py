@@ -1,0 +1,29 @@
+"""The real judge on a sample of the corpus. On all of it, that would take a quarter of an hour."""
+
+from itertools import groupby
+
+import pytest
+
+from tests.corpus.entries import FOLDER, read_entries, tasks_of_each
+from tests.corpus.trials import try_answer
+from tests.support.bench import bench_for
+
+pytestmark = pytest.mark.corpus
+
+
+def sample_of(assignment):
+    """Each task's first correct and first wrong entry, and its last of each."""
+    files = map(read_entries, sorted(FOLDER.glob(f"{assignment}/*.txt")))
+    return [entry for entries in files for entry, _ in groupby([entries[0], entries[-1]])]
+
+
+@pytest.mark.parametrize("assignment", tasks_of_each())
+def test_the_judge_fails_the_same_cells_as_a_notebook_and_none_of_another_task(assignment):
+    judged, expected = {}, {}
+    with bench_for(assignment) as bench:
+        for entry in sample_of(assignment):
+            answer = entry.answer(bench.master)
+            verdicts = bench.judge(entry.task, answer)
+            judged[str(entry)] = [test.id for test in verdicts if not verdicts[test].passed]
+            expected[str(entry)] = try_answer(entry.task, answer).failed
+    assert judged == expected
