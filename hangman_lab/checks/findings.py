@@ -18,7 +18,7 @@ class Replays:
     def __init__(self, names: dict[str, Any]) -> None:
         self.names, self.ends = names, current().clock() + current().seconds
 
-    def __call__(self, case: Case, first: Callable[[], None] = bool, **changes: Any) -> Case | None:
+    def __call__(self, case: Case, first: Callable[..., Any] = bool, **changes: Any) -> Case | None:
         """`changes` are new fields for the case, and `first` runs before it. None if too slow."""
         again = replace(case, complaint=[], wrong_turn=None, should={}, **changes)
 
@@ -61,6 +61,6 @@ def _misspelled(function: Any) -> list[str]:
         for target in node.targets if isinstance(node, ast.Assign) else []:
             if isinstance(target, ast.Name) and target.id not in read:
                 for meant in get_close_matches(target.id, variables, n=1, cutoff=0.8):
-                    fact = f"Line {node.lineno} sets `{target.id}`, which no line reads."
+                    fact = f"Line {target.lineno} sets `{target.id}`, which no line reads."
                     return [f"{fact} Another variable is called `{meant}`."]
     return []

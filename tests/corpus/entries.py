@@ -39,16 +39,18 @@ class Entry:
         return self.path.name.startswith("correct")
 
     def answer(self, master):
-        if not self.body.startswith("- "):
-            return self.body
-        source = solution_of(self.task, master)
-        for edit in re.split(r"^- ", self.body, flags=re.M)[1:]:
-            old, *new = edit.strip("\n").split("\n")
-            assert source.count(old) == 1, f"{self}: {old!r} must stand once in the solution"
-            line = next(line for line in source.split("\n") if old in line)
-            indent = "\n" + re.match(" *", line)[0]
-            source = source.replace(old, indent.join(added[2:] for added in new))
-        return source
+        is_edits = self.body.startswith("- ")
+        return edited(solution_of(self.task, master), self.body) if is_edits else self.body
+
+
+def edited(source, edits):
+    for edit in re.split(r"^- ", edits, flags=re.M)[1:]:
+        old, *new = edit.strip("\n").split("\n")
+        assert source.count(old) == 1, f"{old!r} must stand once in the solution"
+        line = next(line for line in source.split("\n") if old in line)
+        indent = "\n" + re.match(" *", line)[0]
+        source = source.replace(old, indent.join(added[2:] for added in new))
+    return source
 
 
 def read_entries(path):

@@ -50,19 +50,27 @@ def test_unfinished_work_is_calm_but_is_an_error_to_nbgrader(run_cells, monkeypa
         assert run_cells(CHECK)[0]
 
 
-def test_a_wrong_answer_is_an_error_with_its_trace_below(run_cells):
+def test_a_wrong_answer_is_an_error_with_its_report_below(run_cells):
     failed, output = run_cells("def task():\n    return 2", CHECK)
-    (trace,) = output.outputs
-    assert failed and "got       2" in output.stdout and "Traceback" not in output.stdout
-    assert all("Watch this call" in trace.data[kind] for kind in ("text/html", "text/plain"))
+    (report,) = output.outputs
+    assert failed and output.stdout == "✗ task: works (0 of 1 checks pass)\n"
+    for kind in ("text/html", "text/plain"):
+        assert "got       2" in report.data[kind] and "Watch this call" in report.data[kind]
     assert run_cells("pass")[1].outputs == []
+
+
+def test_under_nbgrader_the_error_itself_says_everything(run_cells, monkeypatch):
+    monkeypatch.setenv("NBGRADER_EXECUTION", "validate")
+    failed, output = run_cells("def task():\n    return 2", CHECK)
+    assert failed and "got       2" in output.stdout and not output.outputs
 
 
 @pytest.mark.parametrize("before", ["", STUB, "def task():\n    return 2"])
 def test_a_syntax_error_in_the_last_try_is_pointed_at(run_cells, before):
-    output = run_cells(before, "def task():\n    if 1 = 1:\n        return 1", CHECK)[1].stdout
-    assert "couldn't read your cell" in output and "line 2:  if 1 = 1:" in output
-    assert "NotImplementedError" not in output
+    output = run_cells(before, "def task():\n    if 1 = 1:\n        return 1", CHECK)[1]
+    assert "couldn't read your cell" in output.stdout
+    assert "line 2:  if 1 = 1:" in output.outputs[0].data["text/plain"]
+    assert "NotImplementedError" not in output.stdout + output.outputs[0].data["text/plain"]
     assert run_cells("def task():\n    return 1", CHECK)[1].stdout.startswith("✓")
 
 

@@ -116,10 +116,10 @@ def test_a_screen_that_is_wrong_fails(shown, call):
     assert failure(saying(shown, ""), game, f"screens.{call}").mistake in vars(screens).values()
 
 
-def test_a_complaint_about_a_screen_quotes_that_screen():
+def test_a_complaint_about_a_screen_marks_that_turn():
     lines = ['game = case(typing=["a", "b", "c"])', 'screens.show_board(game, 1, "a _")']
-    message = str(failure(saying("first", "second", "third"), *lines))
-    assert [word in message for word in ("first", "second", "third")] == [False, True, False]
+    turns = failure(saying("first", "second", "third"), *lines).report.turns
+    assert [(turn.typed, turn.printed) for turn in turns if turn.wrong] == [('"a"', "second")]
 
 
 def test_an_echo_of_the_guess_is_no_verdict():

@@ -211,6 +211,19 @@ def test_a_broken_rule_fails_tests_and_the_build_but_no_student(lab_with, old, n
             assert diagnose(doubling_case(None), []).kind == "no return"
 
 
+@pytest.mark.parametrize("name", ["size", "call", "steps", "task", "typing"])
+def test_a_rule_reads_an_argument_even_if_a_case_has_a_part_of_that_name(lab_with, name):
+    with lab_with(LAB.replace("case.number", f"case.{name}")):
+        assert diagnose(replace(doubling_case(3), named={name: 2}), []).kind == "adds one"
+        assert diagnose(replace(doubling_case(None), named={name: 2}), []).kind == "no return"
+
+
+def test_every_check_of_a_cell_is_found():
+    cell = CHECK + CHECK.replace("doubles", "doubles again")
+    checks = checks_run_by([cell], {"double": lambda number: 2 * number})
+    assert [each.behaviour for each in checks] == ["doubles", "doubles again"]
+
+
 def test_the_build_hears_of_rules_left_behind_by_a_rename(lab_with):
     with lab_with(LAB):
         (fault,) = faults([CHECK.replace('"double"', '"twice"')], {"twice": lambda n: 2 * n})

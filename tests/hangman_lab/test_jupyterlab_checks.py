@@ -35,7 +35,8 @@ def test_a_mistake_shows_its_line_and_trace(student_folder, jupyter_lab, page, s
 
     expect(calm).to_contain_text("○ find_positions")
     expect(calm.locator(ERROR)).to_have_count(0)
-    expect(failed.locator(ERROR)).to_contain_text("Look at line 6")
+    expect(failed.locator(ERROR)).to_contain_text("✗ find_positions")
+    expect(failed).to_contain_text("Look at line 6")
     expect(failed.get_by_text("returns [1]")).to_be_hidden()
     failed.get_by_text(WATCH).press("Enter")
     expect(failed.get_by_text("returns [1]")).to_be_visible()

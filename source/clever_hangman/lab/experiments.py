@@ -75,8 +75,7 @@ def _left_out(script: Script) -> Iterator[Change]:
     for kind in dict.fromkeys(each.kind for each in idle):
         typing = [each.turn.typed[-1] for each in guesses if each.kind != kind]
         words = "without the repeats" if kind == "repeat" else "without the invalid guesses"
-        first = next(each.turn.number for each in idle if each.kind == kind)
-        yield Change({"typing": typing}, words, IDLE[kind], first)
+        yield Change({"typing": typing}, words, IDLE[kind], script.game.faulty_turn)
 
 
 def _untied(script: Script) -> Iterator[Change]:

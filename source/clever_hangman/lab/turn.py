@@ -79,7 +79,8 @@ class Turn:
             return None
         length = len(board.split())
         blank = reading.blank_sign(Turn(self.case, 0).text, length)
-        return reading.board_in(self.text, length, self.letters_typed, blank)
+        letters = self.letters_typed.union(str(self.case.arguments[:1]))  # With the secret's.
+        return reading.board_in(self.text, length, letters, blank)
 
     def shows_board(self, board: str) -> "Turn":
         should, there = f"the board should be `{board}`.", f"the board `{board}`"

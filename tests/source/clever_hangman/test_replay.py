@@ -27,7 +27,7 @@ def complaint(game, lines):
     try:
         exec(source, {"game": game, "check": check, "replay": replay, "screens": screens})
     except CheckFailed as failure:
-        return failure.report.message.splitlines()[3].strip()
+        return failure.report.message.splitlines()[2].strip()
     return None
 
 
