@@ -89,6 +89,7 @@ class _Earlier:
         self.names = names
         self.lent: dict[str, Any] = {}
         self.last_good: dict[Path, SavedNotebook] = {}
+        self.saved: dict[str, SavedNotebook] = {}
         self.follow([])
 
     def follow(self, notebooks: Sequence[NotebookOutline]) -> None:
@@ -109,7 +110,8 @@ class _Earlier:
         for notebook in present:
             if warning := warning_of_copies(copies[notebook.name], notebook):
                 print(warning)
-        loaded = load(self.notebooks, {name: each[0] for name, each in copies.items()})
+        self.saved = {name: each[0] for name, each in copies.items()}
+        loaded = load(self.notebooks, self.saved)
         for name, value in self.lent.items():
             if name in self.names and self.names[name] is value:
                 del self.names[name]
@@ -132,7 +134,7 @@ def refresh(_event: object = None) -> None:
 
 def loaded_statements() -> list[Statement]:
     """The statements that `load_earlier` has brought into this notebook."""
-    return _statements(_current.notebooks, saved_copies(_current.last_good)) if _current else []
+    return _statements(_current.notebooks, _current.saved) if _current else []
 
 
 def _after_cell(result: Any) -> None:
