@@ -124,7 +124,7 @@ def test_it_ends_whatever_the_code_does_and_the_other_tasks_are_still_checked(so
         save(solved, task, "")
     sooner = "import hangman_lab.notebooks.rechecking as r; r.CHECK_SECONDS = 6"
     shown = run_cells(solved, sooner, HAND_IN)
-    assert shown.startswith("Still to finish: load_words, game_status, play_hangman and play_cl")
+    assert shown.startswith("Still to finish: game_status, load_words, play_hangman and play_cl")
     assert "load_words ✗ never ends, or crashes" in shown and "game_status ✗ never" in shown
     assert "forced_misses ✗ never ends" in shown
     unfinished = {*bodies, "play_hangman", "play_clever", "greedy_trap"}

@@ -64,7 +64,7 @@ def test_the_blank_handout_runs_to_its_end_and_says_what_is_not_started(run_note
     shown = run_notebook(
         moved("clever_hangman", tmp_path, solved=False) / "02_change_knowledge.ipynb"
     )
-    assert "Not ready in 01_basic_game: load_words" in shown
+    assert "Not ready in 01_basic_game: start_knowledge" in shown
     assert "○ change_knowledge: not started" in shown
     assert "✗" not in shown and "hangman_lab/" not in shown
 

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from hangman_lab import predict, ready
+from hangman_lab.checks.setting import checking
 from hangman_lab.notebooks import predictions
 from tests.source.solved import MASTERS, solved_names
 from tests.support.handouts import COURSE
@@ -57,8 +58,9 @@ def test_an_example_waits_for_unwritten_and_wrong_tasks(monkeypatch, capsys):
     monkeypatch.setattr("hangman_lab.notebooks.ready.required_outline", lambda: outline)
     names = {**solved_names("clever_hangman"), "ready": ready, "start_knowledge": lambda length: []}
     del names["game_status"]
-    assert eval('ready("find_positions")', names)
-    assert not eval('ready("find_positions", "start_knowledge", "game_status")', names)
+    with checking(outline=outline):
+        assert eval('ready("find_positions")', names)
+        assert not eval('ready("find_positions", "start_knowledge", "game_status")', names)
     assert "waiting for start_knowledge, game_status." in capsys.readouterr().out
     with pytest.raises(ValueError, match="waits for find_places"):
         eval('ready("find_places")', names)

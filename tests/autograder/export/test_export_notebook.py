@@ -220,7 +220,7 @@ def test_alone_in_a_folder_it_is_filled_in_checked_and_played(kernel_with_no_kit
 
         def run_all():
             page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => {})")
-            expect(notebook.panel.locator(".hm-frame .hm-news p")).to_have_count(6)
+            expect(notebook.panel.locator(".hm-frame .hm-news p")).to_have_count(7)
             return "\n".join(notebook.panel.locator(".jp-OutputArea").all_inner_texts())
 
         assert not re.search("✗|Traceback|(?<!NotImplemented)Error", run_all())

@@ -95,7 +95,7 @@ def test_every_failed_test_has_some_text(state, shown):
 def test_extra_credit_is_named_and_hides_no_lost_mark():
     text = words_of(page_for({FIRST: Verdict()}, {FIRST: Mark(automatic=0, extra_credit=3)}))
     assert "includes 3 of extra credit" in text and "+ 3 extra credit" in text
-    assert re.search(r"What lost marks Task 1.5: find_positions −\d", text)
+    assert re.search(r"What lost marks Task 1.4: find_positions −\d", text)
 
 
 @pytest.mark.whole_class

@@ -55,7 +55,7 @@ def test_a_student_answers_saves_plays_mends_and_hands_in(
     other_tab = page.context.new_page()
     second = lab.open(other_tab, "02_change_knowledge.ipynb")
     loaded = second.run(second.cell("load_earlier("))
-    expect(loaded).to_contain_text("✓ From 01_basic_game: load_words, start_knowledge, clean_guess")
+    expect(loaded).to_contain_text("✓ From 01_basic_game: start_knowledge, game_status")
     expect(loaded).to_contain_text("not passing yet: format_knowledge")
     answer(second, "change_knowledge", answers["change_knowledge"])
     answer(second, "take_turn", ENDLESS)
