@@ -13,6 +13,7 @@ from autograder.commands.export import export
 from autograder.commands.grade import grade
 from autograder.commands.init import init
 from autograder.commands.mark import mark
+from autograder.commands.status import status
 from autograder.course.errors import CourseError
 from hangman_games.commands.play import play
 from hangman_games.commands.serve import serve
@@ -25,7 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,  # Plain text, which screen readers and logs can follow.
 )
-for command in (init, build, grade, mark, play, serve, solve):
+for command in (init, status, build, grade, mark, play, serve, solve):
     app.command(short_help=str(command.__doc__).splitlines()[0])(command)
 app.add_typer(export, name="export")
 

@@ -128,6 +128,7 @@ def main(course: Path) -> None:
     (course / MARKER).touch()
     with (course / "nbgrader_config.py").open("a", encoding="utf-8") as config:
         config.write(f'\nc.Hangman.due = {{"{ASSIGNMENT}": "2025-03-01 23:59"}}\n')
+        config.write("c.Hangman.late_percent_per_day = 10\n")
     hangman("build")
     written = tomllib.loads(WRITTEN_ANSWERS.read_text(encoding="utf-8"))
     for student, changes in STUDENTS.items():

@@ -171,6 +171,7 @@ def code(assignment: Assignment, out: OutFolder) -> None:
 def _write(kind: str, assignment: str, out: Path, **options: object) -> None:
     from autograder.course.folder import open_course
     from autograder.export.destination import check_destination
+    from autograder.reports.status import RETURNED, note_export
 
     course = open_course(Path.cwd())
     master = course.master(assignment)
@@ -179,4 +180,6 @@ def _write(kind: str, assignment: str, out: Path, **options: object) -> None:
         message = import_module(f"autograder.export.{kind}").export(course, master, out, **options)
     except OSError as error:
         raise CourseError(f"{out} wasn't written: {error}. Check --out.") from None
+    if kind in RETURNED:
+        note_export(course, master, kind)
     typer.echo(message)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from autograder.course.errors import CourseError
 from autograder.course.files import files_under
-from autograder.course.folder import open_course
+from autograder.course.folder import Course, open_course
 from autograder.course.settings import CONFIG
 from autograder.course.support import COPIED_BY_THE_BUILD
 from hangman_lab.home import HOME
@@ -37,6 +37,12 @@ __pycache__/
 
 def kit_version() -> str:
     return version("hangman-kit")
+
+
+def version_of_course(course: Course) -> str:
+    """Empty for a course from before the version was recorded."""
+    record = course.root / KIT_VERSION
+    return record.read_text("utf-8-sig", "replace").strip() if record.is_file() else ""
 
 
 def write_course(folder: Path) -> None:
