@@ -85,7 +85,7 @@ class Readiness:
     def _run_above(self, name: str) -> Report:
         return Report(
             "waiting",
-            f"◔ {self.task}: Python hasn't met {name} yet.\n"
+            f"◔ {self.task}: Python doesn't know {name} yet.\n"
             "  Run the cell above that provides it, or choose Run ▸ Run All Above Selected Cell.",
         )
 

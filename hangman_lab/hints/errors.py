@@ -43,7 +43,7 @@ RULES = [
     error_rule(
         "TooSlow|MemoryError",
         "runs too long",
-        "What must change for your loop to end? Does that happen on every trip round it?",
+        "What must change for your loop to end? Does that happen every time it runs?",
     ),
     error_rule(
         "NotImplementedError",
@@ -53,8 +53,8 @@ RULES = [
     error_rule(
         "SyntaxError|IndentationError|TabError",
         "syntax error",
-        "Python can't read this. On that line and the one above, do the brackets, quotes, colons "
-        "and indents match up?",
+        "Python can't read this. On that line and the one above, check the parentheses, quotes, "
+        "colons and indents.",
     ),
     error_rule(
         "UnboundLocalError",
@@ -65,14 +65,14 @@ RULES = [
     error_rule(
         "NameError",
         "unknown name",
-        "Python hasn't met this name. Is it spelled as before? Does it need quotes, an import, or "
-        "a first value?",
+        "Python doesn't know this name. Is it spelled as before? If so, which line should give it "
+        "a value?",
     ),
     error_rule(
         "TypeError: .*('builtin_function_or_method'|'function'|'method'|not builtin_function)"
         "|AttributeError: '(builtin_function_or_method|function)'",
         "function not called",
-        "A function runs only when round brackets follow its name. Does each of yours have them?",
+        "A function runs only when parentheses follow its name. Does each of yours have them?",
     ),
     error_rule(
         "TypeError: 'str' object does(n't| not) support item",
@@ -93,8 +93,8 @@ RULES = [
     error_rule(
         "TypeError: .*not callable",
         "not a function",
-        "This line calls something that isn't a function. What does each name on it hold? Round "
-        "brackets call, and square ones look up.",
+        "This line calls something that isn't a function. `f(x)` calls, and `f[x]` looks up. What "
+        "does each name on this line hold?",
     ),
     error_rule(
         "TypeError: .*(positional argument|keyword argument|takes (exactly|no|at)|expected at)",
@@ -132,8 +132,8 @@ RULES = [
     error_rule(
         "IndexError",
         "index out of range",
-        "How long is the list or string at that moment? Which indexes does it have, and which "
-        "did you ask for?",
+        "A list of 3 items has the indexes 0, 1 and 2. How long is yours, and which index did you "
+        "ask for?",
     ),
     error_rule(
         "KeyError",
@@ -149,7 +149,7 @@ RULES = [
     error_rule(
         "RuntimeError: .*during iteration",
         "changes what it loops over",
-        "The loop's own collection changes under its feet. Could you fill a new one instead?",
+        "This loop changes the collection that it goes through. Could you fill a new one instead?",
     ),
     error_rule(
         "RecursionError",
@@ -160,17 +160,17 @@ RULES = [
     error_rule(
         "ZeroDivisionError",
         "divides by zero",
-        "What do you divide by, and why is it zero here? Is it the number that you meant?",
+        "Why is the number that you divide by zero here?",
     ),
     error_rule(
         "FileNotFoundError|ValueError: .*closed file",
         "wrong file",
-        "Which file does this line use? Is it the one that you meant, and is it open at that "
-        "moment? (A file closes where its `with` block ends.)",
+        "A file closes where its `with` block ends. Does this line use the right file, while it is "
+        "open?",
     ),
     error_rule(
         "SystemExit",
         "exits Python",
-        "This stops all of Python. How does a function finish, and hand back its answer?",
+        "This stops all of Python. How does a function finish, and return its answer?",
     ),
 ]

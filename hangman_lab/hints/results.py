@@ -26,7 +26,7 @@ def _items_are_compared(case: Case) -> bool:
 
 @rule(
     "prints its answer",
-    "Your function prints something, but hands back None. Is printing the same as returning?",
+    "Your function prints something, but returns None. Is printing the same as returning?",
     any_result=True,
 )
 def prints_its_answer(case: Case) -> bool:
@@ -122,8 +122,7 @@ def order_changed(case: Case) -> bool:
 
 @rule(
     "items lost",
-    "Something is missing from your result. Watch the call: is it ever added, does it stay, and "
-    "does your loop get that far?",
+    "Something is missing from your result. Watch the call: which line should have added it?",
 )
 def items_lost(case: Case) -> bool:
     if isinstance(case.expected, str):

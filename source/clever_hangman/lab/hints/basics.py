@@ -32,8 +32,8 @@ def word_not_in_the_file(case: Case) -> bool:
 
 @rule(
     "wrong length kept",
-    "Count the letters of each item that you return. What exactly do you measure, what do you "
-    "compare it with, and what do you then add to your list?",
+    "One of your words has the wrong length. Is the text that you measure the same as the text "
+    "that you keep?",
 )
 def wrong_length_kept(case: Case) -> bool:
     return any(len(word) != case.length for word in _words(case))
@@ -41,8 +41,7 @@ def wrong_length_kept(case: Case) -> bool:
 
 @rule(
     "word not recognised",
-    "A word is missing. Does your loop reach its line? If so, what exactly is the text that you "
-    "test, and how long is it?",
+    "A word is missing. Watch its line of the file: what exactly is the text that you test?",
 )
 def word_missing(case: Case) -> bool:
     return {word.casefold() for word in _words(case)} < set(case.expected)
@@ -83,8 +82,8 @@ def only_untidy_text_fails(case: Case, cases: Sequence[Case]) -> bool:
 
 @rule(
     "accepts too much",
-    "This text should be refused. Which sentence of the docstring says so? Try each of your "
-    "tests on it by itself: which one was meant to turn it away?",
+    "This text should be refused, and the docstring says why. Which of your tests should refuse "
+    "it?",
     any_result=True,
 )
 def accepts_what_it_should_refuse(case: Case) -> bool:
@@ -93,8 +92,7 @@ def accepts_what_it_should_refuse(case: Case) -> bool:
 
 @rule(
     "good letter refused",
-    "This is a good guess, yet the call gives None. Does one of your tests turn it away, or does "
-    "it never reach a `return` with the letter?",
+    "This is a good guess, but the call gives None. Watch it: why does it not return the letter?",
     any_result=True,
 )
 def good_guess_refused(case: Case) -> bool:

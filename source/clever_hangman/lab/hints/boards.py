@@ -39,7 +39,7 @@ def earlier_letter_gone(case: Case) -> bool:
 
 @rule(
     "shows too much",
-    "Your board shows a letter that the player hasn't earned. Which ones may they see?",
+    "Your board shows a letter that the player hasn't guessed. Which letters may they see?",
 )
 def shows_too_much(case: Case) -> bool:
     return any(map(str.isalpha, set(_tiles(case.got)) - {case.guess, *_tiles(case.expected)}))
@@ -47,8 +47,8 @@ def shows_too_much(case: Case) -> bool:
 
 @rule(
     "letter never found",
-    "The guess is in the word, but your result doesn't show that. Does your search get to its "
-    "place, what do you compare there, and do you return what you find?",
+    "The guess is in the word, but your result doesn't show that. What does your code do when it "
+    "reaches that letter?",
 )
 def letter_not_found(case: Case) -> bool:
     return bool(_places(case, case.expected)) and not _places(case, case.got)

@@ -14,8 +14,8 @@ def _same_blanks(case: Case) -> bool:
 
 @rule(
     "not the key",
-    "Your answer is none of the keys. Does the task want a family's words, its size, or its key? "
-    "And if you start with a stand-in, does a real key ever replace it?",
+    "The task wants a key, and your answer is none of the keys. Where does the value that you "
+    "return come from?",
     any_result=True,
 )
 def not_a_key(case: Case) -> bool:
@@ -24,8 +24,8 @@ def not_a_key(case: Case) -> bool:
 
 @rule(
     "size doesn't decide",
-    "Your family and the expected one differ in size, so no tie rule is needed. What do you "
-    "compare, which way round, and what do you remember about the best so far?",
+    "Your family and the expected one differ in size, so no tie rule is needed. What does your "
+    "code compare each family with?",
 )
 def sizes_differ(case: Case) -> bool:
     return not _same_size(case)
@@ -42,8 +42,8 @@ def blanks_differ(case: Case) -> bool:
 
 @rule(
     "last tie rule wrong",
-    "Your key and the expected one are level on words and on blanks. Which should win, by the "
-    "last rule? Which of two level keys does your code keep?",
+    "Your key and the expected one have as many words and as many blanks. Which should win, by the "
+    "last rule? Which does your code keep?",
 )
 def keys_are_level(case: Case) -> bool:
     return _same_size(case) and _same_blanks(case)

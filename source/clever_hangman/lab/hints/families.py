@@ -11,8 +11,8 @@ def _placed(case: Case) -> list[str]:
 
 @rule(
     "family is not a list",
-    "One of your keys leads to something that isn't a list. What do you store there, and could "
-    "it hold a second word? (`append` gives back None.)",
+    "One of your keys leads to something that isn't a list. What do you store there? (`append` "
+    "returns None.)",
     any_result=True,
 )
 def family_is_no_list(case: Case) -> bool:
@@ -54,8 +54,8 @@ def empty_family(case: Case) -> bool:
 
 @rule(
     "wrong keys",
-    "A word is under the wrong key. What would the whole board show next, if that word were the "
-    "secret? What is its key made from, and does each word get a fresh start?",
+    "A word is under the wrong key. Its key is the next board, if that word were the secret. What "
+    "is your key made from?",
 )
 def wrong_keys(case: Case) -> bool:
     return any(word not in case.expected.get(key, ()) for key in case.got for word in case.got[key])
@@ -63,7 +63,7 @@ def wrong_keys(case: Case) -> bool:
 
 @rule(
     "wrong count",
-    "The keys are right. What do you measure for each, and does the count start afresh?",
+    "The keys are right. What do you count for each? Does the count start again for each key?",
 )
 def wrong_count(case: Case) -> bool:
     return bool(case.got.keys() == case.expected.keys())

@@ -6,8 +6,8 @@ from hangman_lab.hints.rules import rule
 
 @rule(
     "wrong family kept",
-    "These aren't the words that the host should keep. Which families does this guess make? "
-    "Which one do the host's rules choose, and which words do you return?",
+    "These aren't the words that the host should keep. Which family do the rules of "
+    "`largest_family` choose here?",
 )
 def wrong_family_kept(case: Case) -> bool:
     return set(case.got[0]) != set(case.expected[0])
@@ -32,8 +32,8 @@ def hit_charged(case: Case) -> bool:
 
 @rule(
     "misses miscounted",
-    "This guess is a miss. Does your test notice that? How far, and which way, does the number "
-    "that you return move?",
+    "This guess is a miss, so it should cost exactly one. Watch the call: what happens to the "
+    "misses left?",
 )
 def miss_miscounted(case: Case) -> bool:
     return case.guess not in case.expected[-2] and case.got[-1] != case.expected[-1]
@@ -46,8 +46,8 @@ def wrong_winner(case: Case) -> bool:
 
 @rule(
     "too few misses",
-    "The host can do better than this. Does a miss add to the cost, and does the host get its "
-    "pick of the answers?",
+    "The host can force more misses than this. Does a miss add to the cost? Does the host choose "
+    "the answer that costs most?",
 )
 def too_few_misses(case: Case) -> bool:
     return bool(case.got < case.expected)
@@ -55,8 +55,8 @@ def too_few_misses(case: Case) -> bool:
 
 @rule(
     "too many misses",
-    "The player can do better than this. What does one last word cost? Is a hit free, does only "
-    "one answer count for each guess, and does the player get their pick of the guesses?",
+    "The player can finish with fewer misses. A hit is free, and so is the last word. For each "
+    "guess, which one answer counts, and which guess would the player choose?",
 )
 def too_many_misses(case: Case) -> bool:
     return bool(case.got > case.expected)

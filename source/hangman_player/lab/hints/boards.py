@@ -30,8 +30,7 @@ def wrong_length(case: Case) -> bool:
 
 @rule(
     "wrong letters on show",
-    "Find a place where the two boards differ. Was that letter guessed? What does your test give "
-    "for it, and what do you put on the board then?",
+    "Find a place where the two boards differ. What does your test give for that letter?",
 )
 def wrong_letters_on_show(case: Case) -> bool:
     return bool(_due_where_wrong(case))

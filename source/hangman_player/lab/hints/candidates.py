@@ -10,8 +10,7 @@ EXAMPLES = ("TINY", "FOUR_WORDS", "ages.get")
 
 @rule(
     "rules out a word that fits",
-    "This word does fit. Follow it through your code, place by place: which test turns it away, "
-    "and should that test apply to that place?",
+    "This word does fit. Follow it through your code, place by place: which test rejects it?",
 )
 def rules_out_a_word_that_fits(case: Case) -> bool:
     return bool(case.expected)
@@ -19,8 +18,8 @@ def rules_out_a_word_that_fits(case: Case) -> bool:
 
 @rule(
     "lets in a word that doesn't fit",
-    "This word can't be hiding there. Which of the three rules does it break, and where? If you "
-    "test for that, is one bad place enough to make your answer False?",
+    "This word doesn't fit. Which of the three rules does it break? Is one bad place enough to "
+    "make your answer False?",
 )
 def lets_in_a_word_that_does_not_fit(case: Case) -> bool:
     return not case.expected

@@ -33,7 +33,7 @@ def no_votes_not_handled(case: Case) -> bool:
 @rule(
     "not the best letter",
     "Look at the scores for the whole board. Is your answer the letter with the highest? If "
-    "several tie, in what order do you meet them, and which do you keep?",
+    "several tie, which one does your code keep?",
 )
 def not_the_best_letter(case: Case) -> bool:
     return True

@@ -53,8 +53,8 @@ def scores_what_cannot_be_guessed(case: Case) -> bool:
 
 @rule(
     "wrong words vote",
-    "You score a letter that should get no vote. Which words may vote, and how many of them? "
-    "When does a letter become a key of your dictionary?",
+    "You score a letter that should get no vote. Which words may vote? When does a letter become a "
+    "key of your dictionary?",
 )
 def scores_a_letter_without_votes(case: Case) -> bool:
     return bool(_extra_keys(case))
@@ -71,8 +71,8 @@ def wrong_votes(case: Case) -> bool:
 
 @rule(
     "wrong average",
-    "The letters are right, but not all the numbers. Is each pattern's own score added in "
-    "exactly once? What do you divide by, and how many times?",
+    "The letters are right, but not all the numbers. Is each pattern's score added exactly once? "
+    "What do you divide by?",
 )
 def wrong_average(case: Case) -> bool:
     return _same_keys(case)

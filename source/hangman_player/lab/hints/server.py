@@ -28,8 +28,8 @@ def wrong_state(case: Case) -> bool:
 
 @rule(
     "wrong count",
-    "Look at remaining_guesses. Where does it start, and which guesses bring it down? Are the "
-    "letters that you compare in the same case?",
+    "Look at remaining_guesses. Which guesses should lower it? Are the letters that you compare in "
+    "the same case?",
 )
 def wrong_count(case: Case) -> bool:
     return _differs(case, "remaining_guesses")
@@ -64,8 +64,8 @@ def guess_should_not_count(case: Case) -> bool:
 
 @rule(
     "list wrong",
-    "This guess should count. Does the list that you return hold all the earlier guesses, and "
-    "then this one? Which list is that, and did a test keep the guess out?",
+    "This guess should count. Does the list that you return hold all the earlier guesses, and then "
+    "this one?",
 )
 def list_wrong(case: Case) -> bool:
     return bool(case.guessed != case.expected[0] != case.got[0])
