@@ -27,7 +27,7 @@ _NEWER_SYNTAX = {
     r"(?m)^([ \t]*)(?:type +(?=\w+ *=)|lazy +(?=import |from ))": r"\1",
     r"""(?i)(?<![\w"'\\])(?:t|tr|rt)(?=["'])""": "f",  # t"a template"
 }
-_BRACES = re.compile(r"""\{((?:'[{}]'|"[{}]"|[^{}]){1,500}?)\}""")
+_BRACES = re.compile(r"""\{((?:[^{}]|'[{}]'|"[{}]"){1,500}?)\}""")
 _AFTER_EXPRESSION = re.compile(r"(?:= *)?(?:![rsa]\s*)?(?::[^:\n]*\s*)?$")  # As in {x = !r:>5}.
 MAX_NESTED_BRACES = 8
 
