@@ -60,7 +60,7 @@ class Secrets:
 
 
 def leaks(master: Master, handout: Mapping[str, bytes]) -> dict[str, str]:
-    """Each place that gives something away, with the mend."""
+    """Each place that gives something away, and how to fix it."""
     secrets, found = Secrets(master), {}
     masters = {f"{notebook.name}.ipynb": notebook for notebook in master.notebooks}
     for name, content in handout.items():

@@ -5,15 +5,13 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from autograder.build.handout import GOES_ON
-from autograder.build.predictions import FILE, Predictions, asked_in
+from autograder.build.handout import GOES_ON, PREDICTIONS, Files, Predictions, predictions_asked
 from autograder.course.files import write_whole
 from autograder.course.master import Master, MasterNotebook
 
@@ -30,72 +28,74 @@ class Findings:
     warnings: dict[str, str] = field(default_factory=dict)
 
 
+def show_progress(master: Master, step: str) -> None:
+    print(f"{master.assignment}: {step}...", file=sys.stderr, flush=True)
+
+
 def notebook_findings(
-    master: Master,
-    solutions: Mapping[str, bytes],
-    handout: Mapping[str, bytes],
-    predictions: Predictions,
+    master: Master, solutions: Files, handout: Files, predictions: Predictions
 ) -> Findings:
-    with ThreadPoolExecutor() as pool:
-        solved = pool.submit(_with_solutions, master, solutions, predictions)
-        blank = _with_none(master, handout)
-    return Findings(blank.faults | solved.result(), blank.warnings)
-
-
-def _with_solutions(
-    master: Master, files: Mapping[str, bytes], predictions: Predictions
-) -> dict[str, str]:
-    faults = {}
-    with tempfile.TemporaryDirectory(prefix="hangman-", ignore_cleanup_errors=True) as scratch:
-        folder = _lay_out(files, Path(scratch))
-        for notebook in master.notebooks:
-            cells = _code_cells(files, notebook)
-            asked = [question for cell in notebook.cells for question in asked_in(cell.source)]
-            checked = [question for question in asked if "check" in predictions.get(question, {})]
-            checks = [{k: predictions[q][k] for k in ("check", "answer")} for q in checked]
-            log = _run_all(folder, cells, solved=True, predictions=checks)
-            for index, found in zip(cells, log, strict=False):
-                if found and GOES_ON not in _tags(notebook.document["cells"][index]):
-                    faults[notebook.place(index)] = "\n".join(["with the solutions in,", *found])
-            for question, found in zip(checked, log[len(cells) :], strict=False):
-                faults |= {f'"{question}" in {FILE}': fault for fault in found}
-    return faults
-
-
-def _with_none(master: Master, files: Mapping[str, bytes]) -> Findings:
     findings = Findings()
-    with tempfile.TemporaryDirectory(prefix="hangman-", ignore_cleanup_errors=True) as scratch:
-        folder = _lay_out(files, Path(scratch))
-        for notebook in master.notebooks:
-            cells = _code_cells(files, notebook)
-            log = _run_all(folder, cells, solved=False, predictions=[])
-            for index, found in zip(cells, log, strict=False):
-                place, meant = notebook.place(index), _tags(notebook.document["cells"][index])
-                if found and (GOES_ON not in _tags(cells[index]) or found == [_STOPPED]):
-                    findings.faults[place] = (
-                        f"before any task is written, Run All stops here.\n{found[0]}\n"
-                        f"Mend the cell or, if its error is meant, give it the tag {GOES_ON}."
-                    )
-                elif found and GOES_ON not in meant and not notebook.marks(index).get("grade"):
-                    findings.warnings[place] = (
-                        "it shows an error until its tasks are written. "
-                        'Start it with `if ready("a_task"):`, to say so calmly.'
-                    )
+    with (
+        tempfile.TemporaryDirectory(prefix="hangman-", ignore_cleanup_errors=True) as scratch,
+        ThreadPoolExecutor() as pool,
+    ):
+        solved = _lay_out(solutions, Path(scratch, "solved"))
+        blank = _lay_out(handout, Path(scratch, "blank"))
+        for number, notebook in enumerate(master.notebooks, 1):
+            count = f"{number} of {len(master.notebooks)}"
+            show_progress(master, f"running {notebook.name}.ipynb ({count})")
+            faults = pool.submit(_faults_when_solved, notebook, solved, predictions)
+            _add_findings_when_blank(findings, notebook, blank)
+            findings.faults |= faults.result()
     return findings
 
 
-def _lay_out(files: Mapping[str, bytes], scratch: Path) -> Path:
+def _faults_when_solved(
+    notebook: MasterNotebook, folder: Path, predictions: Predictions
+) -> dict[str, str]:
+    cells, faults = _code_cells(folder, notebook), {}
+    asked = [question for cell in notebook.cells for question in predictions_asked(cell.source)]
+    checked = [question for question in asked if "check" in predictions.get(question, {})]
+    checks = [{key: predictions[each][key] for key in ("check", "answer")} for each in checked]
+    log = _run_all(folder, cells, solved=True, predictions=checks)
+    for index, found in zip(cells, log, strict=False):
+        if found and GOES_ON not in _tags(notebook.document["cells"][index]):
+            faults[notebook.place(index)] = "\n".join(["with the solutions in,", *found])
+    for question, found in zip(checked, log[len(cells) :], strict=False):
+        faults |= {f'"{question}" in {PREDICTIONS}': fault for fault in found}
+    return faults
+
+
+def _add_findings_when_blank(findings: Findings, notebook: MasterNotebook, folder: Path) -> None:
+    cells = _code_cells(folder, notebook)
+    log = _run_all(folder, cells, solved=False, predictions=[])
+    for index, found in zip(cells, log, strict=False):
+        place, meant = notebook.place(index), _tags(notebook.document["cells"][index])
+        if found and (GOES_ON not in _tags(cells[index]) or found == [_STOPPED]):
+            findings.faults[place] = (
+                f"before any task is written, Run All stops here.\n{found[0]}\n"
+                f"Fix the cell or, if its error is meant, give it the tag {GOES_ON}."
+            )
+        elif found and GOES_ON not in meant and not notebook.marks(index).get("grade"):
+            findings.warnings[place] = (
+                "it shows an error until its tasks are written. "
+                'Start it with `if ready("a_task"):`, to say so calmly.'
+            )
+
+
+def _lay_out(files: Files, scratch: Path) -> Path:
     for name, content in files.items():
         write_whole(scratch / "student" / name, content)
     return scratch / "student"
 
 
-def _code_cells(files: Mapping[str, bytes], notebook: MasterNotebook) -> dict[int, Any]:
+def _code_cells(folder: Path, notebook: MasterNotebook) -> dict[int, Any]:
     """The code cells as handed out, by their indexes.
 
     `hand_in()` is left out. It is the kit's own, and would only run all the checks again.
     """
-    cells = json.loads(files[f"{notebook.name}.ipynb"])["cells"]
+    cells = json.loads((folder / f"{notebook.name}.ipynb").read_bytes())["cells"]
     return {
         index: cell
         for index, cell in enumerate(cells)

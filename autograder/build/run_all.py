@@ -13,6 +13,7 @@ from typing import Any
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from autograder.course.support import lab_line
 from hangman_lab.checks.plain import matches, plain
 from hangman_lab.checks.showing import show
 
@@ -34,7 +35,7 @@ def _run(shell: Any, source: str) -> list[str]:
     error = result.error_before_exec or result.error_in_exec
     if isinstance(error, EOFError):
         return ["It waits for input(). Put that behind a switch, such as `if play_now:`."]
-    return [f"{type(error).__name__}: {error}"] if error else []
+    return [_located(f"{type(error).__name__}: {error}", error)] if error else []
 
 
 def _run_and_play(shell: Any, source: str) -> list[str]:
@@ -44,8 +45,14 @@ def _run_and_play(shell: Any, source: str) -> list[str]:
         with rehearsal() as seen:
             faults = _run(shell, source)
     except Exception as error:
-        return [f"Its widget broke during a game: {type(error).__name__}: {error}"]
-    return faults + [f"A student whose work is right is told: {fault}" for fault in seen.faults]
+        return [_located(f"Its widget broke during a game: {type(error).__name__}: {error}", error)]
+    told = [_located(f"A student whose work is right is told: {e}", e) for e in seen.errors]
+    return faults + told
+
+
+def _located(message: str, error: BaseException) -> str:
+    """The cause may lie in the assignment's lab, and not in the cell that shows it."""
+    return f"From {line}: {message}" if (line := lab_line(error)) else message
 
 
 def _check_prediction(shell: Any, check: str, answer: str) -> list[str]:

@@ -8,7 +8,8 @@ import typer
 
 def build(
     check: Annotated[
-        bool, typer.Option("--check", help="Write nothing, and fail if what is there is stale.")
+        bool,
+        typer.Option("--check", help="Write nothing. Fail if a new build is needed."),
     ] = False,
 ) -> None:
     """Make assignments/ and solutions/ from source/, and update the gradebook.

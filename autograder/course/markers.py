@@ -16,7 +16,7 @@ _CLOSE_ENOUGH = 0.82
 
 
 def marker_fault(source: str, is_code: bool) -> str | None:
-    """The first marker that is misspelt or has no partner, and its mend."""
+    """The first marker that is misspelt or has no partner, and its fix."""
     begun: list[str] = []
     for number, line in enumerate(source.splitlines(), start=1):
         if marker := MARKER.search(line):

@@ -58,6 +58,12 @@ class Master:
     def tasks(self) -> list[str]:
         return [task for notebook in self.notebooks for task in notebook.outline.tasks]
 
+    @property
+    def code_cells(self) -> dict[str, str]:
+        """Each one's source, by its place."""
+        cells = [(n, index, cell) for n in self.notebooks for index, cell in enumerate(n.cells)]
+        return {notebook.place(i): cell.source for notebook, i, cell in cells if cell.is_code}
+
     @cached_property
     def solution(self) -> list[Statement]:
         """The locked code and the answer cells of all the notebooks, as one program."""
@@ -155,7 +161,7 @@ def read_master(folder: Path) -> Master:
         for index, cell in enumerate(notebook.cells):
             place, marks = notebook.place(index), notebook.marks(index)
             if fault := marker_fault(cell.source, cell.is_code):
-                raise CourseError(f"Mend {place}: {fault}")
+                raise CourseError(f"Fix {place}: {fault}")
             counts = marks.get("grade") or marks.get("solution") or marks.get("task")
             if counts and places.setdefault(cell.grade_id, place) != place:
                 raise CourseError(
@@ -194,15 +200,15 @@ def _add_cell(master: Master, index: int, above: CodeAbove) -> None:
     cell, marks, place = notebook.cells[index], notebook.marks(index), notebook.place(index)
     points = marks.get("points", 0)
     if not re.fullmatch(r"\d+\.?\d*", str(points)):
-        raise CourseError(f"Mend {place}: its points must be a number, 0 or more.")
+        raise CourseError(f"Fix {place}: its points must be a number, 0 or more.")
     if is_question(marks):
         notebook.outline.questions.append(cell.grade_id)
     elif cell.is_code and marks.get("solution"):
         statements = parse_cell(SOLUTION_MARKERS.sub("", cell.source))
         if not any(s.kind == "definition" and cell.grade_id in s.binds for s in statements):
             raise CourseError(
-                f"Mend {place}: it doesn't define a function of that name. Give an answer cell "
-                "its function's name as its ID, and mend any syntax error."
+                f"Fix {place}: it doesn't define a function of that name. Give an answer cell "
+                "its function's name as its ID, and fix any syntax error."
             )
         notebook.outline.tasks.append(cell.grade_id)
         notebook.solutions += statements
@@ -211,7 +217,7 @@ def _add_cell(master: Master, index: int, above: CodeAbove) -> None:
             try:
                 test = read_test(cell, notebook.name, float(points), master.tasks, above)
             except UnusableTest as fault:
-                raise CourseError(f"Mend {place}: {fault}") from None
+                raise CourseError(f"Fix {place}: {fault}") from None
             master.tests.append(test)
         elif marks.get("locked"):
             notebook.given += [replace(s, cell=-1) for s in parse_cell(cell.source)]

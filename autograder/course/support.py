@@ -13,6 +13,7 @@ from hangman_lab.home import HOME
 ENGINE = Path(hangman_lab.__file__).parent
 COPIED_BY_THE_BUILD = ("data", "hangman_lab")  # Beside the masters, so that they can be run.
 _WIDGETS = "hangman_lab/widgets/"
+_IN_A_LAB = re.compile(rf".*/(?:{lab.BESIDE_MASTERS}|{lab.IN_HANDOUT}/[^/]+)/(.+)")
 
 
 def own_files(source: Path) -> dict[str, Path]:
@@ -53,7 +54,7 @@ def read_support(root: Path, source: Path, data: list[str]) -> dict[str, bytes]:
     found = {name: path for name, path in own_files(source).items() if path.suffix != ".ipynb"}
     for name in data:
         if not (paths := files_under(root / "data" / name)):
-            raise CourseError(f"data/{name} is missing. Put it back, or mend c.Hangman.data.")
+            raise CourseError(f"data/{name} is missing. Put it back, or fix c.Hangman.data.")
         found |= {path.relative_to(root).as_posix(): path for path in paths}
     labs = lab_folders(source)
     for folder in labs:
@@ -68,7 +69,7 @@ def read_support(root: Path, source: Path, data: list[str]) -> dict[str, bytes]:
 
 
 def _tidied(files: dict[str, bytes], labs: list[Path]) -> dict[str, bytes]:
-    """Let each lab's `staff.data.tidy` mend the data, or refuse it with a ValueError."""
+    """Let each lab's `staff.data.tidy` fix the data, or refuse it with a ValueError."""
     try:
         with lab.using_labs(labs):
             for module in lab.modules(f"{lab.STAFF}.data"):
@@ -80,11 +81,17 @@ def _tidied(files: dict[str, bytes], labs: list[Path]) -> dict[str, bytes]:
     return files
 
 
-def lab_error(error: Exception) -> str:
-    """Say where an instructor's own lab code went wrong."""
-    steps = traceback.extract_tb(error.__traceback__)
-    places = [(s.filename, s.lineno) for s in steps if lab.BESIDE_MASTERS in Path(s.filename).parts]
+def lab_line(error: BaseException) -> str:
+    """The last line of a lab that the error passed through, as in "line 7 of lab/hints.py"."""
+    places = [(step.filename, step.lineno) for step in traceback.extract_tb(error.__traceback__)]
     if isinstance(error, SyntaxError):
         places.append((error.filename or "", error.lineno))
-    where = "line {1} of {0}".format(*places[-1]) if places else "the assignment's lab"
-    return f"Mend {where}: {type(error).__name__}: {error}"
+    for file, number in reversed(places):
+        if inside := _IN_A_LAB.fullmatch(Path(file).as_posix()):
+            return f"line {number} of {lab.BESIDE_MASTERS}/{inside[1]}"
+    return ""
+
+
+def lab_error(error: Exception) -> str:
+    """Say where an instructor's own lab code went wrong."""
+    return f"Fix {lab_line(error) or 'the lab'}: {type(error).__name__}: {error}"

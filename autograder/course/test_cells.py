@@ -10,7 +10,7 @@ from hangman_lab.notebooks.statements import Cell, parse_cell
 
 
 class UnusableTest(Exception):
-    """The message gives the cause and the mend."""
+    """The message gives the cause and the fix."""
 
 
 @dataclass(frozen=True)

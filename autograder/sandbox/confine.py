@@ -16,7 +16,6 @@ from typing import Any
 
 import hangman_lab
 
-MEMORY_BYTES = 2**30
 FILE_BYTES = 2**24
 KIT_SECRETS = ("autograder", "hangman_course", "hangman_games")
 
@@ -134,7 +133,8 @@ def _works(restrict: Callable[[], object]) -> bool:
 class Confinement:
     """Prepared once in the nursery, and entered by each child. It omits what the kernel refuses."""
 
-    def __init__(self, folder: Path, shared: Path, secrets: Sequence[Path]) -> None:
+    def __init__(self, folder: Path, shared: Path, secrets: Sequence[Path], memory: int) -> None:
+        self.memory = memory
         self.files = self.calls = None
         with suppress(OSError):
             files = _file_rules(folder, shared, secrets) if _landlock_version() else None
@@ -151,7 +151,7 @@ class Confinement:
 
         _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
         for limit, most in (
-            (resource.RLIMIT_AS, MEMORY_BYTES),
+            (resource.RLIMIT_AS, self.memory),
             (resource.RLIMIT_FSIZE, FILE_BYTES),
             (resource.RLIMIT_NOFILE, 64),
             (resource.RLIMIT_CORE, 0),

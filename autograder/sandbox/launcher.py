@@ -30,10 +30,10 @@ main(*sys.argv[1:])
 
 
 class Launcher:
-    """`secrets` stay unreadable to the children wherever they lie."""
+    """`secrets` stay unreadable to the children wherever they lie. `memory` is in bytes."""
 
-    def __init__(self, folder: StudentFolder, secrets: Sequence[Path]) -> None:
-        self.folder, self.secrets = folder, secrets
+    def __init__(self, folder: StudentFolder, secrets: Sequence[Path], memory: int) -> None:
+        self.folder, self.secrets, self.memory = folder, secrets, memory
         self.nursery: subprocess.Popen[bytes] | None = None
         self.gaps: list[str] = []  # What the children that started weren't kept from doing.
 
@@ -92,7 +92,7 @@ class Launcher:
         folders = map(str, [self.folder.path, self.folder.shared, *self.secrets])
         # It starts outside the folder, so that no file of a student's is imported unconfined.
         return subprocess.Popen(
-            [python, "-B", "-c", _START, role, *folders],
+            [python, "-B", "-c", _START, role, str(self.memory), *folders],
             cwd=_KIT,
             env=environment,
             start_new_session=True,

@@ -16,11 +16,12 @@ from autograder.sandbox.confine import Confinement, unprotected
 from hangman_lab import lab
 
 
-def main(role: str, folder: str, shared: str, *secrets: str) -> None:
+def main(role: str, memory: str, folder: str, shared: str, *secrets: str) -> None:
     with lab.using_labs_of(Path(shared)):
         os.chdir(folder)
         if role == "fork":
-            _fork_children(Confinement(Path(folder), Path(shared), [*map(Path, secrets)]))
+            hidden = [*map(Path, secrets)]
+            _fork_children(Confinement(Path(folder), Path(shared), hidden, int(memory)))
         else:
             pipes = os.dup(0), os.dup(1)
             _silence()

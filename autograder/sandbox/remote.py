@@ -31,6 +31,7 @@ from hangman_lab.lab import using_labs_of
 from hangman_lab.notebooks.names import Statement, used_by
 from hangman_lab.notebooks.program import STATEMENT_SECONDS
 
+MEMORY_BYTES = 2**30  # For each child.
 SEARCH_SECONDS = 3  # For a failed check to look for its line.
 
 
@@ -213,7 +214,9 @@ class Remote:
 
 
 @contextmanager
-def open_sandbox(support: Mapping[str, bytes], secrets: Sequence[Path]) -> Iterator[Remote]:
+def open_sandbox(
+    support: Mapping[str, bytes], secrets: Sequence[Path], memory: int = MEMORY_BYTES
+) -> Iterator[Remote]:
     """Give a `Remote` whose children see the `support` files, and none of the `secrets` folders.
 
     Meanwhile this process works in the children's folder, so that a test can hand them a file.
@@ -221,7 +224,7 @@ def open_sandbox(support: Mapping[str, bytes], secrets: Sequence[Path]) -> Itera
     folder_before, temporary_before = Path.cwd(), tempfile.tempdir
     with tempfile.TemporaryDirectory(prefix="hangman-", ignore_cleanup_errors=True) as scratch:
         folder = StudentFolder(Path(scratch).resolve(), support)
-        remote = Remote(Launcher(folder, secrets))
+        remote = Remote(Launcher(folder, secrets, memory))
         os.chdir(folder.path)
         tempfile.tempdir = str(folder.path)
         try:

@@ -12,6 +12,7 @@ from typing import Any
 class Rehearsal:
     widgets: list[Any] = field(default_factory=list)  # Each `Frame` that was shown.
     faults: list[str] = field(default_factory=list)  # Each different complaint, as it was put.
+    errors: list[Exception] = field(default_factory=list)  # The same, with their tracebacks.
 
 
 _current: ContextVar[Rehearsal | None] = ContextVar("rehearsal", default=None)
@@ -43,3 +44,4 @@ def note_widget(widget: object) -> None:
 def note_fault(fault: Exception) -> None:
     if (seen := _current.get()) and str(fault) not in seen.faults:
         seen.faults.append(str(fault))
+        seen.errors.append(fault)

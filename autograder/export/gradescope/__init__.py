@@ -24,11 +24,13 @@ def export(course: "Course", master: Master, out: Path) -> str:
     from autograder.export.destination import check_is_file
 
     check_is_file(out, "autograder.zip")
+    course.settings.check_free_tests(master)
     proved_handout(course, master)
     settings = {
         "assignment": master.assignment,
         "name": master.name,
         "through": master.notebooks[-1].name,  # A checkpoint ends before its assignment does.
+        "free": sorted(course.settings.free_tests(master)),
         "visibility": course.settings.gradescope_visibility,
     }
     files = {f"{PRIVATE}/settings.json": json.dumps(settings).encode()}

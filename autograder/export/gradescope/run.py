@@ -20,16 +20,13 @@ from autograder.course.files import files_under, write_whole
 from autograder.course.master import Master, read_master
 from autograder.export.gradescope import PRIVATE
 from autograder.export.gradescope.report import report
-from autograder.judge.grading import try_sandbox
-from autograder.judge.rounds import judge
+from autograder.judge.grading import grade_files, try_sandbox
 from autograder.model.results import Result
 from autograder.sandbox.remote import open_sandbox
 from autograder.submission.contents import read_contents
-from autograder.submission.work import add_notes, read_work
 
 # Gradescope gives a container 768 MB and ten minutes, and reports nothing past either.
-INTAKE_BYTES = 640 * 2**20
-JUDGING_BYTES = 320 * 2**20  # For the worker, and again for the student's code.
+WORKER_BYTES, STUDENT_BYTES = 640 * 2**20, 320 * 2**20
 SECONDS = 8 * 60
 
 
@@ -47,32 +44,29 @@ def _give_up_root(scratch: Path) -> None:
 
 def _grade(root: Path, master: Master, scratch: Path, answer: Connection) -> None:
     private, submission = root / "source" / PRIVATE, root / "submission"
-    bench = ExitStack()  # Never closed: only root can clear it away.
+    never_closed = ExitStack()  # Only root can clear the sandbox away.
     try:
-        resource.setrlimit(resource.RLIMIT_AS, (INTAKE_BYTES, INTAKE_BYTES))
+        resource.setrlimit(resource.RLIMIT_AS, (WORKER_BYTES, WORKER_BYTES))
         folder = private / "support"
         support = {p.relative_to(folder).as_posix(): p.read_bytes() for p in files_under(folder)}
-        work = read_work(read_contents([submission]), master, support)
+        contents = read_contents([submission])
         tempfile.tempdir = str(scratch)
-        with closing(bench.enter_context(open_sandbox(support, [private, submission]))) as remote:
-            resource.setrlimit(resource.RLIMIT_AS, (JUDGING_BYTES, JUDGING_BYTES))
+        sandbox = open_sandbox(support, [private, submission], STUDENT_BYTES)
+        with closing(never_closed.enter_context(sandbox)) as remote:
             if os.geteuid() == 0:
                 _give_up_root(scratch)
             if gaps := try_sandbox(master, remote):  # Gradescope shows this output to staff alone.
                 limited = "Only file permissions limit students' code if it tries to"
                 print(f"{limited} {'; '.join(gaps)}.", flush=True)
-            result = judge(work, master, remote, master.points)
-            add_notes(result, work, master)
-            answer.send(result)
+            answer.send(grade_files(contents, master, remote))
     except (MachineFault, OSError) as fault:
         answer.send(MachineFault(str(fault)))
-    except Exception as error:
-        answer.send(f"{type(error).__name__}: {error}"[:300])
+    except Exception as error:  # Such as a MemoryError, on a huge notebook.
+        answer.send(Result.stopped(master, f"{type(error).__name__}: {error}"[:300]))
     os._exit(0)
 
 
-def _result(root: Path, master: Master) -> Result | MachineFault | str:
-    """The worker's result, or why there is none."""
+def _result(root: Path, master: Master) -> Result | MachineFault:
     context = multiprocessing.get_context("fork")
     ours, theirs = context.Pipe(duplex=False)
     with tempfile.TemporaryDirectory(prefix="hangman-", ignore_cleanup_errors=True) as scratch:
@@ -80,9 +74,9 @@ def _result(root: Path, master: Master) -> Result | MachineFault | str:
         worker.start()
         theirs.close()
         try:
-            return ours.recv() if ours.poll(SECONDS) else "it took too long"
+            return ours.recv() if ours.poll(SECONDS) else Result.stopped(master, "it took too long")
         except EOFError:
-            return "it crashed the grader's worker"
+            return Result.stopped(master, "it crashed the worker")
         finally:
             worker.join(1)
             worker.kill()
@@ -97,9 +91,7 @@ def main(root: Path) -> None:
     if isinstance(result, MachineFault):
         # With no results.json, Gradescope tells the student that the autograder failed.
         sys.exit(f"Nothing was graded. {result}")
-    if isinstance(result, str):
-        result = Result.stopped(master, result)
-    results = report(master, result, settings["visibility"])
+    results = report(master, result, settings["visibility"], settings["free"])
     write_whole(root / "results" / "results.json", json.dumps(results, indent=1))
 
 

@@ -35,7 +35,7 @@ def test_check_names_what_is_stale_and_build_mends_it(course):
         (add_test("test_take_turn", "assert take_turn", "test_take_turn"), "Two cells"),
         (rewrite("test_take_turn", "OLD\nassert ("), "(test_take_turn): Python can't read"),
         (rewrite("take_turn", "def other(): pass"), "doesn't define a function"),
-        (rewrite("setup", "OLD\n### BEGIN SOLUTION\n### END SOLUTION"), "Mend the master notebook"),
+        (rewrite("setup", "OLD\n### BEGIN SOLUTION\n### END SOLUTION"), "Fix the master notebook"),
     ],
 )
 def test_a_faulty_master_is_refused_and_the_handout_stays(course, change, message):

@@ -46,7 +46,7 @@ def zipped(text):
     ids=lambda value: value if isinstance(value, str) and len(value) < 20 else "",
 )
 def test_a_file_that_gives_something_away_is_refused(tmp_path, name, content, secret):
-    with pytest.raises(CourseError, match=f"Mend {name}.*{secret}"):
+    with pytest.raises(CourseError, match=f"Fix {name}.*{secret}"):
         SmallLab(tmp_path).add(name, content).handout()
 
 

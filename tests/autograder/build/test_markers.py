@@ -52,7 +52,7 @@ def test_a_misspelt_marker_in_prose_is_a_fault():
 
 
 @pytest.mark.parametrize(
-    ("change", "mend"),
+    ("change", "fix"),
     [
         ({"test": TEST.replace("TESTS", "TEST")}, r"cell 3 \(test_fits\): line 4.*nearly"),
         ({"test": TEST.replace("### BEGIN HIDDEN TESTS", "")}, "Put `### BEGIN HIDDEN TESTS`"),
@@ -62,8 +62,8 @@ def test_a_misspelt_marker_in_prose_is_a_fault():
         ({"test": TEST.replace('"fits"', '"fitz"')}, "it checks fitz, and no answer cell"),
     ],
 )
-def test_the_master_cant_be_read_so_nothing_is_built_or_graded(tmp_path, change, mend):
-    with pytest.raises(CourseError, match=rf"Mend lab_1.ipynb, .*{mend}"):
+def test_the_master_cant_be_read_so_nothing_is_built_or_graded(tmp_path, change, fix):
+    with pytest.raises(CourseError, match=rf"Fix lab_1.ipynb, .*{fix}"):
         SmallLab(tmp_path, **change).master  # noqa: B018
 
 

@@ -8,8 +8,8 @@ from tests.support.classroom import all_cells, cell
 
 
 def named_in(said):
-    """The places that a refusal asks to mend."""
-    return "\n".join(re.findall(r"^Mend .*?:", said, re.M))
+    """The places that a refusal asks to fix."""
+    return "\n".join(re.findall(r"^Fix .*?:", said, re.M))
 
 
 def replace_in_masters(course, old, new):

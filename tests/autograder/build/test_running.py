@@ -85,10 +85,10 @@ except AssertionError as failure:
 
 @pytest.mark.parametrize("content", ["{", '{"cat": {"answer": "won", "why": "", "nudge": ""}}'])
 def test_unreadable_predictions_are_refused(tmp_path, content):
-    with pytest.raises(CourseError, match=r"Mend .*predictions.json"):
+    with pytest.raises(CourseError, match=r"Fix .*predictions.json"):
         SmallLab(tmp_path).add("predictions.json", content).handout()
 
 
 def test_an_error_in_the_lab_is_named_by_its_line(tmp_path):
-    with pytest.raises(CourseError, match=r"Mend line 2 of .*lab.__init__.py: NameError"):
+    with pytest.raises(CourseError, match=r"Fix line 2 of .*lab.__init__.py: NameError"):
         SmallLab(tmp_path).add("lab/__init__.py", "\noops").handout()

@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePosixPath
 
-from autograder.build.predictions import FILE, asked_in, read_predictions
+from autograder.build.handout import PREDICTIONS, predictions_asked, read_predictions
 from autograder.course.files import files_under
 from autograder.course.master import Master
 from autograder.course.support import own_files
 from hangman_lab.lab import IN_HANDOUT
 
 
-def loose_ends(master: Master, source: Path, support: Mapping[str, bytes]) -> list[str]:
+def warnings_about(master: Master, source: Path, support: Mapping[str, bytes]) -> list[str]:
     """`source` is the assignment's folder, and `support` all that goes beside its notebooks."""
-    return [*_files(master, source, support), *_points(master), *_names(master, support)]
+    found = [*_files(master, source, support), *_points(master), *_names(master, support)]
+    return [*master.warnings, *found]
 
 
 def _files(master: Master, source: Path, support: Mapping[str, bytes]) -> Iterator[str]:
@@ -25,8 +26,8 @@ def _files(master: Master, source: Path, support: Mapping[str, bytes]) -> Iterat
         imported = path.suffix == ".py" and path.parts[0].removesuffix(".py") in code
         if name not in support:
             yield f"{name} isn't handed out: a notebook must lie beside the masters."
-        elif name != FILE and path.name not in text and not imported:
-            yield f"students get {name}, but no notebook mentions it. Is it a stray?"
+        elif name != PREDICTIONS and path.name not in text and not imported:
+            yield f"students get {name}, but no notebook mentions it. Is it there by mistake?"
     for copy in files_under(source / "data"):
         if (name := copy.relative_to(source).as_posix()) not in support:
             yield (
@@ -35,7 +36,7 @@ def _files(master: Master, source: Path, support: Mapping[str, bytes]) -> Iterat
             )
     for notebook in master.notebooks:
         if not any(notebook.marks(index) for index in range(len(notebook.cells))):
-            yield f"students get {notebook.name}.ipynb, which has no task. Is it a stray?"
+            yield f"students get {notebook.name}.ipynb, which has no task. Is it there by mistake?"
 
 
 def _points(master: Master) -> Iterator[str]:
@@ -55,7 +56,7 @@ def _points(master: Master) -> Iterator[str]:
 
 def _names(master: Master, support: Mapping[str, bytes]) -> Iterator[str]:
     """What a renamed or dropped task leaves behind in the prose and the predictions."""
-    code = "\n".join(c.source for notebook in master.notebooks for c in notebook.cells if c.is_code)
+    code = "\n".join(master.code_cells.values())
     known = {*re.findall(r"\w+", code), *master.cell_notebooks, *(n.name for n in master.notebooks)}
     for notebook in master.notebooks:
         for index, cell in enumerate(notebook.cells):
@@ -63,6 +64,6 @@ def _names(master: Master, support: Mapping[str, bytes]) -> Iterator[str]:
                 [] if cell.is_code else re.findall(r"`([a-z]{2,}(?:_[a-z]{2,})+)[`(]", cell.source)
             )
             for name in sorted(set(named) - known):
-                yield f"{notebook.place(index)} speaks of `{name}`, which is in no code cell."
-    for question in sorted(read_predictions(support).keys() - set(asked_in(code))):
-        yield f'no cell asks the prediction "{question}" of {FILE}.'
+                yield f"{notebook.place(index)} mentions `{name}`, which is in no code cell."
+    for question in sorted(read_predictions(support).keys() - set(predictions_asked(code))):
+        yield f'no cell asks the prediction "{question}" of {PREDICTIONS}.'
