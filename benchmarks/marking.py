@@ -20,14 +20,16 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from autograder.commands.demo import ASSIGNMENT, STUDENTS, hand_in
+from autograder.course.files import Staging
 from autograder.course.folder import open_course
 from autograder.course.new import write_course
-from autograder.grade.publish import publish
-from autograder.gradebook import tables
+from autograder.grade.publish import publish_with
 from autograder.gradebook.connection import open_gradebook
-from autograder.gradebook.saving import save_changes
-from autograder.gradebook.students import read_records
-from autograder.model.record import Record
+from autograder.gradebook.results import ClassBook
+from autograder.gradebook.students import enrol
+from autograder.model.facts import ClassFacts
+from autograder.model.hand_ins import Person
+from autograder.roster.identity import Identity
 from benchmarks.server import bare_app, serving
 
 TARGET_MS = 100
@@ -62,18 +64,21 @@ def graded_class(root: Path, size: int) -> None:
     subprocess.run([*HANGMAN, "grade", ASSIGNMENT], cwd=root, check=True, capture_output=True)
     course = open_course(root)
     master = course.master(ASSIGNMENT)
-    with open_gradebook(course) as gradebook, gradebook.engine.begin() as db:
-        first = read_records(db, ASSIGNMENT)["first"]
-        assert first.result
-        copies = []
-        for student in (f"s{number:04}" for number in range(1, size)):
-            own = {q.id: f"{first.result.answers[q.id]} ({student})" for q in master.questions}
-            result = replace(first.result, answers=first.result.answers | own)
-            attempts = (replace(first.attempts[0], result=result),)
-            copies.append(replace(first, student=student, result=result, attempts=attempts))
-        db.execute(tables.STUDENTS.insert(), [{"id": copy.student} for copy in copies])
-        save_changes(db, ASSIGNMENT, [(Record(copy.student), copy, {}) for copy in copies])
-    publish(course, master)
+    students = [f"s{number:04}" for number in range(1, size)]
+
+    def add_copies(facts: ClassFacts) -> None:
+        (attempt,) = facts.attempts["first"]
+        graded = facts.graded[attempt.work]
+        for student in students:
+            answers = graded.result.answers
+            own = {q.id: f"{answers[q.id]} ({student})" for q in master.questions}
+            result = replace(graded.result, answers=answers | own)
+            facts.graded[student] = replace(graded, result=result)
+            facts.attempts[student] = (replace(attempt, author=student, work=student, answers={}),)
+
+    with open_gradebook(course) as gradebook, Staging() as staging:
+        enrol(gradebook, list(map(Person, students)), dict.fromkeys(students, Identity()), [])
+        publish_with(gradebook, ClassBook(course, master), staging, add_copies, [])
 
 
 def measure(link: str, bare_url: str) -> tuple[list[float], list[float]]:

@@ -7,7 +7,6 @@ import sys
 from dataclasses import dataclass
 
 import pytest
-from autograder.model.record import Record
 from bs4 import BeautifulSoup
 
 from autograder.commands.demo import ASSIGNMENT, STUDENTS, answers
@@ -15,6 +14,7 @@ from autograder.course.markers import HIDDEN_TESTS
 from autograder.export.quiz import render
 from autograder.export.quiz.papers import Exercise, Paper, Papers
 from autograder.model.results import Result
+from autograder.model.standing import Standing
 from autograder.sandbox.remote import open_sandbox
 from hangman_lab import lab
 from tests.corpus.entries import FOLDER, read_entries
@@ -230,7 +230,7 @@ def test_every_answer_for_the_corpus_of_right_styles_is_right(assignment):
         for number, entry in enumerate(entries):
             setter.tasks = sorted(tasks, key=lambda task: task != entry.task)
             result = Result(answers=solutions | {entry.task: entry.answer(master)})
-            papers.append(setter.quiz(Record(f"s{number}", result=result), remote))
+            papers.append(setter.quiz(Standing(f"s{number}", result=result), remote))
     for page in pages_in(render(assignment, papers, is_key=True)).values():
         assert check_code_questions(page) == 2 and "wrong here" not in page.notes, page
         (check_families if assignment == ASSIGNMENT else check_fitting_words)(*page.questions[-1])

@@ -4,12 +4,15 @@ import re
 from dataclasses import replace
 
 import pytest
-from autograder.model.record import Mark, Record
 
+from autograder.course.markdown import render, render_line
 from autograder.course.master import read_master
 from autograder.course.settings import Settings
+from autograder.model.attempts import Attempt
+from autograder.model.facts import Adjustment, ClassFacts, Facts, Graded
+from autograder.model.marks import Mark, answer_digest
 from autograder.model.results import Result, Verdict
-from autograder.model.standing import standing_of, with_result
+from autograder.model.standing import Scorer
 from autograder.reports.feedback import feedback_page
 from autograder.reports.wording import explanation
 from tests.autograder.course.test_questions import SOURCE
@@ -17,22 +20,26 @@ from tests.autograder.mark.small_class import PICTURE, words_of
 
 MASTER = read_master(SOURCE / "clever_hangman")
 QUESTION = next(question for question in MASTER.questions if question.id == "why_largest")
-GAIN, COST = "more ways to dodge later", "this guess is free for the player"
+GAIN, COST = (words_of(f"<body>{render_line(item.text)}") for item in QUESTION.items[1:3])
+ANSWER = "It keeps **three** words."
 NOTE = "charged twice"
 FIRST, SECOND = (test.id for test in MASTER.tests_of("find_positions")[:2])
 PASSED = {test.id: Verdict(test.points, passed=True) for test in MASTER.tests}
 
 
-def page_for(verdicts=(), marks=(), ticks=None, answer="It keeps **three** words.", **options):
+def page_for(verdicts=(), ticks=None, typed=None, extra_credit=None, answer=ANSWER, **options):
+    """`ticks` or `typed` is the mark on QUESTION, and any extra credit is for the test FIRST."""
     answers = {task: f"def {task}(): ..." for task in MASTER.tasks}
     answers |= {"why_largest": answer, "never_caught": "Because."}
-    record = with_result(Record("sam"), Result("", PASSED | dict(verdicts), answers), MASTER)
-    record = replace(record, marks=record.marks | dict(marks))
-    if ticks is not None:
-        record.marks["why_largest"] = Mark(manual=len(ticks))
-        record.ticks["why_largest"] = QUESTION.ticked(ticks)
-    standing = standing_of(record, MASTER, Settings())
-    return feedback_page(standing, MASTER, **{"reveal": False, **options})
+    own = ClassFacts(MASTER.name, attempts={"sam": (Attempt("sam", "work", "work"),)})
+    own.graded["work"] = Graded(Result(verdicts=PASSED | dict(verdicts), answers=answers))
+    adjustments = {FIRST: Adjustment(extra_credit=extra_credit)} if extra_credit else {}
+    own.update("sam", reveal=options.pop("reveal", False), adjustments=adjustments)
+    facts = Facts({MASTER.name: own}, names={"sam": ""})
+    if ticks is not None or typed is not None:
+        rubric = () if ticks is None else QUESTION.ticked(ticks)
+        facts.history.add(Mark("1", QUESTION.id, answer_digest(answer), "Ann", typed, rubric))
+    return feedback_page(Scorer(facts, MASTER, Settings()).standing("sam"), MASTER, **options)
 
 
 def test_what_lost_marks_comes_first():
@@ -51,8 +58,8 @@ def test_only_a_wrong_answer_is_red():
 
 def test_a_written_question_has_its_heading_prompt_answer_and_rubric():
     page = page_for(ticks=[1])
-    assert "<em>miss</em> whenever it can" in page and "<strong>three</strong>" in page
-    assert f"{GAIN}. 1 / 1" in words_of(page) and f"{COST}. 0 / 1" in words_of(page)
+    assert render(QUESTION.prompt) in page and "<strong>three</strong>" in page
+    assert f"{GAIN} 1 / 1" in words_of(page) and f"{COST} 0 / 1" in words_of(page)
     assert "why_largest" not in words_of(page)
     assert QUESTION.model_answer[-40:] not in page_for(ticks=[1], reveal=True)
 
@@ -63,15 +70,20 @@ def test_a_written_question_has_its_heading_prompt_answer_and_rubric():
         ({}, []),
         ({"answer": ""}, []),
         ({"ticks": [1], "still_open": True}, [GAIN]),
-        ({"marks": {"why_largest": Mark(manual=2)}, "still_open": True}, []),
-        ({"marks": {"why_largest": Mark(manual=2)}}, [GAIN, COST]),
+        ({"typed": 2, "still_open": True}, []),
+        ({"typed": 2}, [GAIN, COST]),
         ({"answer": "", "reveal": True}, [GAIN, COST]),
     ],
     ids=str,
 )
 def test_the_rubric_gives_away_no_answer_that_can_still_be_handed_in(case, shown):
-    page = page_for(**case)
+    page = words_of(page_for(**case))
     assert [item for item in (GAIN, COST) if item in page] == shown
+
+
+def test_under_a_typed_mark_the_rubric_says_why_no_item_is_scored():
+    text = words_of(page_for(typed=2))
+    assert "one mark for the whole answer" in text and f"{GAIN} (1 point)" in text
 
 
 def test_the_follow_through_note_shows_once_and_never_under_full_marks():
@@ -93,7 +105,7 @@ def test_every_failed_test_has_some_text(state, shown):
 
 
 def test_extra_credit_is_named_and_hides_no_lost_mark():
-    text = words_of(page_for({FIRST: Verdict()}, {FIRST: Mark(automatic=0, extra_credit=3)}))
+    text = words_of(page_for({FIRST: Verdict()}, extra_credit=3))
     assert "includes 3 of extra credit" in text and "+ 3 extra credit" in text
     assert re.search(r"What lost marks Task 1.4: find_positions −\d", text)
 

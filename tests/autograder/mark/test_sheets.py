@@ -207,11 +207,14 @@ def test_sheets_that_release_2_wrote_are_taken(release_2, tmp_path):
     small.write_master()
     small.configure('c = get_config()\nc.CourseDirectory.course_id = "hangman"')
     style = cell("markdown", "Neat?", "style", task=True, locked=True, points=3)
-    half = cell("code", "def half(n):\n    return n / 2", "half", solution=True)
-    write_notebook(small.root / "source" / NAME, [half, style], "more")
+    solution = "def half(n):\n    ### BEGIN SOLUTION\n    return n * 0.5\n    ### END SOLUTION"
+    half = cell("code", solution, "half", solution=True)
+    more = [half, cell("code", "assert half(4) == 2", "test_half", grade=True, points=1), style]
+    write_notebook(small.root / "source" / NAME, more, "more")
+    half["source"] = "def half(n):\n    return n / 2"
     for student, code in (("ada", RIGHT), ("ben", "def double(n):\n    return n + n")):
         small.hand_in(student, f"Says {student}.", code=code)
-        write_notebook(small.root / "submitted" / student / NAME, [half, style], "more")
+        write_notebook(small.root / "submitted" / student / NAME, more, "more")
     release_2.hangman("grade", NAME, "--jobs", 1, cwd=small.root)
     release_2.hangman("export", "sheets", NAME, "--markers", "al", "--out", "out", cwd=small.root)
     rows = read(small, "out/al.csv")

@@ -1,15 +1,10 @@
 """The report, as read in a browser and in JupyterLab."""
 
-import shutil
-
 import pytest
 from playwright.sync_api import expect
 
 from autograder.commands.demo import ASSIGNMENT, answers
-from autograder.mark.saves import Save, add_save
-from autograder.mark.written import answer_digest
-from tests.support.classroom import Classroom, rewrite
-from tests.support.gradebook_work import THIRD, publish_now, set_grade
+from tests.support.classroom import rewrite
 from tests.support.jupyter_driver import serving
 
 REPORT = f"grades/{ASSIGNMENT}/report.html"
@@ -52,7 +47,7 @@ def below(page, heading):
 def test_it_names_the_students_behind_each_finding(graded, page):
     page.goto((graded.root / REPORT).as_uri())
     assert any("find_positions" in t and "slips #1" in t for t in below(page, "Mistakes by kind"))
-    assert "play_clever idle" in below(page, "Not started")
+    assert below(page, "Not started") == ["play_clever idle"]  # Not the damaged notebook's tasks.
     whole, *written, invented = below(page, "Look-alikes")
     assert whole == "The whole submission 2 students twin-1, twin-2"
     assert len(written) == 2 and all(text.endswith(f"{LONG_ID}, idle") for text in written)
@@ -79,18 +74,10 @@ def test_it_fits_a_phone_is_accessible_and_leads_to_feedback(graded, page, serio
     assert serious_faults(opened.value) == []
 
 
-def test_it_shows_where_two_markers_differ(graded, page, tmp_path):
-    course = Classroom(shutil.copytree(graded.root, tmp_path / "course"))
-    set_grade(course, "same-words", "why_largest", THIRD, manual_score=3)
-    answer = answer_digest("<i>other</i> on why_largest")
-    with course.gradebook() as book, book.engine.begin() as db:
-        for marker, score, is_second in (("ann", 3, False), ("bo", 1, True)):
-            save = Save(marker, "why_largest", answer, marker, score, (), is_second=is_second)
-            add_save(db, ASSIGNMENT, ASSIGNMENT, save)
-    publish_now(course)
-    page.goto((course.root / REPORT).as_uri())
-    (differing,) = below(page, "Answers that two people marked")
-    assert differing.endswith("ann gave 3, and bo gave 1. same-words")
+def test_it_speaks_in_headings_and_shows_no_backticks(graded, page):
+    page.goto((graded.root / REPORT).as_uri())
+    text = page.text_content("main").replace("on why_largest", "")  # As the students wrote.
+    assert "Question 3.6" in text and "why_largest" not in text and "`" not in text
 
 
 def test_a_student_can_be_opened_in_jupyterlab(graded, page, tmp_path):
