@@ -2,4 +2,4 @@
 
 
 class GameError(Exception):
-    """Something that the user can put right. The message names the cause and the mend."""
+    """Something that the user can correct. The message names the cause and the fix."""

@@ -48,7 +48,7 @@ class TerminalGame:
                 self._show_board()
                 self._take_turn(self._ask())
         except (EOFError, KeyboardInterrupt):
-            self._console.print(f"\nGame stopped before its end. The word was {self._secret}.")
+            self._console.print(f"\nThe game was stopped. The word was {self._secret}.")
             return
         self._show_board()
         if self._status() == "won":
@@ -67,9 +67,9 @@ class TerminalGame:
             if guess := reference.clean_guess(text, self._guessed):
                 return guess
             if repeated := reference.clean_guess(text, []):
-                self._console.print(f"You have already guessed {repeated}. That costs nothing.")
+                self._console.print(f"You have already guessed {repeated}. That isn't a miss.")
             else:
-                self._console.print("Type one letter from a to z. That costs nothing.")
+                self._console.print("Type one letter from a to z. That isn't a miss.")
 
     def _take_turn(self, guess: str) -> None:
         answer = self._host(guess, self._position)

@@ -23,7 +23,7 @@ _ENGINE = {
     "hand_in": "notebooks.handing_in",
     "load_earlier": "notebooks.earlier",
     "predict": "notebooks.predictions",
-    "ready": "notebooks.ready",
+    "ready": "checks.quiet",
     "rule": "hints.rules",
     "watch": "checks.watch",
 }

@@ -13,10 +13,9 @@ from autograder.course.errors import CourseError
 from autograder.course.markers import SOLUTION_MARKERS, marker_fault, with_no_empty_block
 from autograder.course.questions import HEADING, Question, is_question, read_questions
 from autograder.course.test_cells import CodeAbove, Test, UnusableTest, read_test
-from hangman_lab.notebooks.check_calls import checks_in
 from hangman_lab.notebooks.names import Statement
 from hangman_lab.notebooks.saved import NotANotebook, parse_notebook
-from hangman_lab.notebooks.statements import Cell, parse_cell
+from hangman_lab.notebooks.statements import Cell, checks_in, parse_cell
 from hangman_lab.outline import NotebookOutline, Outline
 
 

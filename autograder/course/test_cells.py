@@ -4,9 +4,8 @@ import ast
 from dataclasses import dataclass, field
 
 from autograder.course.markers import HIDDEN_TESTS
-from hangman_lab.notebooks.check_calls import checks_in
 from hangman_lab.notebooks.names import Statement, describe, needed_for
-from hangman_lab.notebooks.statements import Cell, parse_cell
+from hangman_lab.notebooks.statements import Cell, checks_in, parse_cell
 
 
 class UnusableTest(Exception):

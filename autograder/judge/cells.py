@@ -30,9 +30,9 @@ from autograder.sandbox.wire import RAN_OUT, act_out
 from hangman_lab.checks.attempt import SECONDS, Keyboard, Outcome, Problem, RemoteFunction
 from hangman_lab.checks.drawing import as_text
 from hangman_lab.checks.failure import CheckFailed
+from hangman_lab.checks.file_guard import swapped
 from hangman_lab.checks.report import MAX_MESSAGE, Report
 from hangman_lab.notebooks.program import SUSPECT_SECONDS
-from hangman_lab.notebooks.unattended import swapped
 
 TOO_SLOW_HINT = "It ran out of time or memory. Does each of your loops come to an end?"
 DATA_HINT = "Your code must not change, move or delete the assignment's own files."

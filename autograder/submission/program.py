@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from autograder.course.master import Master
 from autograder.submission.notebooks import Notebooks
-from hangman_lab.notebooks.check_calls import checks_in
 from hangman_lab.notebooks.names import (
     ANY_NAME,
     REACH_ANY_NAME,
@@ -16,7 +15,7 @@ from hangman_lab.notebooks.names import (
     used_by,
 )
 from hangman_lab.notebooks.saved import MAX_CELLS
-from hangman_lab.notebooks.statements import parse_cell
+from hangman_lab.notebooks.statements import checks_in, parse_cell
 
 _MAY_WRITE_A_FILE = frozenset({"open", "Path", "get_ipython"})
 

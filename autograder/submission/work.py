@@ -14,7 +14,7 @@ from autograder.submission.program import join
 from autograder.submission.written import find_written
 from hangman_lab.notebooks.names import ANY_NAME, Statement, bound_by
 from hangman_lab.notebooks.own_files import CHECKPOINTS, choose_own
-from hangman_lab.notebooks.record import RECORD_FILE, digest, read_record
+from hangman_lab.notebooks.packing import RECORD_FILE, digest, read_record
 from hangman_lab.notebooks.saved import SavedNotebook
 
 MOST_DISAGREEMENTS = 3  # Those after them are only named.

@@ -11,8 +11,8 @@ from urllib.parse import unquote
 
 from autograder.course.master import Master, MasterNotebook
 from autograder.submission.notebooks import MOST_NAMED, Notebooks
+from hangman_lab.notebooks.saved import PICTURE, TEXT_STUB, first_line, joined
 from hangman_lab.notebooks.statements import Cell
-from hangman_lab.notebooks.written import PICTURE, TEXT_STUB, first_line, joined
 
 MAX_WRITTEN = 20_000
 GIVEN = "<!-- given -->"  # Starts a text cell that the one-file edition changed. It is no answer.

@@ -54,9 +54,9 @@ def _ask(server: Endpoint, query: dict[str, str], guessed: str) -> RemoteGame:
     reply = server.get(query, _REPLY)
     has_blanks = BLANK in reply.state
     if reply.status == "FREE" and has_blanks:
-        raise server.nonsense("the game is won, yet the board has blanks")
+        raise server.nonsense("the game is won, but the board has blanks")
     if reply.status == "ALIVE" and not (has_blanks and View(reply.state.lower(), guessed).untried):
-        raise server.nonsense("the game goes on, yet there is nothing left to guess")
+        raise server.nonsense("the game continues, but there is nothing left to guess")
     return RemoteGame(
         server, reply.token, reply.status, reply.remaining_guesses, reply.state, guessed
     )

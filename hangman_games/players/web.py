@@ -51,7 +51,7 @@ class Endpoint:
         try:
             url = self._url.copy_merge_params(query)
         except (httpx.InvalidURL, UnicodeError) as error:
-            raise GameError(f"A value is too long or odd to send. {self._advice}") from error
+            raise GameError(f"A value is too long, or isn't valid text. {self._advice}") from error
         try:
             response, body = self._runner.run(self._fetch(url))
         except TimeoutError as error:

@@ -83,7 +83,7 @@ async def _refuse(_request: Request, error: Exception) -> Response:
     if isinstance(error, GameError):
         return _reply(400, detail=str(error))
     if isinstance(error, store.UnknownToken):
-        return _reply(404, detail="No game has that token. Ask for /play alone to start one.")
+        return _reply(404, detail="No game has that token. To start one, ask for /play alone.")
     log.error("The database failed: %s", getattr(error, "orig", error))
     return _reply(503, detail="The server can't reach its database. Send the request again soon.")
 

@@ -15,10 +15,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from hangman_lab.checks.deadline import Clock, Deadline, Stop, TooSlow, wall_clock
+from hangman_lab.checks.file_guard import swapped
 from hangman_lab.checks.own_code import is_own, line_offset, running_shell
 from hangman_lab.checks.plain import plain
 from hangman_lab.checks.tracer import Tracer
-from hangman_lab.notebooks.unattended import swapped
 
 SECONDS = 2.0
 MAX_PRINTED = 50_000

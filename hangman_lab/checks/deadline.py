@@ -145,7 +145,7 @@ class Deadline:
 
 
 def _monitor(callback: Callable[..., Any] | None) -> None:
-    """Run `callback` at each call and each trip round a loop. A trace would end once it raised."""
+    """Run `callback` at each call and each repeat of a loop. A trace would end once it raised."""
     if not _MONITORING.get_tool(_TOOL):
         _MONITORING.use_tool_id(_TOOL, __name__)
     call, jump = _MONITORING.events.PY_START, _MONITORING.events.JUMP

@@ -16,8 +16,6 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from typing import Any
 
-from hangman_lab.notebooks.unattended import swapped
-
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_TRUNC
 # Python's audit events, and how many of the first arguments of each are paths that it changes.
 _CHANGES_PATHS = {"open": 1, "os.remove": 1, "os.rmdir": 1, "os.truncate": 1, "os.rename": 2}
@@ -35,6 +33,16 @@ _guard = _Guard()
 
 
 @contextmanager
+def swapped(owner: object, name: str, value: Any) -> Iterator[None]:
+    before = getattr(owner, name)
+    setattr(owner, name, value)
+    try:
+        yield
+    finally:
+        setattr(owner, name, before)
+
+
+@contextmanager
 def files_guarded(keep_new: bool = False) -> Iterator[None]:
     """Inside, no file changes and nothing is displayed. New files are removed at the end."""
     _start_auditing()
@@ -45,7 +53,7 @@ def files_guarded(keep_new: bool = False) -> Iterator[None]:
 
             undo.enter_context(capture_output(stdout=False, stderr=False))
         for owner in (builtins, io):
-            undo.enter_context(swapped(owner, "open", guarded_open))
+            undo.enter_context(swapped(owner, "open", _open))
         undo.enter_context(swapped(getpass, "getpass", lambda *_, **__: input()))
         undo.enter_context(swapped(os, "_exit", sys.exit))
         undo.callback(os.chdir, os.getcwd())
@@ -59,7 +67,7 @@ def files_guarded(keep_new: bool = False) -> Iterator[None]:
                     (os.rmdir if os.path.isdir(path) else os.remove)(path)
 
 
-def guarded_open(file: Any, mode: str = "r", *more: Any, **named: Any) -> Any:
+def _open(file: Any, mode: str = "r", *more: Any, **named: Any) -> Any:
     """Like `open`, but an old file is written and read back through a temporary copy."""
     if _guard.made is not None and not isinstance(file, int) and "opener" not in named:
         path = os.fsdecode(os.path.abspath(file))

@@ -83,7 +83,7 @@ def _fold_loops(steps: list[Step], longer_than: int, keep: int) -> list[Step]:
         trips = _trips(steps, index)
         if len(trips) > longer_than:
             start, end = trips[keep], trips[-1]
-            text = f"{len(trips) - keep - 1} more trips round the loop"
+            text = f"{len(trips) - keep - 1} more times through the loop"
             steps[start:end] = [_gap(steps[start:end], steps[index], text, indent=4)]
         index += 1
     return steps

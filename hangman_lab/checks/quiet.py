@@ -1,5 +1,6 @@
 """Run a student's code again, and their checks, without showing or changing anything."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
@@ -11,7 +12,7 @@ from hangman_lab.checks.deadline import Deadline, Stop
 from hangman_lab.checks.file_guard import files_guarded
 from hangman_lab.checks.memory_guard import memory_guarded
 from hangman_lab.checks.setting import checking, current
-from hangman_lab.outline import Outline
+from hangman_lab.outline import required_outline
 
 T = TypeVar("T")
 # "waiting" is for a task that uses a failing one, and "endless" for one that had to be stopped.
@@ -56,11 +57,16 @@ def passes(task: str, names: dict[str, Any]) -> bool:
         return dict(task_states(names, [task])).get(task) == "passed"
 
 
-def first_failure(task: str, names: dict[str, Any], outline: Outline) -> Exception | None:
-    """The first failure among the task's visible checks, on the functions in `names`."""
-    with checking(outline=outline, explains=False), no_effects(names):
-        failures = (failure_of(source, names) for source in outline.checks.get(task, []))
-        return next(filter(None, failures), None)
+def ready(*tasks: str) -> bool:
+    """For an example's cell: whether these tasks all pass. If not, say which it waits for."""
+    outline, names = required_outline(), sys._getframe(1).f_globals
+    if unknown := [task for task in tasks if task not in outline.tasks]:
+        raise ValueError(f"This cell waits for {unknown[0]}, but there is no task of that name.")
+    waiting = [task for task in tasks if not passes(task, names)]
+    if waiting:
+        print(f"◔ This example is waiting for {', '.join(waiting)}.")
+        print("  Run it again once the checks pass.")
+    return not waiting
 
 
 def state_of_check(source: str, names: dict[str, Any]) -> TaskState:

@@ -223,7 +223,11 @@ class Tracer:
         if _is_generator(call):
             return "" if value is None else f"yields {show(value)}"
         ran_out = value is None and not call.statement.returns
-        return "returns None, as it has run out of lines" if ran_out else f"returns {show(value)}"
+        return (
+            "returns None, because it reached the end with no return"
+            if ran_out
+            else f"returns {show(value)}"
+        )
 
 
 def _is_generator(call: _Call) -> bool:

@@ -42,7 +42,7 @@ def watch(
         print(f"  {outcome.problem.message}")
         print(f"  Give watch each argument of {name}, after its name.")
     elif not tracer.steps:
-        print(f"○ {name} ran no `def` of yours, so there are no lines to watch.")
+        print(f"○ {name} isn't a function that you wrote with `def`, so it has no lines to show.")
         print(f"  {outcome.problem or 'It returns ' + show(outcome.value)}")
     else:
         if not under_nbgrader():

@@ -11,7 +11,7 @@ from hangman_lab.checks.file_guard import files_guarded
 from hangman_lab.checks.quiet import passes
 from hangman_lab.home import HOME
 from hangman_lab.notebooks.names import Statement, bound_by
-from hangman_lab.notebooks.program import Program, carried_over, is_missing
+from hangman_lab.notebooks.program import Program, carried_over, is_missing, is_stand_in
 from hangman_lab.notebooks.saved import (
     NotANotebook,
     SavedNotebook,
@@ -20,7 +20,6 @@ from hangman_lab.notebooks.saved import (
     warning_of_copies,
 )
 from hangman_lab.notebooks.statements import parse_cell
-from hangman_lab.notebooks.unattended import is_stand_in
 from hangman_lab.outline import NotebookOutline, required_outline
 
 NOTEBOOKS = "[!.]*.ipynb"  # While Jupyter saves, a hidden copy comes and goes beside the file.
@@ -174,4 +173,4 @@ def _tell_of(notebook: NotebookOutline, names: dict[str, Any]) -> None:
     if unwritten:
         print(f"○ Not ready in {notebook.name}: {', '.join(unwritten)}")
     if failing or unwritten:
-        print("  Finish there and save. This notebook will pick up the change by itself.")
+        print("  Finish there and save. This notebook will then use the change by itself.")

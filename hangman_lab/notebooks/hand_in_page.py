@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from hangman_lab.notebooks.packing import Parcel
 from hangman_lab.notebooks.rechecking import States
-from hangman_lab.notebooks.written import PICTURE, written_answer
+from hangman_lab.notebooks.saved import PICTURE, written_answer
 from hangman_lab.outline import NotebookOutline, Outline
 
 PASSES = "✓ passes its visible checks"
@@ -73,9 +73,7 @@ class Page:
 
     def _how_to_hand_in_one_file(self) -> str:
         questions = [q for notebook in self.outline.notebooks for q in notebook.questions]
-        unseen = (
-            f" We can't see your text from here, so look over {self._named(questions)} yourself."
-        )
+        unseen = f" We can't see your text from here, so check {self._named(questions)} yourself."
         return (
             "<p>Hand in this notebook itself. On Colab, choose <b>File ▸ Download ▸ Download "
             ".ipynb</b>. Elsewhere, save it and take its file.</p><p>We checked your functions as "
@@ -106,7 +104,7 @@ class Page:
             return f"We found no answers yet. {first}. Then run this cell again."
         verdict = "Everything passes its visible checks."
         if to_come := required[len(reached) :]:
-            verdict = f"So far, so good. Still to come: {self._notebooks_named(to_come)}."
+            verdict = f"Your work so far passes. Still to do: {self._notebooks_named(to_come)}."
         return f"{verdict} {RUN_FROM_THE_START}" if self.outline.one_file else verdict
 
     def _things_to_do(

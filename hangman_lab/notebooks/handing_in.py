@@ -11,9 +11,8 @@ from hangman_lab.checks.own_code import running_shell
 from hangman_lab.home import HOME
 from hangman_lab.notebooks.hand_in_page import Page
 from hangman_lab.notebooks.names import Statement
-from hangman_lab.notebooks.packing import ZIP_ENDING, gather
+from hangman_lab.notebooks.packing import ZIP_ENDING, gather, write_record
 from hangman_lab.notebooks.rechecking import check_here, check_zip
-from hangman_lab.notebooks.record import write_record
 from hangman_lab.notebooks.saved import SavedNotebook
 from hangman_lab.notebooks.statements import parse_cell
 from hangman_lab.outline import Outline, required_outline, under_nbgrader

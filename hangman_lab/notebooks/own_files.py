@@ -64,11 +64,13 @@ def choose_own(
         if lower in files or lower in folders or not files.isdisjoint(_folders_of(lower)):
             reason = "another file or folder has that name"
         elif len(chosen) == MAX_FILES or total + min(sizes[path], MAX_FILE_BYTES) > MAX_TOTAL_BYTES:
-            reason = f"your own files come to over {MAX_FILES} files or {MAX_TOTAL_BYTES >> 20} MB"
+            reason = (
+                f"your own files add up to over {MAX_FILES} files or {MAX_TOTAL_BYTES >> 20} MB"
+            )
         else:
             reason = _fault(lower, sizes[path])
         if reason:
-            left_out[path] = f"{path[:MAX_PATH_BYTES]} was left out, as {reason}."
+            left_out[path] = f"{path[:MAX_PATH_BYTES]} was left out, because {reason}."
         else:
             chosen.append(path)
             files.add(lower)

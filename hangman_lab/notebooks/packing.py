@@ -1,10 +1,11 @@
-"""Gather the saved notebooks and the student's own files, and write them as one zip."""
+"""Gather the saved notebooks and the student's own files, and zip them with a record of checks."""
 
+import hashlib
 import io
 import json
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,7 +13,6 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from hangman_lab.notebooks.own_files import CHECKPOINTS, choose_own, is_clutter, is_environment
-from hangman_lab.notebooks.record import RECORD_FILE
 from hangman_lab.notebooks.saved import (
     NotANotebook,
     SavedNotebook,
@@ -28,6 +28,9 @@ MOST_NAMED = 5
 SAVING_SECONDS = 0.5
 ZIP_YEARS = range(1980, 2108)
 ZIP_ENDING = "-hand-in.zip"
+RECORD_FILE = "hand-in-checks.json"  # What `hand_in` found. The grader never trusts it.
+RECORD_VERSION = 1
+MAX_RECORD_BYTES = 2**20
 
 
 @dataclass
@@ -93,7 +96,7 @@ def gather(folder: Path, outline: Outline, newness: Callable[[SavedNotebook], An
             parcel.files[name] = (folder / name).read_bytes()
             parcel.own.append(name)
         except OSError as error:
-            left_out[name] = f"{name} was left out, as it can't be read ({error.strerror})."
+            left_out[name] = f"{name} was left out, because it can't be read ({error.strerror})."
     parcel.notes += list(left_out.values())[:MOST_NAMED]
     return parcel
 
@@ -137,3 +140,28 @@ def _sizes(folder: Path) -> dict[str, int]:
 def _is_packed(path: Path) -> bool:
     """Whether this could bring an older copy of the notebooks along."""
     return path.suffix.lower() == ".zip" or path.name == RECORD_FILE
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def write_record(files: Iterable[bytes], passed: Iterable[str]) -> bytes:
+    """`files` is all else in the zip, and `passed` has the source of each check that passed."""
+    record = {
+        "version": RECORD_VERSION,
+        "files": sorted(map(digest, files)),
+        "passed": sorted(digest(check.encode()) for check in passed),
+    }
+    return json.dumps(record, indent=1).encode()
+
+
+def read_record(content: bytes) -> tuple[set[str], set[str]]:
+    """The digests of the files, and of the checks that passed. A damaged record has neither."""
+    try:
+        record = json.loads(content[:MAX_RECORD_BYTES])
+        if record["version"] == RECORD_VERSION:
+            return set(record["files"]), set(record["passed"])
+    except (ValueError, RecursionError, KeyError, TypeError):
+        pass
+    return set(), set()

@@ -10,7 +10,7 @@ from hangman_lab.hints.shapes import same_but_for_format, same_shape
 from hangman_lab.home import HOME
 
 FORMS = {
-    bool: "True or False, with a capital and no quotes",
+    bool: "True or False, with a capital letter and no quotes",
     int: "a whole number, with no quotes",
     float: "a number, with no quotes",
     str: "a string, in quotes",
@@ -43,7 +43,7 @@ def _reply(prediction: Any, entry: dict[str, str]) -> str:
     if not same_shape(guess, answer):
         return f"○ We can't judge {show(guess)} yet. Write your prediction as {_form(answer)}."
     if same_but_for_format(guess, answer):
-        return f"○ Nearly! In {show(guess)}, only the capitals, spaces or signs need another look."
+        return f"○ Nearly! In {show(guess)}, check the capital letters, spaces and signs."
     return f"✗ Not {show(guess)}. {entry['nudge']}"
 
 

@@ -8,25 +8,32 @@ import linecache
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import groupby
 from types import ModuleType
 from typing import Any
 
+import hangman_lab
+from hangman_lab import lab
 from hangman_lab.checks.attempt import Problem, attempt
 from hangman_lab.checks.deadline import Clock, TooSlow, wall_clock
+from hangman_lab.checks.file_guard import swapped
 from hangman_lab.checks.own_code import is_own_function
 from hangman_lab.notebooks.magics import Shell
 from hangman_lab.notebooks.names import Statement
 from hangman_lab.notebooks.statements import parse_cell
-from hangman_lab.notebooks.unattended import do_nothing, swapped, unattended
 
 STATEMENT_SECONDS = 4.0
 SUSPECT_SECONDS = 0.2  # For code that has run out of time before.
 _CALLED_NAME = re.compile(r"(?<![.\w])(\w+)\(")
 _LACKED_NAME = re.compile(r"(?:name ')?(\w*)")
+_HELPERS = ("Mistake", "file_holding")  # The engine's names that only work something out.
+
+
+def do_nothing(*_: Any, **__: Any) -> None:
+    pass
 
 
 class Program:
@@ -59,7 +66,7 @@ class Program:
         """Go on with these statements."""
         real_main = sys.modules["__main__"]
         try:
-            with unattended(), swapped(sys, "argv", [""]):
+            with _unattended(), swapped(sys, "argv", [""]):
                 for (notebook, _), cell in groupby(statements, lambda s: (s.notebook, s.cell)):
                     if notebook != self.notebook:
                         self._begin_notebook(notebook)
@@ -170,3 +177,36 @@ def _raiser(error: Exception) -> Callable[..., Any]:
 def is_missing(function: object) -> bool:
     """Whether this only stands in for a task that is unwritten or has a syntax error."""
     return getattr(function, "__module__", None) == __name__
+
+
+def _always_ready(*_: str) -> bool:
+    return True
+
+
+def is_stand_in(value: object) -> bool:
+    return value is do_nothing or value is _always_ready
+
+
+@contextmanager
+def _unattended() -> Iterator[None]:
+    """Nobody watches saved code, so what it imports from hangman_lab does nothing.
+
+    A lab's helpers still work. Those that play or measure keep quiet, as under nbgrader.
+    """
+    real = hangman_lab.__getattr__
+
+    def offer(name: str) -> Any:
+        if name.startswith("_") or name in _HELPERS or name in hangman_lab._SUBMODULES:
+            return real(name)
+        if any(name in getattr(module, "__all__", ()) for module in lab.modules()):
+            return real(name)
+        return _always_ready if name == "ready" else do_nothing
+
+    added = "NBGRADER_EXECUTION" not in os.environ
+    os.environ.setdefault("NBGRADER_EXECUTION", "autograde")
+    try:
+        with swapped(hangman_lab, "__getattr__", offer):
+            yield
+    finally:
+        if added:
+            os.environ.pop("NBGRADER_EXECUTION", None)

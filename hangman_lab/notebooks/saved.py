@@ -9,11 +9,17 @@ from typing import Any
 
 from hangman_lab.notebooks.names import Statement
 from hangman_lab.notebooks.statements import Cell, statements_in
-from hangman_lab.notebooks.written import first_line, joined, written_answer
 from hangman_lab.outline import NotebookOutline
 
 MAX_CELLS = 2_000
 UNPACKING_CELL = "def _unpack_hangman_lab("  # The one-file edition carries the kit in this cell.
+TEXT_STUB = "YOUR ANSWER HERE"
+# `![words](target)`, where the target may hold brackets, or `<img src="target">`.
+PICTURE = re.compile(
+    r"!\[[^\[\]\n]{0,300}\]\((?P<link>[^()\n]*(?:\([^()\n]*\)[^()\n]*){0,3})\)"
+    r"""|<img\b[^<>]{0,300}?\bsrc=["'](?P<source>[^"'<>]*)["'][^<>]{0,300}>""",
+    re.I,
+)
 _BACKUP = re.compile(r"-checkpoint|\.ipynb(?!(\.json|\.txt)?$)[^/]*$", re.I)
 
 
@@ -83,6 +89,22 @@ def _text(stored: object) -> str:
     """A notebook holds a text whole, or as a list of lines."""
     text = "".join(map(str, stored)) if isinstance(stored, list) else str(stored or "")
     return text.encode("utf-8", "replace").decode("utf-8")
+
+
+def first_line(text: str) -> str:
+    """A cell's first line, without the marks of a heading. It is how we know a cell of ours."""
+    return text.lstrip().partition("\n")[0].strip("# \t")
+
+
+def written_answer(cells: Sequence[Cell], grade_id: str) -> str:
+    """The text of the answer's cell, and of any copies of that cell."""
+    return joined([cell.source for cell in cells if grade_id in (cell.grade_id, cell.id)])
+
+
+def joined(texts: Sequence[str]) -> str:
+    """The texts as paragraphs, without repeats or the handout's stub."""
+    tidy = (text.replace(TEXT_STUB, "").strip() for text in texts)
+    return "\n\n".join(dict.fromkeys(filter(None, tidy)))
 
 
 def is_backup(path: str) -> bool:

@@ -1,4 +1,4 @@
-"""Split a notebook's cells into statements, in spite of any that can't be read."""
+"""Split a notebook's cells into statements, even if some can't be read, and find its checks."""
 
 import ast
 import re
@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import takewhile
 
-from hangman_lab.notebooks.check_calls import as_check
 from hangman_lab.notebooks.magics import as_python
 from hangman_lab.notebooks.names import Statement, describe, does_nothing
 
@@ -134,7 +133,7 @@ def _statements(tree: ast.Module, lines: list[str]) -> Iterator[Statement]:
         elif isinstance(node, ast.FunctionDef):
             own += takewhile(re.compile(r"[ \t]+#").match, lines[node.end_lineno :])
         own[0] = own[0].encode()[node.col_offset :].decode()
-        if not (is_stub(node) or as_check(node) or _is_prediction(node)):
+        if not (_is_stub(node) or _as_check(node) or _is_prediction(node)):
             yield describe(node, "\n".join(own), start)
 
 
@@ -143,10 +142,42 @@ def _is_prediction(node: ast.stmt) -> bool:
     return isinstance(call, ast.Call) and getattr(call.func, "id", "") == "predict"
 
 
-def is_stub(node: ast.stmt) -> bool:
+def _is_stub(node: ast.stmt) -> bool:
     if not isinstance(node, ast.FunctionDef):
         return False
     body = [step for step in node.body if not does_nothing(step)]
     return bool(body) and all(
         isinstance(step, ast.Raise) and "NotImplementedError" in ast.dump(step) for step in body
     )
+
+
+@dataclass(frozen=True)
+class CheckCall:
+    """Either text is empty if the code works it out, and doesn't just write it."""
+
+    task: str
+    behaviour: str
+
+
+def _as_check(node: ast.AST) -> CheckCall | None:
+    """What this statement checks, if it is a `with check(...)`."""
+    for item in node.items if isinstance(node, ast.With) else []:
+        call = item.context_expr
+        if isinstance(call, ast.Call) and ast.unparse(call.func).split(".")[-1] == "check":
+            given = dict(zip(("task", "behaviour"), call.args, strict=False))
+            given |= {keyword.arg or "": keyword.value for keyword in call.keywords}
+            return CheckCall(_text(given.get("task")), _text(given.get("behaviour")))
+    return None
+
+
+def checks_in(source: str) -> list[CheckCall]:
+    """Every check in a cell. One that Python can't read has none."""
+    try:
+        tree = ast.parse(source)
+    except _UNPARSABLE:
+        return []
+    return [check for node in ast.walk(tree) if (check := _as_check(node))]
+
+
+def _text(node: ast.expr | None) -> str:
+    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else ""

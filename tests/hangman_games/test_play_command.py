@@ -52,7 +52,7 @@ def test_invalid_and_repeated_guesses_cost_nothing(play):
 
 
 def test_the_end_of_input_stops_the_game_plainly(play):
-    assert "Game stopped before its end" in play("e\n")
+    assert "The game was stopped" in play("e\n")
 
 
 def test_debug_shows_the_handouts_view(play):

@@ -7,7 +7,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from traitlets.config import Config
 
-from hangman_lab.checks.quiet import first_failure
+from hangman_lab.checks.quiet import failure_of
 from hangman_lab.checks.setting import checking
 from tests.hangman_lab.checking import check_cell, failure, notebook, outline_of
 
@@ -141,4 +141,4 @@ def test_a_plain_assert_has_a_deadline_inside_a_check_and_in_a_quiet_run():
     endless = "def task():\n    while True:\n        pass"
     assert "too long" in str(failure(endless, "assert task() == 1", seconds=0.2))
     with checking(seconds=0.2):
-        assert first_failure("task", notebook(endless), outline_of(task=["assert task() == 1"]))
+        assert failure_of("assert task() == 1", notebook(endless))

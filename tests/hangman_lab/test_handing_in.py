@@ -15,7 +15,7 @@ from autograder.submission.contents import read_contents
 from autograder.submission.work import read_work
 from hangman_lab.notebooks import packing
 from hangman_lab.notebooks.handing_in import History
-from hangman_lab.notebooks.record import RECORD_FILE
+from hangman_lab.notebooks.packing import RECORD_FILE
 from hangman_lab.notebooks.saved import SavedNotebook
 from hangman_lab.notebooks.statements import Cell
 from tests.support.handouts import COURSE, handout_files, write_handout

@@ -40,17 +40,17 @@ def trace_rows(shown):
         ("with nullcontext():\n    return n", "2 3", "return n returns 3"),
         ("with nullcontext(), nullcontext():\n    return", "2 3", "return returns None"),
         ("with nullcontext():\n    for i in [7]:\n        return i", "2 3 4", "return i returns 7"),
-        ("with nullcontext():\n    if n < 0:\n        return 1", "2 3", "has run out of lines"),
+        ("with nullcontext():\n    if n < 0:\n        return 1", "2 3", "with no return"),
         (
             "for i in 1, 2:\n    with nullcontext():\n        n += i",
             "2 3 4 2 3 4 2",
-            "out of lines",
+            "with no return",
         ),
         ("try:\n    return n\nfinally:\n    n = 0", "2 3 5 3", "return n returns 3"),
         ("try:\n    return None\nfinally:\n    n = 0", "2 3 5 3", "return None returns None"),
         ("try:\n    return 1\nfinally:\n    return 2", "2 3 5", "return 2 returns 2"),
-        ("try:\n    return 1 / 0\nexcept Exception:\n    pass", "2 3 4 5", "out of lines"),
-        ("if n < 0: return 1\nn = 0", "2 3", "has run out of lines"),
+        ("try:\n    return 1 / 0\nexcept Exception:\n    pass", "2 3 4 5", "with no return"),
+        ("if n < 0: return 1\nn = 0", "2 3", "with no return"),
     ],
 )
 def test_a_trace_ends_at_the_return_that_ran(run, body, lines, ending):
@@ -94,4 +94,4 @@ def test_asking_what_passes_leaves_a_log_as_it_was(run):
 
 def test_watch_names_a_missing_argument(run):
     shown = run("def task(letter, word): pass", 'watch(task, "o")')
-    assert "missing 1 required positional argument: 'word'" in shown and "no `def`" not in shown
+    assert "missing 1 required positional argument: 'word'" in shown and "`def`" not in shown

@@ -9,7 +9,7 @@ import zipfile
 
 import pytest
 
-from hangman_lab.notebooks.record import RECORD_FILE
+from hangman_lab.notebooks.packing import RECORD_FILE
 from tests.support.handouts import write_handout
 
 pytestmark = pytest.mark.install

@@ -58,7 +58,7 @@ def test_the_trace_is_of_the_call_that_the_message_shows():
 
 
 def test_running_out_of_lines_is_told_from_returning_none():
-    assert "run out of lines" in notes(trace(FIRST_COPY, 'case("z", "a", gives=[])'))[-1]
+    assert "with no return" in notes(trace(FIRST_COPY, 'case("z", "a", gives=[])'))[-1]
     assert notes(trace("def task():\n    return None")) == ["returns None"]
 
 
@@ -94,7 +94,7 @@ def test_a_statement_of_several_lines_is_one_step_on_every_python():
 def test_a_long_loop_is_folded_and_keeps_its_last_trip():
     steps = trace("def task():\n    for n in range(50):\n        last = n\n    return last")
     (gap,) = [step for step in steps if step.kind == "gap"]
-    assert gap.code.strip() == "46 more trips round the loop"
+    assert gap.code.strip() == "46 more times through the loop"
     assert (gap.changed["last"], steps[-3].changed, len(steps)) == ("48", {"last": "49"}, 12)
 
 

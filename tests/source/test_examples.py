@@ -55,7 +55,7 @@ def test_the_build_can_work_out_every_prediction(assignment):
 
 def test_an_example_waits_for_unwritten_and_wrong_tasks(monkeypatch, capsys):
     outline = MASTERS["clever_hangman"].outline
-    monkeypatch.setattr("hangman_lab.notebooks.ready.required_outline", lambda: outline)
+    monkeypatch.setattr("hangman_lab.checks.quiet.required_outline", lambda: outline)
     names = {**solved_names("clever_hangman"), "ready": ready, "start_knowledge": lambda length: []}
     del names["game_status"]
     with checking(outline=outline):

@@ -1,19 +1,17 @@
 """`hangman export notebook`: the whole assignment as one file that needs nothing beside it."""
 
-import io
 import json
 import re
 from base64 import b64encode
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import nbformat
 
 from autograder.build.proof import proved_handout
 from autograder.course.errors import CourseError
-from autograder.course.files import write_whole
+from autograder.course.files import write_whole, zipped
 from autograder.course.folder import Course
 from autograder.course.master import Master
 from autograder.export.destination import check_is_file
@@ -102,17 +100,14 @@ def _opening_cells(files: Mapping[str, bytes]) -> list[Any]:
 
 def _packed(files: Mapping[str, bytes]) -> str:
     """A zip of the files, as text."""
-    packed = io.BytesIO()
-    with ZipFile(packed, "w") as archive:
-        for path, content in sorted(with_outline(files, one_file=True).items()):
-            archive.writestr(ZipInfo(path), content, ZIP_DEFLATED)  # Undated, so exports are alike.
-    if packed.tell() > MAX_PACKED_BYTES:
+    packed = zipped(dict(sorted(with_outline(files, one_file=True).items())))
+    if len(packed) > MAX_PACKED_BYTES:
         largest = max(files, key=lambda path: len(files[path]))
         raise CourseError(
             f"The assignment's files are over {MAX_PACKED_BYTES // 10**6} MB when packed, which is "
             f"too much for one notebook. The largest is {largest}."
         )
-    text = b64encode(packed.getvalue()).decode()
+    text = b64encode(packed).decode()
     return "\n".join(text[at : at + PACKED_WIDTH] for at in range(0, len(text), PACKED_WIDTH))
 
 

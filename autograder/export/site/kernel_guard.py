@@ -109,7 +109,7 @@ class Guard:
             self._batch.append(("stdout", "\n… That is a lot of output. The rest isn't shown.\n"))
             self.send_batch()
         elif time.monotonic() > self._cut_at + SECONDS_PAST_LIMIT:
-            raise Stopped("We stopped this cell, as it went on printing. Does its loop ever end?")
+            raise Stopped("We stopped this cell, because it kept printing. Does its loop ever end?")
         return False
 
 

@@ -8,7 +8,6 @@ import builtins
 import marshal
 import os
 import sys
-import warnings
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -22,7 +21,7 @@ HARMLESS_MODULES = {
     *("bisect", "collections", "copy", "functools", "heapq", "itertools", "math", "operator"),
     *("random", "re", "statistics", "string", "time", "typing"),
 }
-MAX_ITEMS = 10_000  # In one value. An edit can make a list double on every trip round a loop.
+MAX_ITEMS = 10_000  # In one value. An edit can make a list double each time through a loop.
 _SIZED = {str, bytes, list, tuple, set, dict, deque}
 
 
@@ -80,9 +79,7 @@ class Copy:
         self._globals: dict[int, dict[str, Any]] = {}  # Each notebook has its own.
         self._places: list[tuple[dict[str, Any], str]] = []  # Where each piece of data belongs.
         self._data: list[Any] = []
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            self.names = {name: self._function(names[name]) for name in wanted}
+        self.names = {name: self._function(names[name]) for name in wanted}
         defaults = [(f.__defaults__, f.__kwdefaults__) for f in self.functions]
         if any(is_huge(value, 3) for value in [*self._data, *defaults]):
             raise CannotCopy

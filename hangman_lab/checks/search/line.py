@@ -2,6 +2,7 @@
 
 import random
 import warnings
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -25,21 +26,19 @@ _last: dict[str, tuple[object, Line | None]] = {}  # A task's other checks need 
 def line_to_look_at(task: str, names: dict[str, Any]) -> Line | None:
     if not (outline := current().outline) or not (checks := outline.checks.get(task)):
         return None
-    try:
+    # The line is an extra. Nothing here may spoil the check's message.
+    with suppress(Exception), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
         mentioned = set().union(*(names_in(compiled(source)) for source in checks))
         others = [t for t in outline.tasks if t in mentioned and is_own_function(names.get(t))]
         copy = Copy(names, [task, *others])
         sources = [(f.__code__, source_of(f.__code__)) for f in copy.functions]
         state = (checks, sources, copy.frozen_data)
         if _last.get(task, [None])[0] != state:
-            _last[task] = (state, None)
             search = partial(_search, task, names, copy, outline)
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                _last[task] = (state, quietly(search, names, LAST_RESORT_SECONDS))
+            _last[task] = (state, quietly(search, names, LAST_RESORT_SECONDS))
         return _last[task][1]
-    except Exception:  # The line is an extra. Nothing here may spoil the check's message.
-        return None
+    return None
 
 
 def _search(task: str, names: dict[str, Any], copy: Copy, outline: Outline) -> Line | None:

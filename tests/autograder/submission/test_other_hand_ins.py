@@ -3,7 +3,7 @@
 import pytest
 
 from autograder.commands.demo import ASSIGNMENT
-from hangman_lab.notebooks.record import RECORD_FILE
+from hangman_lab.notebooks.packing import RECORD_FILE
 from tests.autograder.submission.test_work import (
     MASTER,
     PNG,

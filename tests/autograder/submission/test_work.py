@@ -16,7 +16,7 @@ from autograder.submission.notebooks import find_notebooks
 from autograder.submission.work import Work, add_notes, read_work
 from hangman_lab.notebooks import own_files
 from hangman_lab.notebooks.names import bound_by
-from hangman_lab.notebooks.record import RECORD_FILE, write_record
+from hangman_lab.notebooks.packing import RECORD_FILE, write_record
 from tests.support.classroom import cell, code, locate
 from tests.support.handouts import COURSE, handout_files
 from tests.support.lms_samples import zipped
