@@ -22,6 +22,8 @@ from tests.support.classroom import (
 )
 from tests.support.lms_samples import zipped
 
+pytestmark = pytest.mark.slow
+
 FIRST, THIRD = "01_basic_game.ipynb", "03_word_families.ipynb"
 STUB = "def find_positions(guess, secret):\n    # YOUR CODE HERE\n    raise NotImplementedError()"
 PASS = "def find_positions(guess, secret):\n    # YOUR CODE HERE\n    pass"

@@ -19,6 +19,8 @@ from tests.hangman_lab.test_handing_in import HAND_IN, ZIP, run_cells, save
 from tests.support.classroom import cell
 from tests.support.handouts import write_handout
 
+pytestmark = pytest.mark.slow
+
 EXPORTS = [jupyter_export, colab_export, percent_export]
 GAME = '\n\nif __name__ == "__main__":\n    play_clever(load_words("data/words.txt", 5), 8)\n'
 # Hidden files aren't handed in, so this works only on the student's own computer.
