@@ -64,6 +64,10 @@ def with_attempt(attempts: Sequence[Attempt], new: Attempt) -> tuple[Attempt, ..
     for index, old in reversed(list(enumerate(attempts))):
         if _is_same_hand_in(new, old, is_last=index == len(attempts) - 1):
             return (*attempts[:index], _completed(new, old), *attempts[index + 1 :])
+    # A newer worksheet from Moodle gives an old download the time of the student's newer work.
+    is_misdated = new.timestamp and any(old.timestamp == new.timestamp for old in attempts)
+    if is_misdated and any(old.work == new.work for old in attempts):
+        return tuple(attempts)
     return (*attempts, new)
 
 

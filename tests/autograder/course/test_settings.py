@@ -60,6 +60,7 @@ PARIS = "c.Hangman.timezone = 'Europe/Paris'\n"
         ("c.Hangman.late_percent_per_day = '10%'", "number"),
         ("c.Hangman.attempts = 'last'", "'latest' or 'best'"),
         ("c.Hangman.settled = {'clever_hangman': 'ann'}", "list"),
+        ("c.Hangman.free = {'clever': ['test_take_turn']}", "no assignment called 'clever'"),
         ("c.Hangman.data = {'clever_hangmen': []}", "should be 'clever_hangman'"),
         (checkpoint(of="clever"), "isn't an assignment"),
         (checkpoint(through="02"), "has: 01_basic_game"),
@@ -114,6 +115,6 @@ def test_nbgraders_own_settings_and_a_removed_assignments_data_are_left_alone(tm
 @pytest.mark.parametrize("name", ["Fall 2027?", "100%25 #1 [é]"])
 def test_the_gradebook_stays_in_a_folder_with_an_odd_name(tmp_path, name):
     with open_gradebook(configured(tmp_path / name)) as gradebook:
-        gradebook.add_student("ann")
+        assert gradebook.exists()
     assert [path.name for path in tmp_path.iterdir()] == [name]
     assert (tmp_path / name / "gradebook.db").stat().st_size

@@ -171,7 +171,9 @@ def test_ctrl_c_as_a_worker_starts(course, tmp_path, worker, wait):
 
 def test_a_result_that_is_cut_short_is_run_again(course):
     with closing(sqlite3.connect(course.root / "gradebook.db")) as db, db:
-        db.execute("UPDATE hangman_result SET content = substr(content, 1, 99)")
+        db.execute(
+            "UPDATE hangman_fact_1 SET content = substr(content, 1, 99) WHERE kind = 'graded'"
+        )
     assert "bo: Today's tests haven't run" in course.grade("--student", "ann")
     next_run_is_right(course)
 
