@@ -130,15 +130,14 @@ class MarkBook:
             if not mark.is_second and seen_version not in (None, answer.version):
                 news = "its comment changed" if answer.score is None else answer.who_marked
                 raise Clash(f"Not saved: {news} while you had it open.")
-            shown = _shown(authors).cell
             rejoin = tuple(
                 student
                 for student, given, cell in authors
-                if given.is_own and (cell == shown or (given.mark and cell.row.awaits))
+                if _has_own_mark(given) and (cell.manual == answer.score or cell.row.awaits)
             )
             score = 0 if mark.score is None and not mark.rubric else mark.score
-            mark = replace(mark, assignment=self.master.name, out_of=question.points)
-            facts.history.add(replace(mark, score=score, ends_own_for=rejoin))
+            mark = replace(mark, score=score, assignment=self.master.name, out_of=question.points)
+            facts.history.add(replace(mark, ends_own_for=rejoin, old_comment=answer.comment))
 
     def undo(self, id: str) -> None:
         if not (mark := next((each for each in self.history() if each.id == id), None)):
@@ -200,7 +199,7 @@ class MarkBook:
             mark=None if cell.manual is None else given.mark,
             score=cell.manual,
             ticks=cell.ticks,
-            comment=cell.comment,
+            comment=_common_comment(authors) if given.is_own else cell.comment,
             awaits=any(author.cell.row.awaits for author in authors),
             doubts=list(dict.fromkeys(_doubt(a.cell) for a in authors if a.cell.doubt)),
             apart=[a.student for a in authors if a.given.is_own and _is_apart(a.cell, cell)],
@@ -222,7 +221,20 @@ class MarkBook:
 
 def _shown(authors: list[_Author]) -> _Author:
     """The author whose mark stands for the answer's: if possible, one with none of their own."""
-    return min(authors, key=lambda a: (a.given.is_own, not a.cell.row.awaits, a.student))
+    return min(
+        authors,
+        key=lambda a: (_has_own_mark(a.given), a.given.is_own, not a.cell.row.awaits, a.student),
+    )
+
+
+def _has_own_mark(given: Given) -> bool:
+    return bool(given.mark and given.mark.only_for)
+
+
+def _common_comment(authors: list[_Author]) -> str:
+    """The lines that all of them were given. Any others were meant for one alone."""
+    first, *rest = (author.cell.comment.splitlines() for author in authors)
+    return "\n".join(line for line in first if all(line in other for other in rest))
 
 
 def _is_apart(cell: CellScore, shown: CellScore) -> bool:

@@ -39,6 +39,7 @@ class Mark:
     only_for: tuple[str, ...] = ()  # Students who get this in place of the answer's own mark.
     only_here: bool = False  # Release 2 let a checkpoint and the whole assignment differ.
     ends_own_for: tuple[str, ...] = ()  # Students who go back to the answer's own mark.
+    old_comment: str = ""  # What the marker saw. Other lines of a student's own comment stay.
 
 
 class Given(NamedTuple):
@@ -90,12 +91,10 @@ class History:
                 own = _after(own, mark, recency)
             elif not mark.only_for:
                 shared = _after(shared, mark, recency)
-                if student in mark.ends_own_for:
-                    own = Given()
-                elif mark.comment and own.comment is not None:  # They get both.
-                    lines = dict.fromkeys([*own.comment.splitlines(), *mark.comment.splitlines()])
-                    own = own._replace(comment="\n".join(lines))
-        if own.recency < 0:
+                if own.recency >= 0:
+                    still_own = None if student in mark.ends_own_for else own.mark
+                    own = own._replace(mark=still_own, comment=_with_own_lines(own.comment, mark))
+        if not own.mark and own.comment is None:
             return shared
         comment = shared.comment if own.comment is None else own.comment
         return Given(own.mark or shared.mark, comment, True, False, own.recency)
@@ -104,6 +103,15 @@ class History:
 def _after(given: Given, mark: Mark, recency: int) -> Given:
     comment = given.comment if mark.comment is None else mark.comment
     return Given(given.mark if mark.is_comment_only else mark, comment, recency=recency)
+
+
+def _with_own_lines(own: str | None, mark: Mark) -> str | None:
+    """A student's own comment, after a comment on the answer. None if nothing of theirs is left."""
+    if own is None or mark.comment is None:
+        return own
+    lines = mark.comment.splitlines()
+    kept = [line for line in own.splitlines() if line not in lines + mark.old_comment.splitlines()]
+    return "\n".join(kept + lines) if kept else None
 
 
 class Worth(NamedTuple):

@@ -4,19 +4,26 @@ Downloads, the gradebook and the files are the real ones. Only the judge is stoo
 passes unless its code holds the word "wrong".
 """
 
+import csv
 import json
 import re
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import Mock
 from uuid import uuid4
 
+from fastapi.testclient import TestClient
+
 from autograder.course.folder import open_course
+from autograder.export import sheets
 from autograder.grade.publish import publish
 from autograder.grade.run import Request, grade_class
 from autograder.gradebook.kept_work import unpack
 from autograder.gradebook.marking import open_marks
 from autograder.gradebook.results import read_results
+from autograder.mark.app import Marking, make_app
+from autograder.mark.taking_sheets import take_sheets
 from autograder.model.marks import Mark, answer_digest
 from autograder.model.results import Result, Verdict
 from autograder.reports.summary import summary
@@ -118,6 +125,32 @@ class Term(Classroom):
             where = uuid4().hex, "why", answer_digest(text)
             book.save(mark := Mark(*where, marker, score, rubric, comment, **more))
         return mark.id
+
+    def mark_on_the_page(self, text, ticks, comment, name=NAME):
+        """Through the routes, as a browser does."""
+        seat = {
+            "tab": "0" * 32,
+            "marker": "Tutor",
+            "question": "why",
+            "answer": answer_digest(text),
+        }
+        with self.marks(name) as book:
+            app = make_app(Marking(book.gradebook.course, book), Mock(), "token", "127.0.0.1")
+            client = TestClient(app, "http://127.0.0.1")
+            shown = client.post("/view?token=token", json=seat).json()["answer"]
+            marks = {"marks": {"ticks": ticks, "comment": comment}, "is_second": False}
+            save = seat | marks | {"id": uuid4().hex, "version": shown["version"]}
+            client.post("/save?token=token", json=save).raise_for_status()
+
+    def mark_in_a_sheet(self, text, ticks, comment, name=NAME):
+        folder = self.download()
+        sheets.export(*self.open(name), folder, "tutor")
+        with (folder / "tutor.csv").open(encoding="utf-8-sig", newline="") as file:
+            row = next(row for row in csv.DictReader(file) if row["answer"] == text)
+        row |= {f"item {item + 1}": "x" for item in ticks} | {"comment": comment}
+        with (folder / "tutor.csv").open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([row, row.values()])
+        take_sheets(*self.open(name), [folder])
 
     def gradebook(self):
         from nbgrader.api import Gradebook
