@@ -106,7 +106,7 @@ class Store:
             some = FACTS.c.number.in_(new[start : start + _AT_ONCE])
             for row in db.execute(select(FACTS).where(some)):
                 place = row.assignment_id, row.kind, row.name
-                self._parsed[row.number] = place, _parse(row.kind, row.name, row.content)
+                self._parsed[row.number] = place, parse_fact(row.kind, row.name, row.content)
         self._parsed = {number: self._parsed[number] for number in numbers}
         return list(self._parsed.values())
 
@@ -150,7 +150,7 @@ def _as_json(value: object) -> object:
     return vars(value)
 
 
-def _parse(kind: str, name: str, content: str) -> Any:
+def parse_fact(kind: str, name: str, content: str) -> Any:
     """None for a damaged result, as the work can be run again."""
     if kind != GRADED and kind not in _KINDS:
         raise CourseError(NEWER_KIT)

@@ -46,7 +46,7 @@ def standing(course, student):
 
 
 def start_grading(course, *arguments, before=(), **options):
-    command = [*before, sys.executable, "-m", "hangman_cli", "grade", ASSIGNMENT, *arguments]
+    command = [*before, sys.executable, "-m", "hangman_cli", "grade", course.assignment, *arguments]
     pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
     return psutil.Popen(command, cwd=course.root, **pipes | options)
 

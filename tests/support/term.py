@@ -15,7 +15,7 @@ from uuid import uuid4
 
 from fastapi.testclient import TestClient
 
-from autograder.course.folder import open_course
+from autograder.course.folder import Course, open_course
 from autograder.export import sheets
 from autograder.grade.publish import publish
 from autograder.grade.run import Request, grade_class
@@ -40,10 +40,11 @@ WITH_PENALTY += "c.Hangman.late_percent_per_day = 10"
 
 
 class QuickWorkers:
-    def __init__(self, master, scratch):
-        self.master, self.scratch = master, scratch
+    def __init__(self, master, scratch, meanwhile):
+        self.master, self.scratch, self.meanwhile = master, scratch, meanwhile
 
     def grade(self, zips):
+        self.meanwhile()
         for key, path in zips.items():
             if not (contents := unpack(path)):
                 yield key, Result.stopped(self.master, "its kept files are missing")
@@ -62,13 +63,18 @@ def work(why="", double="right", damaged=False):
     return json.dumps({"double": double, "quadruple": "right", "why": why, "damaged": damaged})
 
 
+class CourseWithNoSandbox(Course):
+    def support_files(self, name):
+        return {}
+
+
 class Term(Classroom):
     def __init__(self, root):
         super().__init__(root, NAME)
         self.said = ""
 
     def open(self, name=NAME):
-        course = open_course(self.root)
+        course = CourseWithNoSandbox(**vars(open_course(self.root)))
         return course, course.master(name)
 
     def download(self, **students):
@@ -91,10 +97,10 @@ class Term(Classroom):
         rows = [f"{student},{group}" for student, group in students.items()]
         return self.table("\n".join(["id,group_name", *rows]))
 
-    def grade(self, source=None, name=NAME, **request):
+    def grade(self, source=None, name=NAME, meanwhile=lambda: None, **request):
         course, master = self.open(name)
         with tempfile.TemporaryDirectory() as scratch:
-            workers = QuickWorkers(master, Path(scratch))
+            workers = QuickWorkers(master, Path(scratch), meanwhile)
             results = grade_class(course, Request(source, **request), workers, lambda *_: None)
         self.said = summary(results, course)
         return results

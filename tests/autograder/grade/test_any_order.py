@@ -8,7 +8,7 @@ from datetime import timedelta
 from itertools import count, groupby
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -200,5 +200,6 @@ class ATerm(RuleBasedStateMachine):
 def test_the_same_facts_give_the_same_grades_and_comments(new_small_course, terms):
     run_state_machine_as_test(
         lambda: ATerm(Term(new_small_course().root)),
-        settings=settings(max_examples=terms, stateful_step_count=25),
+        # Shrinking would take many minutes.
+        settings=settings(max_examples=terms, stateful_step_count=25, phases=[Phase.generate]),
     )

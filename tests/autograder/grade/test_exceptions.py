@@ -162,7 +162,7 @@ def test_reveal_and_new_tests_reach_students_who_are_not_in_todays_download(term
 
 
 def test_with_nothing_handed_in_or_kept_it_says_what_to_do(term):
-    with pytest.raises(CourseError, match="no submissions .* download.zip"):
+    with pytest.raises(CourseError, match=r"no submissions .* download\.zip"):
         term.grade()
     with pytest.raises(CourseError, match="Nothing is graded yet"):
         term.publish()
