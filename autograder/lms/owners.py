@@ -113,7 +113,7 @@ def _is_one_students(folder: Path, reading: Reading) -> bool:
     versions = _versions(folder, master)
     overlaps = _overlaps(versions)
     if any(a.has_another_name(b) for a, b in overlaps):
-        # In a class, someone's file overlaps all the others. Otherwise these are parts of work.
+        # Unless one file shares tasks with all the others, each student may have several.
         if not unnamed and any(all(a.tasks & b.tasks for b in versions) for a in versions):
             return False
     elif not any(a.diverges_from(b) for a, b in overlaps):
@@ -139,17 +139,18 @@ def why_not_a_students(entry: Path, reading: Reading) -> str:
     _, uploads = read_names([entry / top for top in tops], master.name)
     if len({upload.key for upload in uploads}) > 1:
         return "is a whole download, and wasn't graded. Name it by itself."
-    # Most students have only one name for their work, and then nothing needs to be read.
+    # If its files have at most one name that could be a person's, nothing needs to be read.
     main = [path for path in inside if is_work(path)] or inside
     if len({_label(path, master) for path in main} - {""}) < 2 or _is_a_student(entry, reading):
         return ""
     rivals = [(a, b) for a, b in _overlaps(_versions(entry, master)) if a.has_another_name(b)]
-    names = sorted({version.label for pair in rivals for version in pair})
+    names = {version.label for a, b in rivals if a.tasks == b.tasks for version in (a, b)}
     files = some_of(sorted({version.saved.path for pair in rivals for version in pair})[:6])
     if len(names) > 2 or any(a.diverges_from(b) for a, b in rivals):
         return (
             f"wasn't graded, as it may hold several students' work: {files}. If it does, move "
-            "each student's up beside it. If it is one student's, pass a --roster that lists them."
+            "each student's up beside it. If it is one student's, take out the extra copies, or "
+            "pass a --roster that lists them."
         )
     if rivals:
         reading.warnings.append(f"{entry} was graded as one student's drafts: {files}.")
@@ -188,8 +189,11 @@ def _versions(path: Path, master: Master) -> list[_Version]:
     """Those in a file, a folder or a zip."""
     versions = []
     for file in read_contents([path]).files:
-        for saved in find_notebooks([file], master).used.values():
-            tasks = frozenset(saved.defined.intersection(master.tasks))
+        found = find_notebooks([file], master)
+        # A function that was pasted from another notebook doesn't make this a copy of that one.
+        own = [task for n in master.notebooks if n.name in found.copies for task in n.outline.tasks]
+        for saved in found.used.values():
+            tasks = frozenset(saved.defined.intersection(own))
             if tasks and not is_backup(saved.path):
                 inner = saved.path.removeprefix(f"{path.name}/") if path.is_file() else saved.path
                 versions.append(_Version(saved, tasks, _label(PurePosixPath(inner), master)))

@@ -137,6 +137,18 @@ def test_two_drafts_in_a_students_folder_are_graded_and_named(intake):
     assert "ann was graded as one student's drafts: first try.ipynb, mine" in intake.warnings
 
 
+def test_parts_that_repeat_earlier_functions_are_one_students(intake):
+    pasted = {"cell_type": "code", "source": script("take_turn")}
+    notebooks = {
+        f"part {n}.ipynb": json.dumps({"cells": [*json.loads(part)["cells"], pasted]})
+        for n, part in enumerate(parts().values())
+    }
+    functions = script("").split("def ")
+    scripts = {f"part{n}.py": "def ".join(functions[: n + 1]) for n in (1, 2, 3)}
+    assert list(intake(under("ann", notebooks) | under("bo", scripts)).work) == ["ann", "bo"]
+    assert list(intake(under("cy", notebooks)).work) == ["cy"]
+
+
 def test_files_whose_names_only_look_like_an_lmss_dont_hide_a_student(intake):
     photos = {"IMG_2027_01_a.png": "", "IMG_2028_02_b.png": ""}
     assert list(intake(under("j.doe", parts() | photos) | under("j.roe", parts())).work) == [
