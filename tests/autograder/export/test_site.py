@@ -17,6 +17,7 @@ from autograder.course.files import files_under
 from autograder.course.folder import open_course
 from autograder.course.markers import HIDDEN_TESTS
 from autograder.export import site as site_export
+from tests.source.clever_hangman.test_first_minute import LAPTOP, start_by_keyboard, start_by_mouse
 from tests.source.clever_hangman.test_jupyterlab_course import answer, click_to_the_end, key
 from tests.support.classroom import all_cells
 from tests.support.jupyter_driver import Notebook
@@ -191,6 +192,14 @@ def test_a_student_does_the_assignment_and_earns_the_right_marks(exported, tab, 
     early, done = (exported.grades()[student] for student in ("early", "done"))
     assert (done["status"], float(done["score"])) == ("needs_manual", 92)
     assert float(early["clever_turn"]) == 0 < float(early["take_turn"]) == float(done["take_turn"])
+
+
+def test_a_new_student_plays_at_once(tab):
+    tab.set_viewport_size(LAPTOP)
+    notebook = SiteNotebook(tab)
+    notebook.follow("the first notebook")
+    start_by_keyboard(notebook)
+    start_by_mouse(notebook)
 
 
 def test_endless_printing_is_stopped_and_input_outlasts_the_browsers_patience(tab):

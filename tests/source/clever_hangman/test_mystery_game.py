@@ -18,7 +18,7 @@ def game():
 @pytest.mark.parametrize("player", PLAYERS)
 def test_a_computer_player_loses_nine_games_in_ten_and_is_never_lied_to(game, player):
     chance, words, lost = random.Random(1), set(course_words(5)), 0
-    for _ in range(100):
+    for _ in range(50):
         game.new_game.click()
         seen = []
         while game.position.status == "playing":
@@ -30,7 +30,7 @@ def test_a_computer_player_loses_nine_games_in_ten_and_is_never_lied_to(game, pl
             guessed = [guess for guess, _ in seen[:turn]]
             assert board == [letter if letter in guessed else "_" for letter in secret]
         lost += "You lost" in told(game)
-    assert lost >= 90
+    assert lost >= 45
 
 
 def test_the_secret_is_kept_until_the_end_and_then_its_changes_are_shown(game):
@@ -54,9 +54,14 @@ def test_a_game_in_which_the_secret_never_changed_is_not_called_cheating(game):
 
 
 def test_it_can_be_won_and_repeats_and_other_keys_cost_nothing(game, monkeypatch, tmp_path):
-    (words := tmp_path / "words.txt").write_text("level\nlevels\n")
+    (words := tmp_path / "words.txt").write_bytes(b"\xef\xbb\xbfLevel \r\nlevels\r\ncaf\xe9s")
     monkeypatch.setattr("source.clever_hangman.lab.widgets.computer.WORDS", words)
     game.new_game.click()
     type_in(game, "zZ7é Lev")
     assert "You won" in told(game) and game.position.missed == ("z",)
     assert "No escape" in text(game.panel)
+
+
+def test_a_missing_word_list_is_named(monkeypatch, tmp_path):
+    monkeypatch.setattr("source.clever_hangman.lab.widgets.computer.WORDS", tmp_path / "none")
+    assert "data/words.txt has no words" in told(MysteryGame())

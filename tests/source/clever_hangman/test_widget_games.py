@@ -6,7 +6,7 @@ import pytest
 import hangman_lab
 from hangman_lab.notebooks import earlier
 from hangman_lab.widgets import frame, student
-from source.clever_hangman.lab.widgets import dictionaries, game, student_games
+from source.clever_hangman.lab.widgets import computer, dictionaries, game, student_games
 from source.clever_hangman.lab.widgets.clever import CleverGame
 from source.clever_hangman.lab.widgets.pictures import PICTURES, picture
 from source.clever_hangman.lab.widgets.student_games import FairGame, TileGame
@@ -124,8 +124,8 @@ def test_a_game_can_be_drawn_whatever_wrong_code_says(level, task, result):
 
 
 def test_only_the_lengths_in_the_word_list_are_on_offer(kernel, monkeypatch, tmp_path):
-    monkeypatch.setattr(student_games, "WORDS", tmp_path / "words.txt")
-    student_games.WORDS.write_text("cat\nhorse\n")
+    monkeypatch.setattr(computer, "WORDS", tmp_path / "words.txt")
+    computer.WORDS.write_text("cat\nhorse\n")
     assert GAMES["fair"](kernel).length.options == (3, 5)
 
 

@@ -85,12 +85,10 @@ def _signed(script: str) -> str:
 
 
 def _script(file: str, code: str, length: int) -> str:
-    if not (type(length) is int and 0 < length < 100 and (words := course_words(length))):
-        raise Fault(f"The word list has no words of {length!r} letters. Try length={USUAL_LENGTH}.")
     constant = "ALL_WORDS"
     while constant in code:
         constant += "_"
-    listed = textwrap.fill(" ".join(words), 90)
+    listed = textwrap.fill(" ".join(course_words(length)), 90)
     return SCRIPT.format(
         file=file, code=code, constant=constant, words=listed, game=GAME, misses=CLEVER_MISSES
     )

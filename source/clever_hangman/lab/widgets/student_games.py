@@ -13,7 +13,7 @@ from hangman_lab.outline import under_nbgrader
 
 from .. import FAIR_MISSES
 from . import shapes
-from .computer import USUAL_LENGTH, WORDS
+from .computer import USUAL_LENGTH, WORDS, all_words
 from .game import Game
 from .pictures import MOST_MISSES
 from .position import BLANK, Position
@@ -22,16 +22,11 @@ LENGTHS = range(3, 13)
 MISSES = range(4, MOST_MISSES + 1)
 
 
-def lengths_on_offer() -> list[int]:
-    """The lengths that the course's word list has."""
-    text = WORDS.read_text(encoding="utf-8-sig", errors="replace") if WORDS.exists() else ""
-    return sorted({USUAL_LENGTH, *set(map(len, text.split())).intersection(LENGTHS)})
-
-
 class StudentGame(Game):
     def __init__(self, title: str, names: Mapping[str, Any], misses: int = FAIR_MISSES) -> None:
         super().__init__(title, names, misses)
-        self.length = self.menu("Letters", lengths_on_offer(), USUAL_LENGTH, self.start)
+        lengths = {USUAL_LENGTH, *set(map(len, all_words())).intersection(LENGTHS)}
+        self.length = self.menu("Letters", sorted(lengths), USUAL_LENGTH, self.start)
         self.misses = self.menu("Misses", sorted({*MISSES, misses}), misses, self.start)
         controls = [self.length, self.misses, self.picture, *self.own_controls(), self.new_game]
         self.lay_out(controls, self.stage, self.news, self.keyboard.widget, self.report, self.panel)
