@@ -30,3 +30,11 @@ const label = () => {
 };
 new MutationObserver(label).observe(frame, { childList: true, subtree: true });
 label();
+
+// After Shift+Enter, scroll to the whole widget as its parts arrive, until the student does anything.
+const justRun = ".jp-Cell:is(.jp-mod-active, :has(+ .jp-mod-active))";
+const growth = new ResizeObserver(() => frame.closest(justRun) && frame.scrollIntoView({ block: "nearest" }));
+growth.observe(frame);
+for (const type of ["keydown", "pointerdown", "wheel"]) {
+  addEventListener(type, () => growth.disconnect(), { capture: true, once: true });
+}

@@ -13,7 +13,7 @@ from autograder.export.notebook import one_file
 from tests.source.clever_hangman.test_jupyterlab_course import OVER, click_to_the_end
 from tests.support.handouts import COURSE, handout_files
 
-LAPTOP = {"width": 1280, "height": 800}
+LAPTOP = {"width": 1366, "height": 680}  # The inside of a browser's window on a small laptop.
 STORY = "Show what the computer was thinking"
 
 
@@ -27,6 +27,12 @@ def opening_cells(notebook):
     return [code.nth(index) for index in range(count)]
 
 
+def expect_whole(game):
+    """The board and the last letter are both on the screen, with no scrolling by the student."""
+    expect(game.get_by_role("button", name="z", exact=True)).to_be_in_viewport(ratio=0.9)
+    expect(game.locator(".hm-tiles")).to_be_in_viewport(ratio=0.9)
+
+
 def start_by_keyboard(notebook):
     """Shift+Enter down to the game, Shift+Tab back into it, and then letters."""
     keyboard, cell = notebook.page.keyboard, opening_cells(notebook)[-1]
@@ -34,7 +40,7 @@ def start_by_keyboard(notebook):
     for _ in range(1 + next(at for at, text in enumerate(sources) if "mystery_game()" in text)):
         keyboard.press("Shift+Enter")
     game = cell.locator(".hm-frame[role=group]")
-    expect(game.get_by_role("button", name="z", exact=True)).to_be_visible()
+    expect_whole(game)
     keyboard.press("Shift+Tab")
     keyboard.type("eaiostnrlcudpmhgbfywkvxzjq")
     expect(game.locator(".hm-news")).to_contain_text(OVER)
@@ -53,7 +59,7 @@ def start_by_mouse(notebook):
         notebook.panel.get_by_role("button", name=re.compile("^Run this cell")).click()
     game = cell.locator(".hm-frame[role=group]")
     expect(game.locator(".hm-news")).to_contain_text("I'm thinking of a word")
-    expect(game.locator(".hm-tiles")).to_be_in_viewport(ratio=1)
+    expect_whole(game)
     click_to_the_end(game)
     game.get_by_text(STORY).click()
     expect(game.get_by_role("table")).to_contain_text("It picks a word")
