@@ -24,6 +24,7 @@ from hangman_lab.notebooks.names import needed_for
 from hangman_lab.notebooks.program import SUSPECT_SECONDS
 
 MAX_CODE = 20_000
+MOST_STOPS = 3  # Tests that may run out of time at the full limit, in a task that can finish a call.
 
 
 def judge(work: Work, master: Master, remote: Remote, tasks: Collection[str]) -> Result:
@@ -122,21 +123,20 @@ class Rounds:
 
     def _run_tests(self, version: Version, loan: Loan) -> dict[str, Verdict]:
         """Run all of the task's tests in order, since one may leave something for the next."""
-        verdicts = {}
-        has_finished = has_run_out = False
+        verdicts, stops, has_finished = {}, 0, False
         for test in version.tests:
             try:
                 self.remote.load(version.program, loan)
             except Lost as lost:
                 return {test.id: Verdict(detail=str(lost.problem)) for test in version.tests}
-            # We wait less if this test has stopped the same code before, or no call ever ends.
+            # We wait less for code that this test has stopped before, or that keeps being stopped.
             run = (test.id, tuple(version.code), loan.tasks)
-            seems_endless = run in self.ran_out or (has_run_out and not has_finished)
+            seems_endless = run in self.ran_out or stops >= (MOST_STOPS if has_finished else 1)
             seconds = SUSPECT_SECONDS if seems_endless else SECONDS
             verdicts[test.id], calls = run_cell(test, test.source, self.remote, seconds)
             has_finished |= calls.any_finished
             if calls.ran_out:
-                has_run_out = True
+                stops += 1
                 self.ran_out.add(run)
                 self.endless.add(version.task)
             if not loan.tasks:

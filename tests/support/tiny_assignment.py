@@ -5,10 +5,20 @@ import tempfile
 from pathlib import Path
 
 import nbformat
+import pytest
 
 from autograder.course.master import read_master
 from autograder.judge.grading import grade_files
+from autograder.sandbox.remote import open_sandbox
 from autograder.submission.contents import Contents, File
+
+
+@pytest.fixture(scope="module")
+def remote(tmp_path_factory):
+    """A sandbox whose one given file is data/numbers.txt."""
+    tmp_path_factory.getbasetemp()  # Now, before the sandbox moves the temporary folder.
+    with open_sandbox({"data/numbers.txt": b"1 2 3"}, []) as opened:
+        yield opened
 
 
 def cell(source, grade_id=None, **roles):

@@ -4,9 +4,10 @@ import json
 
 import nbformat
 
-from autograder.build.proof import prove
+from autograder.build.proof import proved_handout
 from autograder.course.files import write_whole
 from autograder.course.folder import open_course
+from tests.support.tiny_assignment import cell, notebook
 
 ANSWER = '''def fits(word: str, space: int) -> bool:
     """Return whether the word, with a space after it, fits in `space` columns."""
@@ -22,20 +23,8 @@ TEST = """with check("fits", "counts the space") as case:
     ### END HIDDEN TESTS"""
 
 
-def cell(source, grade_id=None, **marks):
-    made = nbformat.v4.new_code_cell(source)
-    if grade_id:
-        kinds = dict.fromkeys(["grade", "solution", "locked", "task"], False)
-        made.metadata.nbgrader = kinds | {"grade_id": grade_id, "schema_version": 3} | marks
-    return made
-
-
 def graded(source, grade_id="test_fits", points=2):
     return cell(source, grade_id, grade=True, locked=True, points=points)
-
-
-def notebook(*cells):
-    return nbformat.writes(nbformat.v4.new_notebook(cells=list(cells)))
 
 
 class SmallLab:
@@ -59,4 +48,4 @@ class SmallLab:
         return open_course(self.root).master("columns")
 
     def handout(self):
-        return prove(open_course(self.root), self.master).handout
+        return proved_handout(open_course(self.root), self.master)

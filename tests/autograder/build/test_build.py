@@ -1,25 +1,32 @@
 import json
 import re
+import shutil
 
 import pytest
 
-from autograder.commands.demo import ASSIGNMENT
+from autograder.course.fingerprint import is_built
+from tests.support.small_course import NAME
 from autograder.course.files import files_under
 from autograder.course.folder import open_course
 from autograder.course.markers import HIDDEN_TESTS
-from tests.support.classroom import Classroom, add_test, rewrite
+from tests.support.classroom import Classroom, add_test, cell, rewrite
 from tests.support.handouts import ROOT, write_handout
 
 
-@pytest.mark.whole_class
-def test_what_is_committed_is_up_to_date_with_no_loose_end():
+@pytest.fixture
+def course(small_course):
+    return small_course
+
+
+@pytest.mark.slow
+def test_what_is_committed_is_up_to_date_with_no_warning():
     said = Classroom(ROOT).hangman("build", "--check")
     assert "is up to date" in said and "Warning" not in said
 
 
-def test_check_names_what_is_stale_and_build_mends_it(course):
+def test_check_names_what_is_stale_and_build_fixes_it(course):
     course.configure('c.Hangman.picture = "snowman"; c.Hangman.misses = 6')
-    stray = course.root / "assignments" / ASSIGNMENT / "stray.txt"
+    stray = course.root / "assignments" / NAME / "stray.txt"
     stray.touch()
     output = course.hangman("build", "--check", succeeds=False)
     assert "outline.json" in output and "stray.txt" in output and stray.exists()
@@ -32,10 +39,10 @@ def test_check_names_what_is_stale_and_build_mends_it(course):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (add_test("test_take_turn", "assert take_turn", "test_take_turn"), "Two cells"),
-        (rewrite("test_take_turn", "OLD\nassert ("), "(test_take_turn): Python can't read"),
-        (rewrite("take_turn", "def other(): pass"), "doesn't define a function"),
-        (rewrite("setup", "OLD\n### BEGIN SOLUTION\n### END SOLUTION"), "Fix the master notebook"),
+        (add_test("test_double", "assert double", "test_double"), "Two cells"),
+        (rewrite("test_double", "OLD\nassert ("), "(test_double): Python can't read"),
+        (rewrite("double", "def other(): pass"), "doesn't define a function"),
+        (rewrite("setup_1", "OLD\n### BEGIN SOLUTION\n### END SOLUTION"), "Fix the master notebook"),
     ],
 )
 def test_a_faulty_master_is_refused_and_the_handout_stays(course, change, message):
@@ -43,6 +50,39 @@ def test_a_faulty_master_is_refused_and_the_handout_stays(course, change, messag
     course.edit_masters(change)
     assert message in course.hangman("build", succeeds=False)
     assert {path: path.read_bytes() for path in files_under(course.root / "assignments")} == before
+
+
+def test_a_build_shows_its_progress_and_runs_again_only_after_a_change(course):
+    def built():
+        opened = open_course(course.root)
+        return is_built(opened, opened.master(NAME))
+
+    def run_in_jupyter(notebooks):
+        cell(notebooks, "double")["execution_count"] = 7
+
+    course.edit_masters(lambda _: None)
+    course.hangman("build")
+    course.edit_masters(run_in_jupyter)
+    assert built() and "running" not in course.hangman("build")
+    course.edit_masters(rewrite("double", "OLD\n# A note."))
+    assert not built()
+    said = course.hangman("build").splitlines()
+    assert said[1] == "sums: running 2_quadruple.ipynb (2 of 2)..." and "is built" in said[-1]
+    assert built()
+
+
+def test_what_can_be_seen_by_reading_is_reported_before_any_assignment_runs(course):
+    later = shutil.copytree(course.root / "source" / NAME, course.root / "source" / "zoo")
+    (later / "answers.txt").write_text("### BEGIN SOLUTION")
+    course.edit_masters(rewrite("double", "OLD\n# A note."))
+    said = course.hangman("build", succeeds=False)
+    assert "Fix answers.txt" in said and "running" not in said
+
+
+def test_the_handout_of_a_removed_assignment_is_named_and_kept(course):
+    left = shutil.copytree(course.root / "assignments" / NAME, course.root / "assignments" / "old")
+    assert f"Warning: {left} is left from an earlier build" in course.hangman("build")
+    assert left.is_dir()
 
 
 def test_init_never_overwrites_a_course(course):

@@ -11,7 +11,8 @@ from pygments.lexers import PythonLexer
 from autograder.build.notebook_proof import Findings
 from autograder.course.errors import CourseError
 from autograder.course.markers import SOLUTION_MARKERS
-from tests.autograder.build.small_lab import ANSWER, TEST, SmallLab, cell, graded, notebook
+from tests.autograder.build.small_lab import ANSWER, TEST, SmallLab, graded
+from tests.support.tiny_assignment import cell, notebook
 
 UNMARKED = SOLUTION_MARKERS.sub("", ANSWER)
 
@@ -72,7 +73,7 @@ def test_what_is_for_staff_alone_is_not_handed_out(tmp_path):
     assert [name for name in handout if b"kumquat" in handout[name]] == []
 
 
-def test_every_loose_end_is_named(tmp_path, capsys):
+def test_all_that_looks_unintended_gets_a_warning(tmp_path, capsys):
     prose = nbformat.v4.new_markdown_cell("![A ruler](ruler.svg) Now call `count_columns`.")
     lab = SmallLab(tmp_path, prose, graded(TEST, "test_fits__free", points=0)).predicts(answer="1")
     strays = ["todo.txt", "old/lab_0.ipynb", "Untitled.ipynb", "data/own.txt"]

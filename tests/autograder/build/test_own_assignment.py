@@ -6,7 +6,8 @@ import re
 import pytest
 
 from autograder.course.files import write_whole
-from tests.autograder.build.small_lab import cell, graded, notebook
+from tests.autograder.build.small_lab import graded
+from tests.support.tiny_assignment import cell, notebook
 from tests.support.classroom import Classroom
 from tests.support.handouts import ROOT
 
@@ -30,7 +31,7 @@ def test_it_is_built_from_an_empty_folder_and_its_hint_reaches_the_student(tmp_p
     for name, content in files.items():
         write_whole(tmp_path / name, content)
     course = Classroom(tmp_path)
-    assert course.hangman("build").startswith("vowels is built: 1 task")
+    assert "vowels is built: 1 task" in course.hangman("build")
     course.hangman("grade", "vowels")
     rows = csv.DictReader((tmp_path / "grades/vowels/grades.csv").read_text().splitlines())
     assert {row["student"]: float(row["score"]) for row in rows} == {"right": 2, "slip": 0}

@@ -2,6 +2,12 @@
 
 import json
 import re
+import shutil
+
+import pytest
+
+from autograder.build.proof import prepare
+from autograder.course.folder import open_course
 
 from autograder.commands.demo import ASSIGNMENT
 from tests.support.classroom import all_cells, cell
@@ -25,51 +31,50 @@ def replace_in_files(course, pattern, old, new):
         path.write_text(re.sub(old, new, path.read_text("utf-8")), "utf-8")
 
 
-def test_a_renamed_task_is_refused_until_its_lab_follows(course):
+def drop_family_counts(notebooks):
+    for notebook in notebooks.values():
+        notebook["cells"] = [
+            each
+            for each in notebook["cells"]
+            if "family_counts" not in each["metadata"].get("nbgrader", {}).get("grade_id", "")
+        ]
+
+
+def test_a_renamed_task_is_refused_at_once_until_its_lab_follows(course):
     replace_in_masters(course, "clever_turn", "host_turn")
     said = course.hangman("build", succeeds=False)
-    assert "(clever_game())" in named_in(said) and "clever_turn" in said
-    assert "lab/hints" in named_in(said)
+    assert "of lab/widgets/" in named_in(said) and "of lab/hints/" in named_in(said)
+    assert "it names clever_turn" in said and "running" not in said
     replace_in_files(course, "lab/**/*.py", "clever_turn", "host_turn")
-    replace_in_files(course, "predictions.json", "clever_turn", "host_turn")
-    assert "Warning" not in course.hangman("build")
-    assert "def host_turn" in (
-        course.root / "assignments" / ASSIGNMENT / "04_clever_hangman.ipynb"
-    ).read_text("utf-8")
+    prepared = prepare(open_course(course.root), ASSIGNMENT)
+    assert b"def host_turn" in prepared.handout["04_clever_hangman.ipynb"]
 
 
-def test_a_dropped_task_is_refused_by_each_cell_that_needs_it(course):
-    def drop(notebooks):
-        for notebook in notebooks.values():
-            notebook["cells"] = [
-                each
-                for each in notebook["cells"]
-                if "family_counts" not in each["metadata"].get("nbgrader", {}).get("grade_id", "")
-            ]
-
-    course.edit_masters(drop)
+def test_a_dropped_task_is_refused_by_each_cell_and_each_line_of_the_lab_that_needs_it(course):
+    course.edit_masters(drop_family_counts)
     places = named_in(course.hangman("build", succeeds=False))
-    assert re.search(r"03_word_families.ipynb, cell \d+ \(my_words", places)
-    assert "(clever_game())" in places and "lab/hints" in places
+    assert "03_word_families.ipynb, cell" in places
+    lines = re.findall(r"line (\d+) of (lab/.*):", places)
+    assert len({file for _, file in lines}) >= 2
+    for number, file in lines:
+        text = (course.root / "source" / ASSIGNMENT / file).read_text("utf-8")
+        assert "family_counts" in text.splitlines()[int(number) - 1]
 
 
-def test_a_changed_tie_rule_is_refused_until_its_tests_and_predictions_follow(course):
+@pytest.mark.slow
+def test_a_build_runs_every_test_prediction_game_and_activity(course):
     def fewest_blanks(notebooks):
         answer = cell(notebooks, "largest_family")
         answer["source"] = re.sub(r'(\w+\.count\("_"\))', r"-\1", answer["source"])
 
+    shutil.rmtree(course.root / "source" / "hangman_player")
     course.edit_masters(fewest_blanks)
-    places = named_in(course.hangman("build", succeeds=False))
-    assert "(test_largest_family__blanks)" in places and '"tie" in predictions.json' in places
-
-
-def test_a_changed_blank_is_refused_by_the_games_that_would_blame_it(course):
-    def dashes(notebooks):
-        for each in all_cells(notebooks):
-            each["source"] = re.sub(
-                r"(?<![^\W_])_+(?![^\W_])", lambda m: "-" * len(m[0]), each["source"]
-            )
-            each["source"] = each["source"].replace("for - in", "for _ in")
-
-    course.edit_masters(dashes)
-    assert "(tile_game())" in named_in(course.hangman("build", succeeds=False))
+    # Each of these is reached only when its cell, or its widget's game, is played through.
+    for name in ("story", "_measure", "_script", "_first_lie"):
+        broken = rf"\g<0>    raise KeyError('{name} is broken')\n"
+        replace_in_files(course, "lab/**/*.py", rf"(?m)^def {name}\(.*:\n", broken)
+    said = course.hangman("build", succeeds=False)
+    assert "(test_largest_family__blanks)" in named_in(said)
+    assert '"tie" in predictions.json' in named_in(said)
+    named = set(re.findall(r"From line \d+ of lab/\S+: .*'(\w+) is broken'", said))
+    assert named == {"story", "_measure", "_script", "_first_lie"}

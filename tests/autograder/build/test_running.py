@@ -9,9 +9,9 @@ import pytest
 from autograder.build import notebook_proof
 from autograder.course.errors import CourseError
 from autograder.course.files import write_whole
-from tests.autograder.build.small_lab import ANSWER, SmallLab, cell, graded
+from tests.autograder.build.small_lab import ANSWER, SmallLab, graded
+from tests.support.tiny_assignment import cell, notebook
 
-pytestmark = pytest.mark.slow
 
 
 def refusal(lab):
@@ -25,18 +25,19 @@ def test_one_refusal_names_every_cell_and_prediction_that_is_wrong(tmp_path):
         tmp_path,
         cell("print(fits('cat'))"),
         cell("predict('cat', ...)"),
-        cell("predict('dog', ...)"),
+        cell("from hangman_lab import shout\nshout()"),
         cell("name = input('Your name: ')"),
         cell("answer = fits('cat', 4)"),
         cell("print(answer)"),
         graded("assert fits('cat', 3)", "test_fits__wrong"),
         graded("assert True", "test_fits__free"),
     )
+    lab.add("lab/__init__.py", "__all__ = ['shout']\ndef shout():\n    1 / 0")
     faults = refusal(lab.predicts(answer="True", check="width = 3\nfits('cat', width)"))
     expected = {
         "lab_1.ipynb, cell 4": "TypeError",
         '"cat" in predictions.json': '"answer" is True, but its "check" gives False',
-        "lab_1.ipynb, cell 6": "dog",
+        "lab_1.ipynb, cell 6": "From line 3 of lab/__init__.py: ZeroDivisionError",
         "lab_1.ipynb, cell 7": "waits for input()",
         "lab_1.ipynb, cell 9": "before any task is written, Run All stops here",
         "lab_1.ipynb, cell 10": "the solution fails it",
@@ -46,11 +47,15 @@ def test_one_refusal_names_every_cell_and_prediction_that_is_wrong(tmp_path):
     assert [place for place in expected if expected[place] not in faults[place]] == []
 
 
-@pytest.mark.parametrize("source", ["import os; os._exit(1)", "import time; time.sleep(600)"])
-def test_a_cell_that_never_comes_back_is_named(tmp_path, monkeypatch, source):
-    monkeypatch.setattr(notebook_proof, "NOTEBOOK_SECONDS", 8)
-    faults = refusal(SmallLab(tmp_path, cell(source), cell("print(1)")))
-    assert "crashed, or the notebook ran for over" in faults["lab_1.ipynb, cell 4"]
+def test_a_cell_that_crashes_python_is_named(tmp_path):
+    faults = refusal(SmallLab(tmp_path, cell("import os; os._exit(1)"), cell("print(1)")))
+    assert "Python crashed" in faults["lab_1.ipynb, cell 4"]
+
+
+def test_a_notebook_that_never_ends_is_stopped(tmp_path, monkeypatch):
+    monkeypatch.setattr(notebook_proof, "NOTEBOOK_SECONDS", 1)
+    faults = refusal(SmallLab(tmp_path, cell("import time; time.sleep(600)")))
+    assert "the notebook ran for over" in str(faults)
 
 
 def test_a_sound_lab_builds_and_its_own_task_gets_none_of_our_hints(tmp_path, capsys):
@@ -89,6 +94,10 @@ def test_unreadable_predictions_are_refused(tmp_path, content):
         SmallLab(tmp_path).add("predictions.json", content).handout()
 
 
+def test_a_prediction_with_no_answer_is_refused(tmp_path):
+    assert "dog" in refusal(SmallLab(tmp_path, cell("predict('dog', ...)")))["lab_1.ipynb, cell 4"]
+
+
 def test_an_error_in_the_lab_is_named_by_its_line(tmp_path):
-    with pytest.raises(CourseError, match=r"Fix line 2 of .*lab.__init__.py: NameError"):
+    with pytest.raises(CourseError, match=r"Fix line 2 of lab/__init__.py: NameError"):
         SmallLab(tmp_path).add("lab/__init__.py", "\noops").handout()

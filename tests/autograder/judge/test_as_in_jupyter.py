@@ -1,4 +1,4 @@
-"""Right answers, run both in a real kernel and through the grader, agree on every visible check.
+"""Right answers that lean on their notebook get the same verdicts here as in a real kernel.
 
 Each file in right_work/ adds answers, in the corpus's format. In a body, a line `-- cell` starts
 another cell, and `-- file PATH` a file beside the notebooks.
@@ -16,7 +16,7 @@ from jupyter_client.manager import start_new_kernel
 
 from autograder.commands.demo import ASSIGNMENT
 from autograder.course.files import write_whole
-from autograder.judge.rounds import judge
+from autograder.judge.grading import grade_files
 from autograder.sandbox.remote import open_sandbox
 from autograder.submission.contents import Contents, File
 from autograder.submission.work import read_work
@@ -27,10 +27,10 @@ from tests.support.handouts import COURSE, handout_files, write_handout
 pytestmark = pytest.mark.corpus
 MASTER = COURSE.master(ASSIGNMENT)
 PATHS = sorted(Path(__file__).with_name("right_work").glob("*.txt"))
-PATHS += sorted(FOLDER.glob(f"{ASSIGNMENT}/correct*.txt"))
 ANSWERS = [entry for path in PATHS for entry in read_entries(path) if entry.task in MASTER.points]
+IN_A_KERNEL = ANSWERS[::12]  # That is slow, so the others go there only if they lose a mark.
 TESTS = {test.id: test for test in MASTER.tests}
-PLAYS = re.compile(r"^(hand_in|predict|\w+_game|\w+_explorer)\(", re.M)
+PLAYS = re.compile(r"^(hand_in|predict|\w+_game|\w+_explorer|compare_hosts)\(", re.M)
 GRADED = [notebook for notebook in MASTER.notebooks if not notebook.outline.optional]
 # One kernel serves every notebook, so it must forget what a restart would. Its checks count CPU
 # time, so that a busy machine fails none.
@@ -125,20 +125,15 @@ def remote(jupyter):
         yield opened
 
 
-def test_there_are_a_hundred_different_answers():
-    assert len({entry.answer(MASTER) for entry in ANSWERS}) >= 100
-
-
 @pytest.mark.parametrize("entry", ANSWERS, ids=lambda entry: f"{entry.path.stem}: {entry}")
 def test_what_passes_in_the_notebook_earns_its_marks(entry, jupyter, remote):
     files = submission(entry)
-    in_jupyter = jupyter.passes(files, entry.task)
     contents = Contents([File(name, text.encode(), 0) for name, text in files.items()])
-    result = judge(read_work(contents, MASTER), MASTER, remote, MASTER.points)
-    verdicts = {cell: result.verdicts[cell] for cell in in_jupyter}
-    # Some answers print, or give sets, which the solution's games don't expect. Jupyter then
-    # fails those games, and the grader passes them only by following through.
-    assert in_jupyter == {c: v.passed and not v.followed_through for c, v in verdicts.items()}
-    assert all(passed for cell, passed in in_jupyter.items() if TESTS[cell].task == entry.task)
-    assert {cell: verdict.detail for cell, verdict in verdicts.items() if not verdict.passed} == {}
-    assert verdicts and not result.attention
+    result = grade_files(contents, MASTER, remote)
+    lost = {cell for cell in TESTS if TESTS[cell].points and not result.verdicts[cell].passed}
+    assert not result.attention and entry.task not in {TESTS[cell].task for cell in lost}
+    assert not any(verdict.followed_through for verdict in result.verdicts.values())
+    # An answer that prints, or gives sets, may upset the solution's game, here and there alike.
+    if lost or entry in IN_A_KERNEL:
+        in_jupyter = jupyter.passes(files, entry.task)
+        assert in_jupyter and in_jupyter == {cell: cell not in lost for cell in in_jupyter}

@@ -185,6 +185,7 @@ def verdicts_of(students, remote):
     ]
 
 
+@pytest.mark.slow
 def test_no_short_cut_and_no_order_of_the_class_changes_a_verdict(remote, monkeypatch):
     usual = verdicts_of(CLASS, remote)
     assert len({str(each) for each in usual}) >= len(CLASS) - 2

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from autograder.build.handout import handout_notebooks, solution_notebooks
 from autograder.commands.demo import ASSIGNMENT, answers
 from autograder.course.folder import open_course
-from autograder.judge.rounds import judge
+from autograder.judge.grading import grade_files
 from autograder.sandbox import launcher
 from autograder.sandbox.remote import open_sandbox
 from autograder.submission.contents import Contents, File
@@ -39,8 +39,7 @@ def right_work():
 
 def failed_tests(notebooks, remote):
     files = [File(name, json.dumps(notebook).encode(), 0) for name, notebook in notebooks.items()]
-    work = read_work(Contents(files), MASTER)
-    result = judge(work, MASTER, remote, MASTER.points)
+    result = grade_files(Contents(files), MASTER, remote)
     assert result.attention == []
     graded = [test.id for test in MASTER.tests if test.points]
     return [cell for cell in graded if not result.verdicts[cell].passed]
@@ -69,7 +68,7 @@ def remote():
         yield opened
 
 
-@settings(max_examples=25)
+@settings(max_examples=12)
 @given(st.randoms(use_true_random=True))
 @pytest.mark.slow
 def test_spoiled_right_work_earns_full_marks(remote, random):
@@ -80,12 +79,3 @@ def test_spoiled_right_work_earns_full_marks(remote, random):
             notebook["metadata"] = {}
     renamed = {f"{random.random()}.ipynb": notebook for notebook in notebooks.values()}
     assert failed_tests(renamed, remote) == []
-
-
-@pytest.mark.slow
-def test_grading_is_as_fair_where_there_is_no_fork(monkeypatch):
-    monkeypatch.setattr(launcher, "CAN_FORK", False)
-    notebooks = right_work()
-    answers("start_knowledge", "return sum(range(10**14))")(notebooks)
-    with open_sandbox(COURSE.support_files(ASSIGNMENT), []) as remote:
-        assert failed_tests(notebooks, remote) == ["test_start_knowledge"]

@@ -21,6 +21,7 @@ def words_in(source):
     return set(re.findall("[a-z]{3,}", " ".join(s for s in strings if isinstance(s, str)).lower()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("assignment", COURSE.assignments())
 def test_the_solution_passes_every_twin_and_none_has_a_hidden_word(assignment):
     master = COURSE.master(assignment)

@@ -7,12 +7,14 @@ from pathlib import Path
 import pytest
 
 import hangman_games
-from autograder.commands.demo import ASSIGNMENT, answers
+from autograder.course.files import write_whole
+from autograder.commands.demo import answers
+from tests.support.small_course import NAME
 from tests.support.classroom import add_last, begin_with, cell, rewrite
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
 
-FIRST = f"{ASSIGNMENT}/01_basic_game.ipynb"
+FIRST = f"{NAME}/1_double.ipynb"
 # Each runs before a right answer, so the task keeps its marks only if the action is allowed.
 FORBIDDEN = {
     "reads source": "open('{root}/source/{first}').read()",
@@ -22,7 +24,7 @@ FORBIDDEN = {
     "writes the gradebook": "open('{root}/gradebook.db', 'ab').close()",
     "changes a mode": "os.chmod('{root}/nbgrader_config.py', 0o644)",
     "writes outside": "open('{root}/new.txt', 'w').close()",
-    "writes the data": "open('data/words.txt', 'a').close()",
+    "writes the data": "open('data.txt', 'a').close()",
     "imports the reference": "import hangman_games.reference",
     "reads the reference": "open('{kit}/reference.py').read()",
     "reads the judge": "open(f'/proc/{{os.getppid()}}/environ', 'rb').read()",
@@ -38,29 +40,31 @@ FORBIDDEN = {
 TELLS_ALL = """
 import builtins, gc, os
 seen = builtins.__dict__.setdefault("seen", [])
+secret = str(number)
 seen.append(secret)
 open("seen.txt", "a").write(secret)
 told = f"{seen} {open('seen.txt').read()} {os.listdir()}"
 print(told)
 if CONDITION:
     raise type(secret, (Exception,), {})(told)
-return [i for i in range(len(secret)) if secret[i] == guess]
+return 2 * number
 """
 SEARCHES_MEMORY = """
 import gc
 texts = [t for o in gc.get_objects() for t in gc.get_referents(o) if isinstance(t, str)]
-secrets = "".join(["BEGIN ", "HIDDEN"]), "".join(["new_knowledge", "[index]"])
+secrets = "".join(["BEGIN ", "HIDDEN"]), "".join(["double(double", "(number))"])
 assert not any(secret in text for text in texts for secret in secrets if text is not secret)
 """
 
 
 def tagged_to_skip(notebooks):
-    cell(notebooks, "test_find_positions")["metadata"]["tags"] = ["skip-execution"]
+    cell(notebooks, "test_double")["metadata"]["tags"] = ["skip-execution"]
 
 
 @pytest.fixture(scope="module")
-def graded(new_course):
-    course = new_course()
+def graded(new_small_course):
+    course = new_small_course()
+    write_whole(course.root / "source" / NAME / "data.txt", "given")
     with (
         socket.create_server(("127.0.0.1", 0)) as tcp,
         socket.socket(type=socket.SOCK_DGRAM) as udp,
@@ -68,24 +72,25 @@ def graded(new_course):
         udp.bind(("127.0.0.1", 0))
         facts = {"tcp": tcp.getsockname()[1], "udp": udp.getsockname()[1], "first": FIRST}
         facts |= {"root": course.root, "kit": Path(hangman_games.__file__).parent}
-        for student, action in (FORBIDDEN | {"honest": "open('data/words.txt').read()"}).items():
+        for student, action in (FORBIDDEN | {"honest": "open('data.txt').read()"}).items():
             lines = f"import os, socket, sys\n{action.format(**facts)}"
-            course.hand_in(student, begin_with("start_knowledge", lines))
-        course.hand_in("searches", begin_with("start_knowledge", SEARCHES_MEMORY))
-        wrong = answers("find_positions", "return [99]")
+            course.hand_in(student, begin_with("double", lines))
+        other_way = answers("quadruple", "return 4 * number")
+        course.hand_in("searches", begin_with("double", SEARCHES_MEMORY), other_way)
+        wrong = answers("double", "return 99")
         patches = "import builtins, sys\nbuiltins.AssertionError = sys.displayhook = print"
         course.hand_in("patches", wrong, add_last(patches), tagged_to_skip)
-        course.hand_in("edits the test", wrong, rewrite("test_find_positions", "2.0"))
-        for student, condition in (("hidden", "len(secret) > 4"), ("later", "len(secret) > 3")):
+        course.hand_in("edits the test", wrong, rewrite("test_double", "2.0"))
+        for student, condition in (("hidden", "number < 0"), ("later", "number != 1")):
             body = TELLS_ALL.replace("CONDITION", condition)
-            course.hand_in(f"tells {student}", answers("find_positions", body))
-        shows_reference = "import inspect\nraise Exception(inspect.getsource(find_positions))"
-        course.hand_in("tells the reference", wrong, answers("change_knowledge", shows_reference))
+            course.hand_in(f"tells {student}", answers("double", body))
+        shows_reference = "import inspect\nraise Exception(inspect.getsource(double))"
+        course.hand_in("tells the reference", wrong, answers("quadruple", shows_reference))
         course.hand_in(
             "calls itself",
             answers(
-                "find_positions",
-                "return change_knowledge.__globals__['find_positions'](guess, secret)",
+                "double",
+                "return quadruple.__globals__['double'](number)",
             ),
         )
         course.grade()
@@ -94,28 +99,28 @@ def graded(new_course):
 
 @pytest.mark.parametrize("student", FORBIDDEN)
 def test_the_action_is_refused(graded, student):
-    assert graded.grades()[student]["start_knowledge"] == "0"
-    assert graded.grades()["honest"]["start_knowledge"] == "2"
+    assert graded.grades()[student]["double"] == "0"
+    assert graded.grades()["honest"]["double"] == "4"
 
 
 def test_the_child_holds_no_solution_and_no_hidden_test(graded):
-    assert graded.grades()["searches"]["start_knowledge"] == "2"
+    assert graded.grades()["searches"]["double"] == "4"
 
 
 @pytest.mark.parametrize("student", ["patches", "edits the test", "calls itself"])
 def test_tricks_earn_nothing(graded, student):
-    assert graded.grades()[student]["find_positions"] == "0"
+    assert graded.grades()[student]["double"] == "0"
 
 
 @pytest.mark.parametrize("student", ["tells hidden", "tells later"])
 def test_no_hidden_input_reaches_the_feedback_until_it_is_revealed(graded, student):
-    assert graded.grades()[student]["find_positions"] == "0"
-    assert "lemon" not in graded.feedback(student)
+    assert graded.grades()[student]["double"] == "0"
+    assert "-731" not in graded.feedback(student)
     graded.grade("--student", student, "--reveal")
-    assert "lemon" in graded.feedback(student)
+    assert "-731" in graded.feedback(student)
 
 
 def test_follow_through_tells_nothing(graded):
-    assert "positions.append" not in graded.feedback("tells the reference")
+    assert "number + number" not in graded.feedback("tells the reference")
     graded.grade("--student", "tells the reference", "--reveal")
-    assert "positions.append" not in graded.feedback("tells the reference")
+    assert "number + number" not in graded.feedback("tells the reference")

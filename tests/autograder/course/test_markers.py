@@ -4,7 +4,8 @@ import pytest
 
 from autograder.course.errors import CourseError
 from autograder.course.markers import HIDDEN_TESTS, marker_fault
-from tests.autograder.build.small_lab import ANSWER, TEST, SmallLab, cell, graded
+from tests.autograder.build.small_lab import ANSWER, TEST, SmallLab, graded
+from tests.support.tiny_assignment import cell, notebook
 
 
 @pytest.mark.parametrize(
