@@ -7,7 +7,11 @@ from unittest.mock import patch
 import pytest
 from hypothesis import settings
 
-pytest_plugins = ["tests.support.quick_start", "tests.support.student_side", "tests.support.tiny_assignment"]
+pytest_plugins = [
+    "tests.support.quick_start",
+    "tests.support.student_side",
+    "tests.support.tiny_assignment",
+]
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 SLOW_FIXTURES = {

@@ -18,15 +18,20 @@ def course_fingerprint(course: Course, master: Master) -> str:
     It starts with `master.tests_digest`, so a stored one also tells whether the tests changed.
     """
     cells = [
-        {key: cell[key] for key in cell if key not in _SET_BY_RUNNING}
+        {key: stored[key] for key in stored if key not in _SET_BY_RUNNING}
+        | {"source": cell.source}  # A file may hold it whole, or as a list of lines.
         for notebook in master.notebooks
-        for cell in notebook.document["cells"]
+        for stored, cell in zip(notebook.document["cells"], notebook.cells, strict=True)
     ]
     names = [notebook.name for notebook in master.notebooks]
     files = course.support_files(master.name)
     settings = [course.settings.picture, course.settings.misses, sys.version_info[:2]]
     kit = [path.read_bytes() for path in sorted([*_KIT.rglob("*.py"), *_KIT.rglob("*.html")])]
-    parts = [json.dumps([cells, names, [*files], settings]).encode(), *files.values(), *kit]
+    parts = [
+        json.dumps([cells, names, [*files], settings], sort_keys=True).encode(),
+        *files.values(),
+        *kit,
+    ]
     return master.tests_digest + "-" + hashlib.sha256(b"\0".join(parts)).hexdigest()
 
 

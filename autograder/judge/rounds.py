@@ -7,7 +7,7 @@
    child holds no solution and has seen no hidden case, so what it says may go in the feedback.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from autograder.course.master import Master
 from autograder.judge.attention import reasons_for_attention
@@ -20,11 +20,13 @@ from autograder.sandbox.watchdog import STUDENT_SECONDS, StudentTimeUsedUp
 from autograder.submission.work import Work
 from hangman_lab.checks.attempt import SECONDS
 from hangman_lab.checks.setting import checking
-from hangman_lab.notebooks.names import needed_for
+from hangman_lab.notebooks.names import ANY_NAME, Statement, bound_by, needed_for
 from hangman_lab.notebooks.program import SUSPECT_SECONDS
 
 MAX_CODE = 20_000
-MOST_STOPS = 3  # Tests that may run out of time at the full limit, in a task that can finish a call.
+MOST_STOPS = (
+    3  # Tests that may run out of time at the full limit, in a task that can finish a call.
+)
 
 
 def judge(work: Work, master: Master, remote: Remote, tasks: Collection[str]) -> Result:
@@ -109,17 +111,19 @@ class Rounds:
     def _loan_for(self, version: Version, apart: bool = False) -> Loan:
         """The solutions of the wrong tasks before this one, with the code that those need."""
         before = self.master.tasks[: self.master.tasks.index(version.task)]
-        wrong = [task for task in before if self._is_wrong(task, len(version.program))]
+        wrong = [task for task in before if self._is_wrong(task, version.program)]
         solutions = dict.fromkeys(s.source for s in needed_for(wrong, self.master.solution))
         return Loan(tuple(wrong), tuple(solutions), apart)
 
-    def _is_wrong(self, task: str, place: int) -> bool:
-        """Whether the task is missing, or fails as it stands at this place or further down."""
+    def _is_wrong(self, task: str, program: Sequence[Statement]) -> bool:
+        """Whether the task is missing from `program`, or fails as it stands there or lower down."""
         if task not in self.tried:
             return task not in self.master.points  # An ungraded task may be unfinished.
+        if bound_by(program).isdisjoint([task, ANY_NAME]):
+            return True
         tried = self.tried[task]
-        replaced = max(0, sum(len(version.program) <= place for version in tried) - 1)
-        return not tried or not all(version.passed for version in tried[replaced:])
+        replaced = max(0, sum(len(version.program) <= len(program) for version in tried) - 1)
+        return not all(version.passed for version in tried[replaced:])
 
     def _run_tests(self, version: Version, loan: Loan) -> dict[str, Verdict]:
         """Run all of the task's tests in order, since one may leave something for the next."""

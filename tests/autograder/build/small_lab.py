@@ -2,8 +2,6 @@
 
 import json
 
-import nbformat
-
 from autograder.build.proof import proved_handout
 from autograder.course.files import write_whole
 from autograder.course.folder import open_course

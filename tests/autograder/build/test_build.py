@@ -4,13 +4,13 @@ import shutil
 
 import pytest
 
-from autograder.course.fingerprint import is_built
-from tests.support.small_course import NAME
 from autograder.course.files import files_under
+from autograder.course.fingerprint import is_built
 from autograder.course.folder import open_course
 from autograder.course.markers import HIDDEN_TESTS
 from tests.support.classroom import Classroom, add_test, cell, rewrite
 from tests.support.handouts import ROOT, write_handout
+from tests.support.small_course import NAME
 
 
 @pytest.fixture
@@ -42,7 +42,10 @@ def test_check_names_what_is_stale_and_build_fixes_it(course):
         (add_test("test_double", "assert double", "test_double"), "Two cells"),
         (rewrite("test_double", "OLD\nassert ("), "(test_double): Python can't read"),
         (rewrite("double", "def other(): pass"), "doesn't define a function"),
-        (rewrite("setup_1", "OLD\n### BEGIN SOLUTION\n### END SOLUTION"), "Fix the master notebook"),
+        (
+            rewrite("setup_1", "OLD\n### BEGIN SOLUTION\n### END SOLUTION"),
+            "Fix the master notebook",
+        ),
     ],
 )
 def test_a_faulty_master_is_refused_and_the_handout_stays(course, change, message):
@@ -60,8 +63,6 @@ def test_a_build_shows_its_progress_and_runs_again_only_after_a_change(course):
     def run_in_jupyter(notebooks):
         cell(notebooks, "double")["execution_count"] = 7
 
-    course.edit_masters(lambda _: None)
-    course.hangman("build")
     course.edit_masters(run_in_jupyter)
     assert built() and "running" not in course.hangman("build")
     course.edit_masters(rewrite("double", "OLD\n# A note."))

@@ -7,9 +7,9 @@ import pytest
 
 from autograder.course.files import write_whole
 from tests.autograder.build.small_lab import graded
-from tests.support.tiny_assignment import cell, notebook
 from tests.support.classroom import Classroom
 from tests.support.handouts import ROOT
+from tests.support.tiny_assignment import cell, notebook
 
 
 @pytest.mark.whole_class

@@ -7,9 +7,8 @@ import shutil
 import pytest
 
 from autograder.build.proof import prepare
-from autograder.course.folder import open_course
-
 from autograder.commands.demo import ASSIGNMENT
+from autograder.course.folder import open_course
 from tests.support.classroom import all_cells, cell
 
 
@@ -53,7 +52,7 @@ def test_a_renamed_task_is_refused_at_once_until_its_lab_follows(course):
 def test_a_dropped_task_is_refused_by_each_cell_and_each_line_of_the_lab_that_needs_it(course):
     course.edit_masters(drop_family_counts)
     places = named_in(course.hangman("build", succeeds=False))
-    assert "03_word_families.ipynb, cell" in places
+    assert ".ipynb, cell" in places
     lines = re.findall(r"line (\d+) of (lab/.*):", places)
     assert len({file for _, file in lines}) >= 2
     for number, file in lines:

@@ -10,14 +10,13 @@ from autograder.build import notebook_proof
 from autograder.course.errors import CourseError
 from autograder.course.files import write_whole
 from tests.autograder.build.small_lab import ANSWER, SmallLab, graded
-from tests.support.tiny_assignment import cell, notebook
-
+from tests.support.tiny_assignment import cell
 
 
 def refusal(lab):
     with pytest.raises(CourseError) as refused:
         lab.handout()
-    return {f.partition(":")[0].partition(" (")[0]: f for f in str(refused.value).split("\nMend ")}
+    return {f.partition(":")[0].partition(" (")[0]: f for f in str(refused.value).split("\nFix ")}
 
 
 def test_one_refusal_names_every_cell_and_prediction_that_is_wrong(tmp_path):

@@ -5,7 +5,7 @@ import pytest
 from autograder.course.errors import CourseError
 from autograder.course.markers import HIDDEN_TESTS, marker_fault
 from tests.autograder.build.small_lab import ANSWER, TEST, SmallLab, graded
-from tests.support.tiny_assignment import cell, notebook
+from tests.support.tiny_assignment import cell
 
 
 @pytest.mark.parametrize(

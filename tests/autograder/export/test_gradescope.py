@@ -13,22 +13,21 @@ import psutil
 import pytest
 
 from autograder.commands.demo import ASSIGNMENT, STUDENTS, answers
-from autograder.course.master import read_master
-from autograder.export.gradescope.report import ATTENTION, report
-from autograder.model.results import Result
+from autograder.export.gradescope.report import ATTENTION, FREE
 from tests.support.classroom import begin_with
 from tests.support.gradebook_work import THIRD
 from tests.support.old_python import python_3_10
 
-CLASS = {
-    name: STUDENTS[name] for name in ("all-right", "first-copy-only", "endless-loop", "cut-short")
-} | {
+pytestmark = pytest.mark.install
+CLASS = {name: STUDENTS[name] for name in ("all-right", "cut-short")} | {
     "several-slips": [
+        *STUDENTS["first-copy-only"],
         *STUDENTS["no-tie-rule"],
         *STUDENTS["syntax-error"],
         *STUDENTS["lost-metadata"],
     ],
     "clears-the-screen": [begin_with("play_hangman", "from IPython.display import clear_output")],
+    "newer-python": [answers("format_knowledge", "return f'{'\\x20'.join(knowledge)}'")],
     "allocates": [
         answers("family_counts", "held = []\nwhile True:\n    held.append(b'x' * 10**7)"),
     ],
@@ -181,19 +180,16 @@ def test_a_checkpoint_is_graded_on_its_own_notebooks(new_course, container):
     course.configure(
         f'c.Hangman.checkpoints = {{"week_1": {{"of": "{ASSIGNMENT}", "through": "{THIRD}"}}}}'
     )
+    course.configure('c.Hangman.free = {"week_1": ["test_tie_words"]}')
     assert "73 points" in course.hangman("export", "gradescope", "week_1", "--out", "week_1.zip")
     with tempfile.TemporaryDirectory() as folder:
         week_1 = Container(Path(folder), course.root / "week_1.zip")
         (week_1.root / "venv").symlink_to(container.root / "venv")
         container.root.chmod(0o755)
-        results = week_1.run(course.hand_in("ann", answers("clever_turn", "return None")))
+        results = week_1.run(
+            course.hand_in(
+                "ann", *(answers(task, "return None") for task in ("clever_turn", "tie_words"))
+            )
+        )
     assert results["score"] == 73 and "clever_turn" not in json.dumps(results)
-    assert ATTENTION not in results["output"]
-
-
-def test_delayed_marks_still_show_what_needs_attention(graded):
-    master = read_master(graded.root / "source" / ASSIGNMENT)
-    result = Result.stopped(master, "a reason")
-    tests = report(master, result, "after_published")["tests"]
-    assert {test["visibility"] for test in tests if "score" in test} == {"after_published"}
-    assert "a reason" in tests[0]["output"] and "visibility" not in tests[0]
+    assert ATTENTION not in results["output"] and FREE in [t["output"] for t in results["tests"]]

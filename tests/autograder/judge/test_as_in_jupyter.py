@@ -19,8 +19,7 @@ from autograder.course.files import write_whole
 from autograder.judge.grading import grade_files
 from autograder.sandbox.remote import open_sandbox
 from autograder.submission.contents import Contents, File
-from autograder.submission.work import read_work
-from tests.corpus.entries import FOLDER, read_entries
+from tests.corpus.entries import read_entries
 from tests.support.classroom import code, locate
 from tests.support.handouts import COURSE, handout_files, write_handout
 

@@ -1,12 +1,15 @@
 """A slip is charged once, and a mark depends on the work alone."""
 
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 
 from autograder.judge import rounds
 from autograder.sandbox import remote as remote_module
+from autograder.submission.work import read_work
 from hangman_lab.checks.report import Report
+from hangman_lab.notebooks.statements import parse_cell
 from tests.support.tiny_assignment import TinyAssignment, checks, failed
 
 SUMS = TinyAssignment(
@@ -90,6 +93,12 @@ def test_a_right_task_that_is_spoiled_lower_down_costs_nothing(remote):
     label = f"{WRONG_DOUBLE}\ndef label(name, n):\n    return f'{{name}}: {{n}}'"
     result = SUMS.grade(remote, label=label)
     assert failed(result) == [] and "2 * n" in result.answers["double"]
+
+
+def test_a_task_that_is_answered_only_in_a_later_notebook_still_helps_its_callers(remote):
+    work = read_work(SUMS.work(double=""), SUMS.master)
+    work.program += [replace(s, notebook="later") for s in parse_cell(SUMS.cells["double"].source)]
+    assert failed(rounds.judge(work, SUMS.master, remote, SUMS.master.tasks)) == []
 
 
 def test_a_task_may_be_set_up_by_a_later_cell(remote):

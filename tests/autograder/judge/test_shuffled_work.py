@@ -12,10 +12,8 @@ from autograder.build.handout import handout_notebooks, solution_notebooks
 from autograder.commands.demo import ASSIGNMENT, answers
 from autograder.course.folder import open_course
 from autograder.judge.grading import grade_files
-from autograder.sandbox import launcher
 from autograder.sandbox.remote import open_sandbox
 from autograder.submission.contents import Contents, File
-from autograder.submission.work import read_work
 from tests.support.classroom import add_cell, all_cells, code
 
 COURSE = open_course(Path(__file__).parents[3])

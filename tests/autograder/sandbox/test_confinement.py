@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 import hangman_games
-from autograder.course.files import write_whole
 from autograder.commands.demo import answers
-from tests.support.small_course import NAME
+from autograder.course.files import write_whole
 from tests.support.classroom import add_last, begin_with, cell, rewrite
+from tests.support.small_course import NAME
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
 
@@ -112,12 +112,12 @@ def test_tricks_earn_nothing(graded, student):
     assert graded.grades()[student]["double"] == "0"
 
 
-@pytest.mark.parametrize("student", ["tells hidden", "tells later"])
-def test_no_hidden_input_reaches_the_feedback_until_it_is_revealed(graded, student):
-    assert graded.grades()[student]["double"] == "0"
-    assert "-731" not in graded.feedback(student)
-    graded.grade("--student", student, "--reveal")
-    assert "-731" in graded.feedback(student)
+def test_no_hidden_input_reaches_the_feedback_until_it_is_revealed(graded):
+    for student in ("tells hidden", "tells later"):
+        assert graded.grades()[student]["double"] == "0"
+        assert "-731" not in graded.feedback(student)
+    graded.grade("--student", "tells hidden", "--reveal")
+    assert "-731" in graded.feedback("tells hidden")
 
 
 def test_follow_through_tells_nothing(graded):

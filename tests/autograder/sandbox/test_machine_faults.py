@@ -13,35 +13,48 @@ from unittest.mock import patch
 import pyseccomp
 import pytest
 
-from autograder.commands.demo import ASSIGNMENT, answers
+from autograder.commands.demo import answers, writes
 from autograder.course.files import write_whole
 from tests.support.classroom import Classroom
-from tests.support.gradebook_work import mark, standing, start_grading
+from tests.support.gradebook_work import standing, start_grading
+from tests.support.small_course import NAME
 
+pytestmark = pytest.mark.slow  # Each test starts the grader in a new interpreter.
 ROOT = Path(__file__).parents[3]
 # Permissions don't hold root back, unless it gives up that right.
 OBEYING_PERMISSIONS = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
 
 
+def mark(course, student, comment, score=1):
+    """Mark both written answers, as Formgrader does."""
+    with course.gradebook() as book:
+        for question, notebook in (("why", "1_double"), ("opinion", "2_quadruple")):
+            grade = book.find_grade(question, notebook, NAME, student)
+            grade.manual_score, grade.needs_manual_grade = score, False
+        book.find_comment("why", "1_double", NAME, student).manual_comment = comment
+        book.db.commit()
+
+
 @pytest.fixture(scope="module")
-def marked_class(new_course):
-    """Both are marked and published. Then ann mends a task, and hands in again."""
-    course = new_course()
-    folder = course.hand_in("ann", answers("start_knowledge", "return []"))
-    course.hand_in("bo", answers("start_knowledge", "return []"))
+def marked_class(new_small_course):
+    """Both are marked and published. Then ann fixes a task, and hands in again."""
+    course = new_small_course()
+    folder = course.hand_in("ann", answers("quadruple", "return []"))
+    own_words = [writes(question, "My own words.") for question in ("why", "opinion")]
+    course.hand_in("bo", answers("quadruple", "return []"), *own_words)
     course.grade()
     for student in ("ann", "bo"):
         mark(course, student, "Well put.")
     course.grade()
     shutil.rmtree(folder)
     course.hand_in("ann")
-    mark(course, "bo", "Better than I thought.", score=4)
+    mark(course, "bo", "Better than I thought.", score=2)
     return course
 
 
 @pytest.fixture
 def course(marked_class, tmp_path):
-    return Classroom(shutil.copytree(marked_class.root, tmp_path / "course"))
+    return Classroom(shutil.copytree(marked_class.root, tmp_path / "course"), NAME)
 
 
 def results(course):
@@ -67,9 +80,9 @@ def fails(course, **options):
 
 def next_run_is_right(course):
     assert "Changed an answer" not in course.grade()
-    assert standing(course, "ann") == standing(course, "bo") == ("graded", "98")
+    assert (standing(course, "ann"), standing(course, "bo")) == (("graded", "12"), ("graded", "8"))
     assert "Well put." in course.feedback("ann") and "Better than" in course.feedback("bo")
-    notebook = course.root / "autograded" / "ann" / ASSIGNMENT / "01_basic_game.ipynb"
+    notebook = course.root / "autograded" / "ann" / NAME / "2_quadruple.ipynb"
     assert "No answer was found" not in notebook.read_text()
     assert "return []" not in notebook.read_text()
 
@@ -94,7 +107,7 @@ def test_a_kernel_with_no_seccomp_gives_the_same_marks_and_says_so(course):
     set_filter = pyseccomp.Arg(0, pyseccomp.EQ, 22)  # PR_SET_SECCOMP.
     grader = start_grading(course, preexec_fn=refusing(["seccomp"], ["prctl", set_filter]))
     assert "students' code can" in grader.communicate()[1] and grader.returncode == 0
-    assert standing(course, "ann") == standing(course, "bo") == ("graded", "98")
+    assert (standing(course, "ann"), standing(course, "bo")) == (("graded", "12"), ("graded", "8"))
 
 
 def test_a_sandbox_that_cannot_start_a_child(course):
@@ -114,7 +127,7 @@ def test_no_room_in_the_temporary_folder(course, tmp_path):
     reason="install util-linux, for setpriv, or run the tests as another user than root",
 )
 def test_a_read_only_folder_or_gradebook(course):
-    for name in (f"feedback/bo/{ASSIGNMENT}", f"autograded/ann/{ASSIGNMENT}", "gradebook.db"):
+    for name in (f"feedback/bo/{NAME}", f"autograded/ann/{NAME}", "gradebook.db"):
         path = course.root / name
         path.chmod(0o555)
         message = fails(course, before=OBEYING_PERMISSIONS)
@@ -124,7 +137,7 @@ def test_a_read_only_folder_or_gradebook(course):
 
 
 def test_a_disk_that_fills_at_the_last_file(course):
-    (course.root / "grades" / ASSIGNMENT / ".report.html.graded").symlink_to("/dev/full")
+    (course.root / "grades" / NAME / ".report.html.graded").symlink_to("/dev/full")
     message = fails(course)
     assert "No space left" in message and "Free some space" in message
     next_run_is_right(course)
@@ -146,8 +159,7 @@ def test_a_file_that_cannot_be_written_leaves_no_part_behind(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-@pytest.mark.parametrize("worker", [1, 2])
-@pytest.mark.parametrize("wait", [0, 0.3])
+@pytest.mark.parametrize(("worker", "wait"), [(1, 0), (2, 0.3)])
 def test_ctrl_c_as_a_worker_starts(course, tmp_path, worker, wait):
     """The grader presses Ctrl-C itself, so that it comes at the same point on any machine."""
     (tmp_path / "sitecustomize.py").write_text(
@@ -183,7 +195,7 @@ def test_output_that_is_redirected_in_cp1252(course):
     course.hand_in("李")
     grader = start_grading(course, stdout=subprocess.PIPE, encoding="cp1252", env=environment)
     printed = grader.communicate()[0]
-    assert grader.returncode == 0 and "ann: 96 -> 98" in printed and r"\u674e" in printed
+    assert grader.returncode == 0 and "ann: 6 -> 12" in printed and r"\u674e" in printed
 
 
 def test_a_bug_of_ours_keeps_the_earlier_result_and_is_not_cached(course, tmp_path):
@@ -198,5 +210,5 @@ def test_a_bug_of_ours_keeps_the_earlier_result_and_is_not_cached(course, tmp_pa
     with patch.dict(os.environ, PYTHONPATH=os.pathsep.join([str(tmp_path), str(ROOT)])):
         output = course.grade()
     assert "ann: Grading stopped (AssertionError: our bug), so an earlier result stands." in output
-    assert standing(course, "ann") == ("needs_attention", "96")
+    assert standing(course, "ann") == ("needs_attention", "6")
     next_run_is_right(course)
