@@ -19,7 +19,7 @@ from autograder.gradebook.connection import Gradebook
 def save_assignment(gradebook: Gradebook, master: Master) -> None:
     course_id = gradebook.course.course_id
     cells = {notebook.name: _cells_of(notebook) for notebook in master.notebooks}
-    with gradebook.writing() as db, Session(db) as session:
+    with gradebook.writing(table=None) as db, Session(db) as session:
         if not session.get(api.Course, course_id):
             session.add(api.Course(id=course_id))
         assignment = session.scalar(select(api.Assignment).filter_by(name=master.name))

@@ -9,13 +9,23 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, Engine, create_engine, inspect, make_url, select, text
+from sqlalchemy import (
+    URL,
+    Connection,
+    Engine,
+    Table,
+    create_engine,
+    inspect,
+    make_url,
+    select,
+    text,
+)
 from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
 
 from autograder.course.errors import CourseError
 from autograder.course.folder import Course
 from autograder.course.settings import CONFIG
-from autograder.gradebook.tables import COURSES, OURS
+from autograder.gradebook.tables import COURSES, FACTS
 
 LOCKED_TRIES = 60  # SQLite itself waits five seconds at each.
 
@@ -52,12 +62,16 @@ class Gradebook:
             yield db
 
     @contextmanager
-    def writing(self) -> Iterator[Connection]:
-        """A transaction that is saved whole or not at all. Our other writers wait for it."""
+    def writing(self, table: Table | None = FACTS) -> Iterator[Connection]:
+        """A transaction that is saved whole or not at all. Our other writers wait for it.
+
+        `table` is the one of ours that it writes in, which is made if need be.
+        """
         with self._explained(), self.engine.begin() as db:
             if self.file:
                 _begin(db, "BEGIN IMMEDIATE")
-            OURS.create_all(db)
+            if table is not None:
+                table.create(db, checkfirst=True)
             if not self.file:
                 db.execute(select(COURSES).with_for_update())
             yield db

@@ -5,6 +5,7 @@ import json
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cache
 from statistics import fmean
 
 from sqlalchemy import Connection
@@ -24,6 +25,8 @@ from autograder.roster.enrolment import NEW_TERM
 from autograder.roster.identity import Directory
 from autograder.roster.matching import find_student
 from hangman_lab.lab import IN_HANDOUT
+
+SMALLEST_CLASS = 3
 
 
 @dataclass(frozen=True)
@@ -124,23 +127,29 @@ class ClassResults:
                     )
 
     def from_earlier_term(self, listed: Collection[str], class_size: int) -> list[str]:
-        """Those of a roster's students whose work came in with a mostly different class.
-
-        That is: half of the roster was unknown then, and half of that class isn't on the roster.
-        """
+        """Those on a roster whose work is from another class, such as last year's."""
         facts = self.facts.classes[self.master.name]
-        since = {s: own.first_run for s, own in facts.students.items() if own.first_run is not None}
-        runs = {s.student: s.attempt.first_run for s in self.handed_in if s.attempt}
-        earlier = set()
-        for run in set(runs.values()):
-            known = {student for student, first_run in since.items() if first_run <= run}
-            if 2 * len(known.intersection(listed)) <= min(len(known), class_size):
-                earlier.add(run)
-        settled = Scorer(self.facts, self.master, self.settings).is_settled
+        is_settled = Scorer(self.facts, self.master, self.settings).is_settled
+        attempts = {each.student: each.attempt for each in self.handed_in if each.attempt}
+        others_last_came = max(
+            (a.last_run for s, a in attempts.items() if s not in listed), default=0
+        )
+
+        @cache
+        def had_another_class(run: int) -> bool:
+            """Half of the roster was unknown then, and half of that class isn't on the roster."""
+            since = ((student, facts.student(student).first_run) for student in self.standings)
+            known = {student for student, first in since if first is not None and first <= run}
+            in_both = len(known.intersection(listed))
+            return len(known) >= SMALLEST_CLASS and 2 * in_both <= min(len(known), class_size)
+
         return [
             student
-            for student in sorted(listed)
-            if runs.get(student) in earlier and not settled(self.standings[student].hand_ins)
+            for student, attempt in attempts.items()
+            if student in listed and had_another_class(attempt.first_run)
+            # Work that has come again since, without the other class's, is this class's too.
+            if attempt.last_run <= max(attempt.first_run, others_last_came)
+            if not is_settled(self.standings[student].hand_ins)
         ]
 
 
@@ -173,7 +182,7 @@ class ClassBook:
         results = ClassResults(master, self.settings, facts, self.directory, standings)
         results.warnings = list(self.warnings[master.name])
         results.is_current = self._is_current(own, results.handed_in)
-        listed = [student for student, each in own.students.items() if each.is_listed]
+        listed = {student for student, each in own.students.items() if each.is_listed}
         for student in results.from_earlier_term(listed, len(listed)):
             old = standings[student]
             reason = (

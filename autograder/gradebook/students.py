@@ -7,7 +7,7 @@ from dataclasses import asdict
 from sqlalchemy import Connection, inspect, select
 
 from autograder.gradebook.connection import Gradebook
-from autograder.gradebook.tables import FACTS, KEYS, STUDENTS, SUBMISSIONS
+from autograder.gradebook.tables import KEYS, STUDENTS, SUBMISSIONS
 from autograder.model.hand_ins import Person
 from autograder.roster.identity import EMAIL, ID, LMS, STUDENT, Identity, Key
 
@@ -50,7 +50,7 @@ def enrol(
     `doubles` are second entries for some of them. One that a roster made, and that has never
     handed anything in, is removed.
     """
-    with gradebook.writing() as db:
+    with gradebook.writing(KEYS) as db:
         known = {row.id: row._asdict() for row in db.execute(select(STUDENTS))}
         for person in people:
             values = {column: value for column, value in asdict(person).items() if value}
@@ -60,14 +60,8 @@ def enrol(
             elif not values.items() <= known[person.id].items():
                 db.execute(STUDENTS.update().where(STUDENTS.c.id == person.id).values(values))
         stored = _read_keys(db)
-        removed = (
-            set(doubles)
-            .intersection(stored)
-            .difference(
-                db.scalars(select(SUBMISSIONS.c.student_id)),
-                db.scalars(select(FACTS.c.name).where(FACTS.c.kind == "attempts")),
-            )
-        )
+        idle = stored.keys() - db.scalars(select(SUBMISSIONS.c.student_id))
+        removed = idle.intersection(doubles)
         keys = {
             person.id: {key for key in directory[person.id].keys if key[0] != STUDENT}
             for person in people

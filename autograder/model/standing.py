@@ -40,6 +40,10 @@ class CellScore:
     answer: str = ""  # The digest of a written answer.
     doubt: str = ""  # Why its mark needs another look, as in "changed after it was marked".
 
+    @classmethod
+    def of(cls, row: Row) -> "CellScore":
+        return cls(row.automatic, row.manual, row.extra_credit, row.comment)
+
     @property
     def score(self) -> float:
         earned = self.automatic if self.manual is None else self.manual
@@ -195,7 +199,7 @@ class Scorer:
             attention = list(self._attention(attempt, result, hand_ins))
         else:  # Only nbgrader has graded it, or its result is damaged.
             rows = dict.fromkeys(self.most, Row()) | self.facts.rows.get(student, {})
-            cells = {name: CellScore(*row[:4]) for name, row in rows.items()}
+            cells = {name: CellScore.of(row) for name, row in rows.items()}
             attention = [NOT_RUN]
         days = days_late(self.facts, student, attempt, self.settings) if attempt else 0
         penalties = dict.fromkeys(self.master.cell_notebooks.values(), 0.0)
@@ -283,7 +287,8 @@ class Scorer:
         automatic = float(verdict.score) if verdict else None
         if not (given := own.adjustments.get(test.id)):
             return CellScore(automatic)
-        override = None if test.id in self.free else given.override
+        # A free test gives more than the part marks that a marker gave for failing it.
+        override = None if test.id in self.free and given.automatic != automatic else given.override
         has_changed = _code_changed(given, attempt, result.answers.get(test.task, ""), automatic)
         doubt = doubt_about_points(override, given.out_of, test.points) if override else ""
         # Extra credit is added to the test's own score, so it is in doubt when that score moves.

@@ -20,7 +20,8 @@ from autograder.course.folder import Course
 from autograder.course.master import Master
 from autograder.course.support import own_files
 from autograder.gradebook.results import ClassResults
-from autograder.model.standing import Standing, Status, due_date
+from autograder.model.facts import Row
+from autograder.model.standing import CellScore, Standing, Status, due_date
 from autograder.reports.autograded import autograded_files
 from autograder.reports.feedback import feedback_files
 from autograder.reports.pages import as_text, number
@@ -41,6 +42,14 @@ class Score:
     def of(cls, standing: Standing) -> "Score":
         points = {name: earned or 0 for name, earned in standing.points.items()}
         return cls(standing.score, points, standing.penalty)
+
+    @classmethod
+    def in_rows(cls, rows: dict[str, Row], master: Master, penalty: float) -> "Score":
+        points = {
+            name: sum(CellScore.of(rows[cell]).score for cell in cells if cell in rows)
+            for name, cells in master.points.items()
+        }
+        return cls(round(sum(points.values()) - penalty, 2), points, penalty)
 
     def change_from(self, old: "Score") -> str:
         """Empty if no part of the score changed."""
@@ -116,11 +125,17 @@ class ClassFiles:
             self.staging.write(self.folder / name, as_bytes(content))
 
     def _changes(self, results: ClassResults, scores: dict[str, Score]) -> dict[str, str]:
+        """Since the last publication. Release 1 noted none, so there nbgrader's rows stand in."""
+        rows = results.facts.classes[self.master.name].rows
+        before = self.last.scores or {
+            student: Score.in_rows(rows[student], self.master, scores[student].penalty)
+            for student in scores.keys() & rows
+        }
         changes = {
             student: scores[student].change_from(old)
             if student in scores
             else f"{old.total:g} → missing"
-            for student, old in sorted(self.last.scores.items())
+            for student, old in sorted(before.items())
             if student in results.standings
         }
         return {student: change for student, change in changes.items() if change}

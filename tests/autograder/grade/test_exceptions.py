@@ -124,8 +124,10 @@ def test_a_free_test_is_earned_by_all_who_handed_in_and_their_feedback_says_so(t
     assert term.scores(CHECKPOINT)["ann"] == 4
     assert "Everyone who handed in gets the points for “multiplies by 2”" in term.feedback("ann")
     term.check_that_all_agree()
+    term.in_formgrader("ann", "test_double", manual_score=3)
+    assert term.scores()["ann"] == 9
     term.configure("c.Hangman.free = {}")
-    assert [term.scores()[student] for student in ("ann", "bo")] == [6, 7]
+    assert term.scores()["bo"] == 7
 
 
 @pytest.mark.parametrize("name", ["double", "test_duble", "why"])
@@ -214,6 +216,12 @@ def test_last_years_mark_is_named_and_never_exported(term, graded_with_roster):
     assert "a,Name a,\n" in filled and "w,Name w,10" in filled
     term.grade(term.download(a=work(double="wrong")))
     assert "a,Name a,6" in exported(term, roster)[1]
+
+
+def test_a_trial_with_made_up_students_is_not_taken_for_another_year(term):
+    term.grade(term.download(**dict.fromkeys(["a", "test1", "test2"], work())))
+    term.grade(term.download(a=work(), b=work()), roster=class_list(term, "abcde"))
+    assert "Need attention" not in term.said
 
 
 def test_a_second_section_and_a_class_that_grows_are_not_taken_for_another_year(term):

@@ -79,8 +79,11 @@ def dump(term):
 
 
 def stored_marks(term):
-    grades = "SELECT id, auto_score, manual_score, extra_credit, needs_manual_grade FROM grade"
-    return sorted(sql(term, grades)), sorted(sql(term, "SELECT id, manual_comment FROM comment"))
+    """Every mark, extra credit and comment that a person gave, and whether it needs a look."""
+    grades = "SELECT id, manual_score, extra_credit, needs_manual_grade FROM grade"
+    grades += " WHERE coalesce(manual_score, extra_credit) IS NOT NULL"
+    comments = "SELECT id, manual_comment FROM comment WHERE manual_comment != ''"
+    return {*sql(term, grades), *sql(term, comments)}
 
 
 @pytest.fixture(scope="module")
@@ -119,17 +122,24 @@ def old(untidy, tmp_path):
     return Term(shutil.copytree(untidy.root, tmp_path / "course"))
 
 
-def test_no_stored_mark_or_comment_changes(old, untidy):
+@pytest.mark.parametrize("first", [NAME, CHECKPOINT])
+def test_no_stored_mark_or_comment_changes(old, untidy, first):
     old.in_formgrader("hal", manual_score=2)  # Its ticks are the subject of the next test.
     before = stored_marks(old)
-    for name in (NAME, CHECKPOINT, NAME):
-        Classroom(old.root, name).grade()
-        assert stored_marks(old) == before
-    for name in (NAME, CHECKPOINT):
-        then, now = (Classroom(term.root, name).grades() for term in (untidy, old))
-        del then["hal"]
-        assert {who: {key: now[who][key] for key in then[who]} for who in then} == then
+    old.publish(first)
+    Classroom(old.root, NAME).grade()
+    old.publish(CHECKPOINT)
+    assert stored_marks(old) >= before and len(before) == 17
+    then, now = untidy.grades(), old.grades()
+    del then["hal"]
+    assert {who: {key: now[who][key] for key in then[who]} for who in then} == then
     assert set(old.results().standings["flo"].stale) == {"why", "test_double"}
+
+
+def test_with_no_note_of_the_last_scores_the_changes_are_still_listed(old):
+    (old.root / "grades" / NAME / ".published-1.json").unlink()
+    sql(old, "UPDATE grade SET auto_score = 5 WHERE auto_score = 6")
+    assert "di: 11.5 → 12.5 (quadruple 5 → 6)" in Classroom(old.root, NAME).grade()
 
 
 def test_ticks_from_before_the_points_changed_keep_their_total_and_need_a_look(old):
