@@ -121,7 +121,7 @@ def _attempt(stored: dict[str, Any], student: str, counted: Any) -> tuple[Attemp
         content=work,
         is_kept=bool(stored.get("work")),
         timestamp=datetime.fromisoformat(stored["timestamp"]) if stored["timestamp"] else None,
-        origin=Origin.from_json(stored["origin"]) if stored.get("origin") else None,
+        origin=_origin(stored["origin"]) if stored.get("origin") else None,
         **{n: stored[n] for n in ("flagged_late", "upload", "secret", "saved_at") if n in stored},
         **{n: tuple(stored.get(n, ())) for n in ("notes", "attention", "notebooks")},  # type: ignore[arg-type]
     )
@@ -210,3 +210,7 @@ def _flag_adjustments(facts: ClassFacts, student: str, record: OldRecord) -> Non
         for cell, each in facts.student(student).adjustments.items()
     }
     facts.update(student, adjustments=adjustments)
+
+
+def _origin(stored: dict[str, Any]) -> Origin:
+    return Origin(stored["system"], stored["user"], stored["attachment"], stored["file"])

@@ -1,16 +1,12 @@
 """Who handed in what, and when."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Any
-
-from autograder.course.errors import CourseError
 
 TIMESTAMP_FILE = "timestamp.txt"
 SECRET_FILE = "submission_secret.txt"
 EXCHANGE_FILES = (TIMESTAMP_FILE, SECRET_FILE)  # nbgrader adds these to the work.
-ORIGIN_FORMAT = 1
 
 
 @dataclass(frozen=True)
@@ -26,21 +22,12 @@ class Person:
 
 @dataclass(frozen=True)
 class Origin:
-    """Where an LMS keeps a hand-in: the ids that a zip of feedback must name."""
+    """Where an LMS keeps a hand-in: the ids that a zip of feedback must name. It is stored."""
 
     system: str  # Such as "Canvas".
     user: str = ""  # The number in the download's names: a student's, or a Moodle team's.
     attachment: int = 0  # Canvas's id of one of the files.
     file: str = ""  # What the student called that file.
-
-    def to_json(self) -> dict[str, Any]:
-        return {"format": ORIGIN_FORMAT, **asdict(self)}
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Origin":
-        if stored["format"] > ORIGIN_FORMAT:
-            raise CourseError("A newer Hangman Kit has graded this assignment. Upgrade to go on.")
-        return cls(**{name: value for name, value in stored.items() if name != "format"})
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ from datetime import datetime
 import pytest
 
 from autograder.commands.demo import ASSIGNMENT
-from autograder.course.errors import CourseError
 from autograder.model.hand_ins import Origin
 from tests.support.intake import files_of
 from tests.support.lms_samples import CANVAS, HAND_IN, MOODLE, save, zipped
@@ -34,14 +33,6 @@ def test_canvas_attempts_are_ordered_by_their_file_ids(intake):
     assert [(a.upload, a.flagged_late) for a in (first, second)] == [(100, False), (1000, True)]
     assert second.origin == Origin("Canvas", "101", 1000, f"tools-{UUID}.py")
     assert intake.work["anonymous_Ab3xZ"].origin == Origin("Canvas", "anon_Ab3xZ", 14, "a.ipynb")
-
-
-def test_an_origin_is_stored_with_its_format():
-    stored = {"format": 1, "system": "Canvas", "user": "101", "attachment": 5, "file": "a.zip"}
-    assert Origin.from_json(stored) == Origin("Canvas", "101", 5, "a.zip")
-    assert Origin.from_json(stored).to_json() == stored
-    with pytest.raises(CourseError, match="newer"):
-        Origin.from_json(stored | {"format": 2})
 
 
 def test_blackboard_keeps_every_attempt_and_files_named_only_in_a_receipt(intake):
