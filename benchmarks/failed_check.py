@@ -1,59 +1,53 @@
-"""How long a failed check takes with its trace and line, beside the same check without them.
+"""How long a failed check takes with its explanation, beside the same check without it.
 
-python -m benchmarks.failed_check
+python -m benchmarks.failed_check [TASK ...]
 
-Each wrong answer in the corpus is run as far as its first failed visible check. One that never
-ends is left out, since its deadline sets its time.
+Each wrong answer in the corpus is run as far as its first failed visible check. The explanation is
+the trace, the line, a game's experiments, and the HTML of them all. An answer that never ends is
+left out, since its deadline sets its time. The times are CPU times.
 """
 
-import io
 import statistics
 import sys
 import time
-from contextlib import redirect_stdout
-from itertools import groupby
 
-from hangman_lab.checks.failure import CheckFailed
-from hangman_lab.checks.setting import checking
-from hangman_lab.notebooks.program import Program
+from hangman_lab.checks.drawing import as_html
 from tests.corpus.entries import FOLDER, Entry, read_entries
-from tests.support.bench import Bench, bench_for
+from tests.corpus.trials import failure_of, master_of, names_with
+
+GAMES = ("play_hangman", "play_clever")
 
 
-def seconds_to_fail(entry: Entry, bench: Bench, explains: bool) -> float | None:
-    program = Program()
-    program.expect(dict.fromkeys(bench.master.tasks, ""))
-    program.run(bench.work(entry.task, entry.answer(bench.master)).program)
-    with checking(outline=bench.master.outline, explains=explains), redirect_stdout(io.StringIO()):
-        for test in bench.master.tests_of(entry.task):
-            start = time.perf_counter()
-            try:
-                exec(test.visible_source, {**program.names, "__name__": "checks"})
-            except CheckFailed as failure:
-                endless = "ran for too long" in failure.report.message
-                return None if endless else time.perf_counter() - start
+def seconds_to_fail(entry: Entry, explains: bool) -> float | None:
+    master = master_of(entry.task)
+    names = names_with(entry.task, entry.answer(master))
+    for test in master.tests_of(entry.task):
+        start = time.process_time()
+        if failure := failure_of(
+            test.visible_source, names, outline=master.outline, explains=explains
+        ):
+            as_html(failure.report)
+            return None if "ran for too long" in str(failure) else time.process_time() - start
     return None
 
 
-def main() -> None:
+def main(tasks: list[str]) -> None:
     entries = [entry for path in sorted(FOLDER.glob("*/wrong*")) for entry in read_entries(path)]
-    bare, explained = [], []
-    for assignment, group in groupby(entries, lambda entry: entry.assignment):
-        with bench_for(assignment) as bench:
-            bench.remote.folder.reset({})  # The checks read the assignment's data there.
-            for entry in group:
-                if seconds := seconds_to_fail(entry, bench, explains=False):
-                    bare.append(seconds)
-                    explained.append(seconds_to_fail(entry, bench, explains=True) or 0)
-    for name, times in (("without", bare), ("with", explained)):
+    times: dict[str, list[tuple[float, float]]] = {}
+    for entry in (entry for entry in entries if entry.task in tasks or not tasks):
+        if bare := seconds_to_fail(entry, explains=False):
+            kind = "games" if entry.task in GAMES else "other checks"
+            times.setdefault(kind, []).append((bare, seconds_to_fail(entry, explains=True) or 0))
+    for kind, pairs in times.items():
+        without, explained = zip(*pairs, strict=True)
         print(
-            f"{len(times)} failed checks {name} a trace and a line: median "
-            f"{statistics.median(times):.3f} s, slowest {max(times):.2f} s, "
-            f"{sum(each >= 1 for each in times)} of a second or more"
+            f"{len(pairs)} failed {kind}, explained: median {statistics.median(explained):.3f} s, "
+            f"slowest {max(explained):.2f} s, {sum(explained) / sum(without):.1f} times as long in "
+            "all as without the explanation"
         )
-    print(f"  {sum(explained) / sum(bare):.1f} times as long in all")
-    sys.exit(0 if max(explained) < 1 else "The target was missed.")
+    slowest = max(explained for pairs in times.values() for _, explained in pairs)
+    sys.exit(0 if slowest < 1 else "The target was missed.")
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

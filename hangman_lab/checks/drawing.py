@@ -43,7 +43,8 @@ def as_html(report: Report, with_headline: bool = True) -> str:
         parts += [_paragraph(advice), _code_line(code)]
     if report.hint:
         parts.append(_paragraph(f"Hint: {report.hint}"))
-    return f'<div class="hangman-report">{"".join(parts)}{trace_as_html(report.trace)}</div>'
+    parts.append(trace_as_html(report.trace))
+    return f'<div class="hangman-report" style="padding:4px 0 0 6px">{"".join(parts)}</div>'
 
 
 def _paragraph(text: str) -> str:
@@ -51,10 +52,9 @@ def _paragraph(text: str) -> str:
 
 
 def _with_code(text: str) -> str:
-    parts = re.split("`([^`]+)`", text)
-    return "".join(
-        code_html(part) if place % 2 else escape(part) for place, part in enumerate(parts)
-    )
+    """A board in backticks is tinted and kept on one line, or "a _" would read as words."""
+    style = f"{WRAPPED};display:inline-block;background:#8883;padding:0 3px"
+    return re.sub("`([^`]+)`", rf'<code style="{style}">\1</code>', escape(text))
 
 
 def _code_line(text: str) -> str:

@@ -34,9 +34,9 @@ class Replays:
 def findings_on(case: Case, names: dict[str, Any]) -> list[str]:
     """The case's experiments run first, since they may change its mistake."""
     if case.outcome.problem and case.outcome.problem.kind in ("TooSlow", "MemoryError"):
-        return _misspelled(names[case.task])
+        return _never_read(names[case.task])
     found = case.experiments(Replays(names)) if case.experiments else []
-    return found + _misspelled(names[case.task]) + _unused_helper(case, names)
+    return found + _never_read(names[case.task]) + _unused_helper(case, names)
 
 
 def _unused_helper(case: Case, names: dict[str, Any]) -> list[str]:
@@ -50,12 +50,15 @@ def _unused_helper(case: Case, names: dict[str, Any]) -> list[str]:
     return []
 
 
-def _misspelled(function: Any) -> list[str]:
-    """A variable that is set and never read, and whose name is nearly that of another."""
+def _never_read(function: Any) -> list[str]:
+    """An argument that no line reads, or such a variable whose name is nearly another's."""
     if not (is_own_function(function) and (tree := definition_of(function.__code__))):
         return []
     uses = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
     read = {use.id for use in uses if isinstance(use.ctx, ast.Load)}
+    for argument in tree.args.args[: len(tree.args.args) - len(tree.args.defaults)]:
+        if argument.arg not in read:
+            return [f"No line of your function reads its argument `{argument.arg}`."]
     variables = read.intersection(function.__code__.co_varnames)
     for node in ast.walk(tree):
         for target in node.targets if isinstance(node, ast.Assign) else []:

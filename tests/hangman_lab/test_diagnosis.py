@@ -14,6 +14,7 @@ from hangman_lab.checks.setting import checking
 from hangman_lab.hints import PYTHON_RULES, RuleError, diagnose, lab_rules, raising_rule_errors
 from hangman_lab.hints.proof import checks_run_by, faults
 from hangman_lab.lab import IN_HANDOUT, using_labs_of
+from source.clever_hangman.lab import mistakes
 from tests.source.solved import MASTERS, solved_names
 from tests.support.handouts import COURSE
 
@@ -228,6 +229,15 @@ def test_the_build_hears_of_rules_left_behind_by_a_rename(lab_with):
     with lab_with(LAB):
         (fault,) = faults([CHECK.replace('"double"', '"twice"')], {"twice": lambda n: 2 * n})
     assert "lists double, but no check names that task" in fault
+
+
+def test_no_hint_asks_three_questions():
+    rules = [*PYTHON_RULES, *(rule for own in lab_rules().values() for rule in own)]
+    named = [value for value in vars(mistakes).values() if isinstance(value, Mistake)]
+    for hint in {mistake.hint for mistake in [*named, *(rule.mistake for rule in rules)]}:
+        questions = "".join(re.findall(r"[^.?:]*\?", hint))
+        joined = re.findall(r"(?:, and|, or) (?:wh\w+|how|does|do|is|are|has)\b", questions)
+        assert questions.count("?") + len(joined) < 3, hint
 
 
 def test_the_engine_names_no_task():

@@ -5,6 +5,7 @@ A finding says only what a replay showed.
 
 from collections.abc import Iterator
 from dataclasses import replace
+from inspect import signature
 from itertools import chain, takewhile
 from typing import Any, NamedTuple
 
@@ -49,10 +50,14 @@ def explain(script: Script, names: dict[str, Any], try_again: TryAgain) -> list[
 
 
 def _fresh(game: Case, names: dict[str, Any]) -> Iterator[Change]:
-    for name in sorted(names_reached(names[game.task])):
-        if type(names.get(name)) in (list, set):
-            words = f"when `{name}`, which is made outside your function, starts empty"
-            yield Change({"first": names[name].clear}, words, mistakes.OLD_STATE)
+    """Empty a list or set that lasts from one game to the next."""
+    function = names[game.task]
+    lasting = {name: names.get(name) for name in sorted(names_reached(function))}
+    lasting |= {name: each.default for name, each in signature(function).parameters.items()}
+    for name, value in lasting.items():
+        if isinstance(value, list | set):
+            words = f"when `{name}` starts empty. It is made only once, and not for each game"
+            yield Change({"first": value.clear}, words, mistakes.OLD_STATE)
 
 
 def _tidied(game: Case) -> Iterator[Change]:

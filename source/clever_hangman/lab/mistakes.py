@@ -1,4 +1,4 @@
-"""The mistakes that a replay can see. Each hint gives the rule, and then asks one question."""
+"""The mistakes that a replay can see. Most hints give the rule, and then ask one question."""
 
 from hangman_lab.checks.cases import Mistake
 
@@ -61,16 +61,23 @@ TIE = Mistake(
 )
 
 # What the screens show.
+FIRST_BOARD = Mistake("wrong board", "It starts with a blank for each letter. What makes yours?")
 WRONG_BOARD = Mistake(
-    "wrong board", "Watch this turn. Which line makes the board that your game shows?", PLAYS
+    "wrong board",
+    "The board keeps the letters found so far, and gains every copy of a hit. Watch this turn: "
+    "which line should store that board?",
+    PLAYS,
 )
 WRONG_FAMILY = Mistake(
     "wrong board",
-    "The board is the key of the largest family among the words that are still possible. Which "
-    "words does your game start this turn with?",
+    "The board is the key of the largest family, and only that family's words go on to the next "
+    "turn. Watch this turn: which words does your game keep?",
     PLAYS,
 )
-NO_BOARD = Mistake("board not shown", "Is the newest board shown before every guess?")
+NO_BOARD = Mistake(
+    "board not shown",
+    "Show the newest board before every guess, even the first. Which line should print it here?",
+)
 NO_MISSES = Mistake("misses not shown", "Does each turn show all the letters missed so far?")
 HIT_AMONG_MISSES = Mistake("hit listed as missed", "Which letters go into the list that you show?")
 NO_VERDICT = Mistake(

@@ -85,9 +85,9 @@ class Turn:
     def shows_board(self, board: str) -> "Turn":
         should, there = f"the board should be `{board}`.", f"the board `{board}`"
         if yours := self.other_board(board):
-            words = self.case.arguments[0] if self.case.arguments and self.typed else None
-            has_choice = isinstance(words, list) and len(words) > 1
+            has_choice = any(type(given) is list and given[1:] for given in self.case.arguments)
             mistake = mistakes.WRONG_FAMILY if has_choice else mistakes.WRONG_BOARD
+            mistake = mistake if self.typed else mistakes.FIRST_BOARD
             should_be = self.case.should.get(self.number) or there
             return self.require(False, f"{should} Yours shows `{yours}`.", mistake, should_be)
         fault = f"{should} We can't find that in what your game shows."

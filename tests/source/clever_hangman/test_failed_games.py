@@ -101,9 +101,15 @@ def test_a_change_that_only_helps_is_not_said_to_pass():
     assert report.findings[0] == "It gets further when the player types `a` in place of `A`."
 
 
-def test_a_list_that_outlives_its_game_is_named():
-    answer = "guessed = []\n" + answer_with("- guessed: list[str] = []\n+ pass")
-    assert "when `guessed`, which is made outside" in report_on(answer).findings[0]
+@pytest.mark.parametrize(("above", "default"), [("guessed = []\n", ""), ("", ", guessed=[]")])
+def test_a_list_that_outlives_its_game_is_named(above, default):
+    edits = f"- guessed: list[str] = []\n+ pass\n- : int) ->\n+ {default}) ->"
+    assert "when `guessed` starts empty" in report_on(above + answer_with(edits)).findings[0]
+
+
+def test_an_argument_that_is_never_read_is_named():
+    report = report_on(answer_with(f"- {START}\n+ misses_left = 6"), "misses")
+    assert "No line of your function reads its argument `misses_allowed`." in report.findings
 
 
 def test_a_tie_is_found_by_playing_without_one():
