@@ -60,7 +60,7 @@ def checked_guess(guess: str) -> str:
 
 
 def read_phrases(path: Path) -> list[str]:
-    """The phrases in a UTF-8 file, one a line, in upper case and in the file's order."""
+    """The phrases in a UTF-8 file, one per line, in upper case and in the file's order."""
     phrases = []
     for number, line in enumerate(read_text(path).splitlines(), start=1):
         if phrase := _tidy(line):

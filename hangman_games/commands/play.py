@@ -32,7 +32,7 @@ def play(
     ] = False,
     words: Annotated[
         Path,
-        typer.Option(metavar="FILE", help="One word a line.", show_default="the classroom list"),
+        typer.Option(metavar="FILE", help="One word per line.", show_default="the classroom list"),
     ] = DATA / "words.txt",
     length: Annotated[
         int | None, typer.Option(metavar="N", help="Letters in the word.", show_default="random")
@@ -59,8 +59,8 @@ def play(
     word_file = read_word_file(words)
     if skipped := word_file.unplayable_lines:
         typer.echo(
-            f"Lines left out of {words} for not being one word of the letters a to z: "
-            f"{len(skipped)}, starting at line {skipped[0]}.",
+            f"Each line of {words} must be one word, of the letters a to z. "
+            f"Lines skipped: {len(skipped)}, starting at line {skipped[0]}.",
             err=True,
         )
     if length is None:

@@ -21,7 +21,7 @@ def serve(
     ] = "sqlite:///hangman.db",
     phrases: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Phrases, one a line, to replace the database's."),
+        typer.Option(metavar="FILE", help="New phrases for the database, one per line."),
     ] = None,
     misses: Annotated[
         int, typer.Option(metavar="N", min=1, max=26, help="How many misses lose a game.")

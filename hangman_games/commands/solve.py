@@ -34,7 +34,7 @@ def solve(
         bool, typer.Option("--datamuse", help="The article's player, with words from Datamuse.")
     ] = False,
     phrases: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Play these phrases, one a line.")
+        Path | None, typer.Option(metavar="FILE", help="Play these phrases, one per line.")
     ] = None,
     url: Annotated[
         str | None,

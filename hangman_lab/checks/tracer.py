@@ -222,12 +222,9 @@ class Tracer:
         call = self._calls[-1]
         if _is_generator(call):
             return "" if value is None else f"yields {show(value)}"
-        ran_out = value is None and not call.statement.returns
-        return (
-            "returns None, because it reached the end with no return"
-            if ran_out
-            else f"returns {show(value)}"
-        )
+        if value is None and not call.statement.returns:
+            return "returns None, because it reached the end with no return"
+        return f"returns {show(value)}"
 
 
 def _is_generator(call: _Call) -> bool:

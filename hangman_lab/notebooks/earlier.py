@@ -25,13 +25,11 @@ from hangman_lab.outline import NotebookOutline, required_outline
 NOTEBOOKS = "[!.]*.ipynb"  # While Jupyter saves, a hidden copy comes and goes beside the file.
 
 
-def saved_copies() -> dict[str, SavedNotebook]:
-    """The saved copy to use for each of the assignment's notebooks that is in the folder."""
-    return {name: copies[0] for name, copies in _all_copies({}).items()}
+def _saved_copies(last_good: dict[Path, SavedNotebook]) -> dict[str, list[SavedNotebook]]:
+    """The copies of each of the assignment's notebooks in the folder, the one to use first.
 
-
-def _all_copies(last_good: dict[Path, SavedNotebook]) -> dict[str, list[SavedNotebook]]:
-    """A file is cut short while Jupyter saves it, so `last_good` keeps what each held before."""
+    A file is cut short while Jupyter saves it. `last_good` keeps what each held before.
+    """
     found = []
     for path, saved_at in _times_saved().items():
         try:
@@ -100,7 +98,7 @@ class _Earlier:
     def refresh(self) -> None:
         if (times := _times_saved()) == self.times:
             return
-        self.times, copies = times, _all_copies(self.last_good)
+        self.times, copies = times, _saved_copies(self.last_good)
         present = [notebook for notebook in self.notebooks if notebook.name in copies]
         cells: list[object] = [copy.cells for n in present for copy in copies[n.name]]
         if cells == self.cells:

@@ -64,9 +64,7 @@ def choose_own(
         if lower in files or lower in folders or not files.isdisjoint(_folders_of(lower)):
             reason = "another file or folder has that name"
         elif len(chosen) == MAX_FILES or total + min(sizes[path], MAX_FILE_BYTES) > MAX_TOTAL_BYTES:
-            reason = (
-                f"your own files add up to over {MAX_FILES} files or {MAX_TOTAL_BYTES >> 20} MB"
-            )
+            reason = f"you have more than {MAX_FILES} files or {MAX_TOTAL_BYTES >> 20} MB"
         else:
             reason = _fault(lower, sizes[path])
         if reason:
