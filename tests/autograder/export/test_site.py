@@ -19,6 +19,7 @@ from autograder.course.markers import HIDDEN_TESTS
 from autograder.export import site as site_export
 from tests.source.clever_hangman.test_first_minute import LAPTOP, start_by_keyboard, start_by_mouse
 from tests.source.clever_hangman.test_jupyterlab_course import answer, click_to_the_end, key
+from tests.source.clever_hangman.test_save_game import played
 from tests.support.classroom import all_cells
 from tests.support.jupyter_driver import Notebook
 
@@ -194,12 +195,22 @@ def test_a_student_does_the_assignment_and_earns_the_right_marks(exported, tab, 
     assert float(early["clever_turn"]) == 0 < float(early["take_turn"]) == float(done["take_turn"])
 
 
-def test_a_new_student_plays_at_once(tab):
+def test_a_new_student_plays_at_once_and_can_take_a_game_home(tab, answers, tmp_path):
     tab.set_viewport_size(LAPTOP)
     notebook = SiteNotebook(tab)
     notebook.follow("the first notebook")
     start_by_keyboard(notebook)
     start_by_mouse(notebook)
+
+    cell = notebook.cell("mystery_game()")
+    start = "import random\nfrom hangman_lab import compare_hosts, save_game"
+    notebook.edit(cell, "\n".join([start, *answers.values(), "save_game()", "compare_hosts()"]))
+    shown = notebook.run(cell)
+    expect(shown).to_contain_text("✓ Saved my_hangman.py")
+    expect(shown.get_by_role("table")).to_contain_text("greedy host")
+    saved = tab.evaluate("jupyterapp.serviceManager.contents.get('my_hangman.py', {content: true})")
+    (tmp_path / "my_hangman.py").write_text(saved["content"], encoding="utf-8")
+    assert "You lose" in played(tmp_path / "my_hangman.py")
 
 
 def test_endless_printing_is_stopped_and_input_outlasts_the_browsers_patience(tab):
