@@ -10,9 +10,11 @@ from autograder.course.files import Staging, locked
 from autograder.course.folder import Course
 from autograder.course.master import Master
 from autograder.gradebook.connection import Gradebook, open_gradebook
-from autograder.gradebook.results import ClassBook, ClassResults
+from autograder.gradebook.results import ClassBook, ClassResults, read_results
 from autograder.model.facts import ClassFacts, Facts
 from autograder.reports.files import ClassFiles
+
+_LOCK = ".publishing.lock"
 
 
 def publish(course: Course, master: Master, only_if_current: bool = False) -> ClassResults:
@@ -21,6 +23,13 @@ def publish(course: Course, master: Master, only_if_current: bool = False) -> Cl
         return publish_with(
             gradebook, ClassBook(course, master), staging, only_if_current=only_if_current
         )
+
+
+def publish_files(course: Course, master: Master) -> None:
+    """Leave the gradebook as it is, so that no marker has to wait for it."""
+    with locked(course.grades_folder(master.name) / _LOCK), Staging("published") as staging:
+        ClassFiles(course, master, staging).stage(read_results(course, master), None)
+        staging.commit()
 
 
 def publish_with(
@@ -39,7 +48,7 @@ def publish_with(
             add_facts(facts.classes[master.name])
         return book.assess(facts)
 
-    with locked(course.grades_folder(master.name) / ".publishing.lock"):
+    with locked(course.grades_folder(master.name) / _LOCK):
         with gradebook.reading() as db:
             facts = book.read(db)
         results = assess(facts)

@@ -3,11 +3,13 @@
 nbgrader takes seconds to import, so we do that only to make a new gradebook or change its cells.
 """
 
+import sqlite3
 import stat
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import cast
 
 from sqlalchemy import (
     URL,
@@ -62,6 +64,20 @@ class Gradebook:
             yield db
 
     @contextmanager
+    def reading_a_copy(self) -> Iterator[Connection]:
+        """For a long read. Nobody can save a mark in SQLite while its file is being read."""
+        if not self.file:
+            with self.reading() as db:
+                yield db
+            return
+        with closing(sqlite3.connect("")) as copy:  # A temporary file, which SQLite removes.
+            with self.reading() as db:
+                cast(sqlite3.Connection, db.connection.dbapi_connection).backup(copy)
+            engine = create_engine("sqlite://", creator=lambda: copy)
+            with self._explained(), engine.connect() as db:
+                yield db
+
+    @contextmanager
     def writing(self, table: Table | None = FACTS) -> Iterator[Connection]:
         """A transaction that is saved whole or not at all. Our other writers wait for it.
 
@@ -75,6 +91,12 @@ class Gradebook:
             if not self.file:
                 db.execute(select(COURSES).with_for_update())
             yield db
+
+    def stamp(self, db: Connection) -> object:
+        """Two stamps are equal only if nobody else has changed the gradebook between them."""
+        if not self.file:  # Only SQLite can tell us.
+            return object()
+        return db.connection.dbapi_connection, db.exec_driver_sql("PRAGMA data_version").scalar()
 
     def create(self) -> None:
         """As nbgrader would, but without the `alembic` program, which may not be on PATH."""
@@ -95,8 +117,9 @@ class Gradebook:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except DatabaseError as error:
-            cause, name = str(error.orig), f" {self.file}" if self.file else ""
+        except (DatabaseError, sqlite3.DatabaseError) as error:
+            cause = str(getattr(error, "orig", error))
+            name = f" {self.file}" if self.file else ""
             raise GradebookError(
                 f"The gradebook{name} can't be used: {cause}. {_advice(cause)}"
             ) from None

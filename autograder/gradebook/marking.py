@@ -64,13 +64,16 @@ class Answer:
 
 
 class MarkBook:
-    """Every call reads the gradebook afresh, as other processes write to it too."""
+    """It always gives what the gradebook has now, though other processes write to it too."""
 
     def __init__(self, gradebook: Gradebook, master: Master) -> None:
         self.gradebook, self.master = gradebook, master
         self.questions = {question.id: question for question in master.questions}
         self._open: Facts | None = None  # The facts of a transaction that is under way.
         self._texts: dict[tuple[str, str], str] = {}  # By question and digest.
+        # Listing a large class's answers is slow, so they are kept until someone else writes.
+        self._listed: dict[str, dict[str, Answer]] = {}
+        self._stamp: object = None
         book = ClassBook(gradebook.course, master)
         self.store = book.store
         with gradebook.writing() as db:  # From here on, the rows say who gave which answer.
@@ -80,11 +83,15 @@ class MarkBook:
 
     def answers(self, question: str) -> dict[str, Answer]:
         """By digest, which is an order that says nothing of the authors."""
-        facts = self._read(question)
-        return {
-            digest: self._answer(facts, self.questions[question], digest, authors)
-            for digest, authors in sorted(self._authors(facts, question).items())
-        }
+        if self._open:
+            return self._list(self._open, question)
+        with self.gradebook.reading() as db:
+            if (stamp := self.gradebook.stamp(db)) != self._stamp:
+                self._stamp, self._listed = stamp, {}
+            if question not in self._listed:
+                facts = self.store.read(db, question=question)
+                self._listed[question] = self._list(facts, question)
+        return self._listed[question]
 
     def pictures(self, answer: Answer) -> list[str]:
         graded = self.store.graded(answer.work)
@@ -104,13 +111,18 @@ class MarkBook:
             return read_directory(db)
 
     @contextmanager
-    def transaction(self, question: str | None = None) -> Iterator[Facts]:
-        """Whatever is saved within this is saved together or not at all, with nbgrader's rows."""
+    def transaction(
+        self, question: str | None = None, answer: str | None = None
+    ) -> Iterator[Facts]:
+        """Whatever is saved within this is saved together or not at all, with nbgrader's rows.
+
+        It is much quicker for one answer, if that is named.
+        """
         if self._open:
             yield self._open
             return
         with self.gradebook.writing() as db:
-            facts = self._open = self.store.read(db, lock=True, question=question)
+            facts = self._open = self.store.read(db, lock=True, question=question, answer=answer)
             try:
                 yield facts
             finally:
@@ -118,9 +130,13 @@ class MarkBook:
             for each in [question] if question else self.questions:
                 self._write_rows(facts, each)
             self.store.save(db, facts)
+        if question in self._listed and answer in (changed := self._list(facts, question)):
+            self._listed[question] = self._listed[question] | changed
+        else:
+            self._listed = {}
 
     def save(self, mark: Mark, seen_version: str | None = None) -> None:
-        with self.transaction(mark.question) as facts:
+        with self.transaction(mark.question, mark.answer) as facts:
             if mark.id in facts.history.marks:
                 return  # It was sent again, because our reply was lost.
             question = self.questions[mark.question]
@@ -142,7 +158,7 @@ class MarkBook:
     def undo(self, id: str) -> None:
         if not (mark := next((each for each in self.history() if each.id == id), None)):
             return  # This was sent again.
-        with self.transaction(mark.question) as facts:
+        with self.transaction(mark.question, mark.answer) as facts:
             later = [m for m in facts.history.on(mark.question, mark.answer) if not m.is_second]
             if not mark.is_second and id in facts.history.marks and later[-1].id != id:
                 raise Clash(
@@ -150,11 +166,11 @@ class MarkBook:
                 )
             facts.history = History(m for m in facts.history.marks.values() if m.id != id)
 
-    def _read(self, question: str) -> Facts:
-        if self._open:
-            return self._open
-        with self.gradebook.reading() as db:
-            return self.store.read(db, question=question)
+    def _list(self, facts: Facts, question: str) -> dict[str, Answer]:
+        return {
+            digest: self._answer(facts, self.questions[question], digest, authors)
+            for digest, authors in sorted(self._authors(facts, question).items())
+        }
 
     def _each_author(self, facts: Facts, name: str, only: str | None = None) -> Iterator[_Author]:
         own, question = facts.classes[self.master.name], self.questions[name]

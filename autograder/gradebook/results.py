@@ -255,7 +255,7 @@ def read_results(course: Course, master: Master) -> ClassResults:
             return ClassResults(
                 master, course.settings, Facts({master.name: ClassFacts(master.name)})
             )
-        with gradebook.reading() as db:
+        with gradebook.reading_a_copy() as db:
             facts = book.read(db)
     return book.assess(facts)
 

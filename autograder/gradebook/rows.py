@@ -29,12 +29,20 @@ _NO_ROW = Row()
 class Rows:
     """The rows as they are in this transaction. Changes are gathered, and made by `save`.
 
-    With `cell`, only that cell's grades and comments are read. With `lock`, Formgrader can't
-    change them until the transaction ends.
+    With `cell`, only that cell's grades and comments are read, and with `only`, those students'.
+    With `lock`, Formgrader can't change them until the transaction ends.
     """
 
-    def __init__(self, db: Connection, assignment_id: str, cell: str | None, lock: bool) -> None:
+    def __init__(
+        self,
+        db: Connection,
+        assignment_id: str,
+        cell: str | None,
+        lock: bool,
+        only: Collection[str] | None = None,
+    ) -> None:
         self.db, self.assignment_id, self.lock = db, assignment_id, lock
+        self.is_partial = only is not None
         self.added: dict[TableClause, list[dict[str, Any]]] = {
             table: [] for table in (SUBMISSIONS, SUBMITTED_NOTEBOOKS, GRADES, COMMENTS)
         }
@@ -47,7 +55,8 @@ class Rows:
         self.graded = {each.name: each for each in cells if each.type != "SolutionCell"}
         self.commented = {each.name: each for each in cells if each.type != "GradeCell"}
         ours = select(SUBMISSIONS).where(SUBMISSIONS.c.assignment_id == assignment_id)
-        self.submissions = {each.student_id: each for each in self._fetch(ours)}
+        found = self._fetch(ours, "student_id", only or ())
+        self.submissions = {each.student_id: each for each in found}
         students = {each.id: student for student, each in self.submissions.items()}
         columns = "id", "assignment_id", "notebook_id", "late_submission_penalty"
         wanted = SUBMITTED_NOTEBOOKS.c.notebook_id.in_(
@@ -56,7 +65,7 @@ class Rows:
         owners: dict[str, str] = {}
         self.submitted: dict[tuple[str, str], tuple[str, float | None]] = {}  # Its id and penalty.
         for row, submission, notebook, penalty in self._fetch(
-            select(*SUBMITTED_NOTEBOOKS.c[columns]).where(wanted)
+            select(*SUBMITTED_NOTEBOOKS.c[columns]).where(wanted), "assignment_id", students
         ):
             if submission in students:
                 owners[row] = students[submission]
@@ -69,19 +78,22 @@ class Rows:
     def _read_cells(self, owners: Mapping[str, str]) -> None:
         names = {each.id: each.name for each in [*self.graded.values(), *self.commented.values()]}
         grades = select(GRADES).where(GRADES.c.cell_id.in_(names))
-        for row, notebook, cell, automatic, manual, extra, awaits in self._fetch(grades):
+        found = self._fetch(grades, "notebook_id", owners)
+        for row, notebook, cell, automatic, manual, extra, awaits in found:
             if student := owners.get(notebook):
                 self.grade_ids[student, names[cell]] = row
                 self.by_student[student][names[cell]] = Row(automatic, manual, extra, "", awaits)
         comments = select(COMMENTS).where(COMMENTS.c.cell_id.in_(names))
-        for row, notebook, cell, text in self._fetch(comments):
+        for row, notebook, cell, text in self._fetch(comments, "notebook_id", owners):
             if student := owners.get(notebook):
                 self.comment_ids[student, names[cell]] = row
                 own = self.by_student[student]
                 if text or names[cell] not in own:  # A task has a comment, and no grade.
                     own[names[cell]] = own.get(names[cell], Row(0.0))._replace(comment=text or "")
 
-    def _fetch(self, query: Any) -> Any:
+    def _fetch(self, query: Any, key: str, wanted: Collection[str]) -> Any:
+        if self.is_partial:
+            query = query.where(query.selected_columns[key].in_(list(wanted)))
         return self.db.execute(query.with_for_update() if self.lock else query).all()
 
     def set_submission(

@@ -49,10 +49,17 @@ class Store:
         self._parsed: dict[int, tuple[Place, Any]] = {}  # By number.
         self._migration: Migration | None = None
 
-    def read(self, db: Connection, lock: bool = False, question: str | None = None) -> Facts:
+    def read(
+        self,
+        db: Connection,
+        lock: bool = False,
+        question: str | None = None,
+        answer: str | None = None,
+    ) -> Facts:
         """The facts, with the marks and comments that Formgrader has saved since.
 
-        With `question`, nbgrader's rows are read for that one alone.
+        With `question`, nbgrader's rows are read for that one alone. With `answer` too, they
+        are read only for the students whom a mark on that answer concerns.
         """
         master, course = self.master, self.course
         has_table = bool(self._parsed) or inspect(db).has_table(FACTS.name)
@@ -72,7 +79,8 @@ class Store:
                 getattr(classes[assignment], kind)[name] = value
         by_name = {master.name: ClassFacts(master.name)} | {c.name: c for c in classes.values()}
         facts = Facts(by_name, history, read_names(db))
-        rows = {each.name: Rows(db, each.id, question, lock) for each in found}
+        only = facts.concerned_by(question, answer) if question and answer else None
+        rows = {each.name: Rows(db, each.id, question, lock, only) for each in found}
         for name, own in rows.items():
             by_name[name].rows = own.by_student
             for student, submission in own.submissions.items():

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from autograder.course.errors import CourseError
 from autograder.course.folder import open_course
-from autograder.grade.publish import publish
+from autograder.grade.publish import publish_files
 
 PAUSE_SECONDS = 2  # Between runs. The marks saved meanwhile go out together.
 
@@ -55,7 +55,7 @@ def main(folder: str, assignment: str) -> None:
         os.nice(10)  # The markers come first.
     try:
         course = open_course(Path(folder))
-        publish(course, course.master(assignment))
+        publish_files(course, course.master(assignment))
     except (CourseError, OSError) as error:
         sys.exit(" ".join(str(error).split()))
 

@@ -127,3 +127,14 @@ class Facts:
     classes: dict[str, ClassFacts]
     history: History = field(default_factory=History)
     names: dict[str, str] = field(default_factory=dict)  # Of everyone in the gradebook, by id.
+
+    def concerned_by(self, question: str, answer: str) -> set[str]:
+        """The students who give this answer or once did, and all who now give the same as them."""
+        answers = [
+            (student, written.answers[question])
+            for each in self.classes.values()
+            for student, written in each.written.items()
+            if question in written.answers
+        ]
+        current = {digests[0] for _, digests in answers if answer in digests}
+        return {student for student, digests in answers if digests[0] in current}

@@ -11,6 +11,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from autograder.course.questions import Question
@@ -141,8 +142,9 @@ def doubt_about_points(score: float, out_of: float | None, points: float) -> str
     return ""
 
 
+@lru_cache(1024)  # A class has only a few different sets of ticks.
 def _todays_ticks(
-    then: Sequence[RubricItem], now: Sequence[RubricItem]
+    then: tuple[RubricItem, ...], now: tuple[RubricItem, ...]
 ) -> tuple[tuple[RubricItem, ...], bool]:
     """Today's items with their ticks, and whether any has words that the marker never saw.
 
