@@ -3,21 +3,6 @@
 import random
 
 
-def load_words(path: str, length: int) -> list[str]:
-    """Return the words in the file at `path` that have `length` letters.
-
-    The words come stripped, in lower case, and in the same order as in the file.
-    If the file's lines are "Cat", "horse" and "dog", length 3 gives ["cat", "dog"].
-    """
-    words = []
-    with open(path, encoding="utf-8") as file:
-        for line in file:
-            word = line.strip().lower()
-            if len(word) == length:
-                words.append(word)
-    return words
-
-
 def start_knowledge(length: int) -> list[str]:
     """Return the knowledge at the start of a game: a new list of `length` blanks.
 
@@ -32,6 +17,30 @@ def format_knowledge(knowledge: list[str]) -> str:
     format_knowledge(["_", "o", "o", "_"]) gives "_ o o _".
     """
     return " ".join(knowledge)
+
+
+def game_status(knowledge: list[str], misses_left: int) -> str:
+    """Return "won", "lost" or "playing".
+
+    game_status(["a", "_"], 0) gives "lost".
+    """
+    if "_" not in knowledge:
+        return "won"
+    if misses_left == 0:
+        return "lost"
+    return "playing"
+
+
+def find_positions(guess: str, secret: str) -> list[int]:
+    """Return every index at which `secret` has the letter `guess`, smallest first.
+
+    find_positions("o", "noon") gives [1, 2], and find_positions("x", "noon") gives [].
+    """
+    positions = []
+    for index in range(len(secret)):
+        if secret[index] == guess:
+            positions.append(index)
+    return positions
 
 
 def clean_guess(text: str, guessed: list[str]) -> str | None:
@@ -49,28 +58,19 @@ def clean_guess(text: str, guessed: list[str]) -> str | None:
     return None
 
 
-def find_positions(guess: str, secret: str) -> list[int]:
-    """Return every index at which `secret` has the letter `guess`, smallest first.
+def load_words(path: str, length: int) -> list[str]:
+    """Return the words in the file at `path` that have `length` letters.
 
-    find_positions("o", "noon") gives [1, 2], and find_positions("x", "noon") gives [].
+    The words come stripped, in lower case, and in the same order as in the file.
+    If the file's lines are "Cat", "horse" and "dog", length 3 gives ["cat", "dog"].
     """
-    positions = []
-    for index in range(len(secret)):
-        if secret[index] == guess:
-            positions.append(index)
-    return positions
-
-
-def game_status(knowledge: list[str], misses_left: int) -> str:
-    """Return "won", "lost" or "playing".
-
-    game_status(["a", "_"], 0) gives "lost".
-    """
-    if "_" not in knowledge:
-        return "won"
-    if misses_left == 0:
-        return "lost"
-    return "playing"
+    words = []
+    with open(path, encoding="utf-8") as file:
+        for line in file:
+            word = line.strip().lower()
+            if len(word) == length:
+                words.append(word)
+    return words
 
 
 def change_knowledge(guess: str, secret: str, knowledge: list[str]) -> list[str]:
@@ -105,7 +105,8 @@ def play_hangman(secret: str, misses_allowed: int) -> bool:
     guessed: list[str] = []
     missed: list[str] = []
     while game_status(knowledge, misses_left) == "playing":
-        print(format_knowledge(knowledge), "   missed:", *missed, "   misses left:", misses_left)
+        board = format_knowledge(knowledge)
+        print(board, "   missed:", " ".join(missed), "   misses left:", misses_left)
         guess = clean_guess(input("Your guess: "), guessed)
         if guess is None:
             print("Type one letter that you haven't tried.")
@@ -117,9 +118,11 @@ def play_hangman(secret: str, misses_allowed: int) -> bool:
         else:
             print("A miss.")
             missed.append(guess)
-    won = game_status(knowledge, misses_left) == "won"
-    print("You win:" if won else "You lose. The word was", secret)
-    return won
+    if game_status(knowledge, misses_left) == "won":
+        print("You win:", secret)
+        return True
+    print("You lose. The word was", secret)
+    return False
 
 
 def family_key(guess: str, word: str, knowledge: list[str]) -> str:
@@ -205,25 +208,29 @@ def play_clever(words: list[str], misses_allowed: int, debug: bool = False) -> b
     missed: list[str] = []
     while game_status(knowledge, misses_left) == "playing":
         if debug:
-            print(f"(secret word: {random.choice(words)})  words possible: {len(words)}")
-        print(format_knowledge(knowledge), "   missed:", *missed, "   misses left:", misses_left)
+            print("(secret word: " + random.choice(words) + ")  words possible:", len(words))
+        board = format_knowledge(knowledge)
+        print(board, "   missed:", " ".join(missed), "   misses left:", misses_left)
         guess = clean_guess(input("Your guess: "), guessed)
         if guess is None:
             print("Type one letter that you haven't tried.")
             continue
         guessed.append(guess)
         if debug:
-            for key, size in family_counts(build_families(guess, words, knowledge)).items():
-                print(key, size)
+            counts = family_counts(build_families(guess, words, knowledge))
+            for key in counts:
+                print(key, counts[key])
         words, knowledge, misses_left = clever_turn(guess, words, knowledge, misses_left)
         if guess in knowledge:
             print("A hit!")
         else:
             print("A miss.")
             missed.append(guess)
-    won = game_status(knowledge, misses_left) == "won"
-    print("You win:" if won else "You lose. The word was", random.choice(words))
-    return won
+    if game_status(knowledge, misses_left) == "won":
+        print("You win:", random.choice(words))
+        return True
+    print("You lose. The word was", random.choice(words))
+    return False
 
 
 def greedy_trap() -> tuple[str, list[str]]:
