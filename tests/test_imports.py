@@ -76,8 +76,9 @@ def test_the_grader_patches_no_library():
     assert not grader_imports(r"unittest|mock")
 
 
-def test_what_release_2s_labs_import_is_still_there_and_the_manual_lists_it(release_2):
-    wanted = {name for _, name in imports_in(release_2.folder / "source")}
+def test_what_any_releases_labs_import_is_still_there_and_the_manual_lists_it(release_2):
+    labs = [*release_2.folder.glob("source/*/lab"), *ROOT.glob("source/*/lab")]
+    wanted = {name for lab in labs for _, name in imports_in(lab)}
     of_the_engine = {name for name in wanted if name.startswith("hangman_lab.")}
     assert len(of_the_engine) > 30
     for dotted in sorted(of_the_engine):

@@ -22,7 +22,7 @@ ALPHA, BETA, GAMMA = 101, 102, 103
 PERSON = {"NAME": "An Instructor", "EMAIL": "instructor@example.org"}
 ENVIRONMENT = {f"GIT_{who}_{key}": PERSON[key] for who in ("AUTHOR", "COMMITTER") for key in PERSON}
 ENVIRONMENT |= {"GIT_CONFIG_GLOBAL": os.devnull}
-FAILS_A_HIDDEN_CASE = answers("start_knowledge", 'return ["_"] * min(length, 5)')
+FAILS_A_HIDDEN_CASE = answers("start_knowledge", 'return ["_"] * min(length, 12)')
 
 
 class Reader:
@@ -107,9 +107,9 @@ def test_a_term_and_the_start_of_the_next(tmp_path):
     assert grades.keys() == {ALPHA, BETA} and grades[ALPHA] < grades[BETA] == 100
     assert re.search(r"Next +nothing", course.hangman("status", ASSIGNMENT))
 
-    hidden_page = course.feedback("u101")
+    assert "start_knowledge(30)" not in course.feedback("u101")
     reader.follow("regrade")
-    assert "start_knowledge(" in course.feedback("u101").replace(hidden_page, "")
+    assert "start_knowledge(30)" in course.feedback("u101")
     reader.follow("unfair")
     assert "since changed for Alpha Sample" in course.hangman("status")
     reader.follow("Return the marks")

@@ -21,7 +21,16 @@ from autograder.gradebook.marking import Answer, Clash, MarkBook
 from autograder.gradebook.results import read_results
 from autograder.mark import messages
 from autograder.mark.claims import Claims
-from autograder.mark.messages import Finding, LastSave, Progress, Saving, Seat, Undoing, View
+from autograder.mark.messages import (
+    Finding,
+    LastSave,
+    Progress,
+    Saving,
+    Seat,
+    ShownAnswer,
+    Undoing,
+    View,
+)
 from autograder.mark.publisher import Publisher
 from autograder.mark.search import HitList, Search, excerpt
 from autograder.model.marks import short_digest
@@ -76,7 +85,7 @@ class Marking:
             raise Clash(f"{holder} has that answer open.")
         on_question = [mark for mark in history if mark.question == seat.question]
         answer, is_second = self.claims.choose(seat, answers, on_question)
-        shown = answer and messages.ShownAnswer.of(answer, self.book.pictures(answer), is_second)
+        shown = ShownAnswer.of(answer, self.book.pictures(answer), is_second) if answer else None
         if shown and shown.id == seat.answer and holder not in (None, seat.marker):
             shown.notes.append(f"{holder} has this answer open too. The first mark saved counts.")
         own = (m for m in history if m.marker == seat.marker and not m.from_sheet)
@@ -85,7 +94,7 @@ class Marking:
             answer=shown,
             progress=self.progress(seat, answers),
             comments=messages.comments_in(on_question),
-            last_save=last and LastSave.of(last),
+            last_save=LastSave.of(last) if last else None,
             edition=self.edition,
         )
 

@@ -47,7 +47,7 @@ class Claims:
         """
         answer, is_second = next(self._choices(seat, answers, history), (None, False))
         if not answer or answer.awaits or is_second:
-            self._set(seat, answer and answer.digest)
+            self._set(seat, answer.digest if answer else None)
         return answer, is_second
 
     def renew(self, seat: Seat) -> None:
@@ -66,7 +66,7 @@ class Claims:
         self, seat: Seat, answers: Mapping[str, Answer], history: Sequence[Mark]
     ) -> Iterator[tuple[Answer, bool]]:
         """The best comes first."""
-        if seat.answer in answers:
+        if seat.answer and seat.answer in answers:
             yield answers[seat.answer], seat.is_second
         taken, own = self.of_others(seat.tab, seat.question), self._by_tab.get(seat.tab)
         wanted = [answer for digest, answer in answers.items() if digest not in seat.skipped]

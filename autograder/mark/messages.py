@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import BaseModel, Field, StringConstraints
@@ -69,12 +70,14 @@ class Saving(Seat):
     rubric: list[SeenItem] | None = None  # As the page showed it. It may have been edited since.
 
     def as_mark(self, question: Question) -> Mark:
-        form, seen = self.marks, question.items if self.rubric is None else self.rubric
+        form, seen = self.marks, question.items
+        if self.rubric is not None:
+            seen = tuple(RubricItem(item.text, item.points) for item in self.rubric)
         if not set(form.ticks) <= set(range(len(seen))):
             raise CourseError("Not saved: the rubric has changed. Reload this page.")
         if (form.score or 0) > question.points:
             raise CourseError(f"Not saved: the mark must be from 0 to {question.points:g}.")
-        rubric = tuple(RubricItem(i.text, i.points, n in form.ticks) for n, i in enumerate(seen))
+        rubric = tuple(replace(item, earned=n in form.ticks) for n, item in enumerate(seen))
         if form.score and not form.ticks:  # A typed mark says nothing about the items.
             rubric = ()
         where = question.id, self.answer or ""

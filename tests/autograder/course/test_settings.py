@@ -75,9 +75,7 @@ PARIS = "c.Hangman.timezone = 'Europe/Paris'\n"
 def test_a_doubtful_setting_is_refused_with_its_cause(tmp_path, line, cause):
     with pytest.raises(CourseError) as refusal, open_gradebook(configured(tmp_path, line)):
         pass
-    assert str(refusal.value).startswith(
-        ("Fix nbgrader_config.py", "Mend nbgrader_config.py")
-    ) and cause in str(refusal.value)
+    assert str(refusal.value).startswith("Fix nbgrader_config.py") and cause in str(refusal.value)
 
 
 @pytest.mark.parametrize(
