@@ -61,7 +61,8 @@ class Problem:
         if not self.line_number:
             return said
         place = f" of {self.function}" if self.function.isidentifier() else ""
-        saved_in = f", in {self.file.partition('#')[0]}" if "#" in self.file else ""
+        notebook = self.file.rpartition("#")[0]
+        saved_in = f", in {notebook}" if notebook else ""
         return f"{said}\nline {self.line_number}{place}{saved_in}:  {self.line}"
 
 

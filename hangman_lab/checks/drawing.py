@@ -65,11 +65,17 @@ def _turns_as_text(turns: list[TurnRow]) -> list[str]:
     rows = [("", *TURN_HEADINGS)] if turns else []
     for turn in turns:
         printed = [part for line in turn.printed.split("\n") for part in wrap(line, CODE_WIDTH)]
-        columns = ["✗" * turn.wrong], [turn.typed], printed, wrap(turn.should, SHOULD_WIDTH)
+        columns = ["✗" * turn.wrong], [turn.typed], printed, _wrap_keeping_boards(turn.should)
         rows += zip_longest(*columns, fillvalue="")
     return [
         f"{mark:1} {typed:6} {out:{CODE_WIDTH}}  {due}".rstrip() for mark, typed, out, due in rows
     ]
+
+
+def _wrap_keeping_boards(text: str) -> list[str]:
+    """No line ends inside backticks, as a board on two lines is hard to read."""
+    joined = re.sub("`[^`]+`", lambda board: board[0].replace(" ", "\xa0"), text)
+    return [line.replace("\xa0", " ") for line in wrap(joined, SHOULD_WIDTH)]
 
 
 def _turns_as_html(turns: list[TurnRow]) -> str:

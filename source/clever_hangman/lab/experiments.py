@@ -92,7 +92,8 @@ def _untied(script: Script) -> Iterator[Change]:
 
 def _one_more_input(game: Case) -> Iterator[Change]:
     """Answer a first or last prompt that isn't the usual one, such as "Play again?"."""
-    typing, prompts = list(game.typing or ()), list(map(reading.prompt_of, game.screens))
+    typing = list(game.typing or ())
+    prompts = [reading.prompt_of(screen, "".join(typing).lower()) for screen in game.screens]
     if game.asked_too_often and prompts[0] != prompts[len(typing)]:
         for place, when in ((len(typing), "at the end"), (0, "first")):
             how = {"typing": [*typing[:place], "", *typing[place:]]}

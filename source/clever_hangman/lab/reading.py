@@ -26,9 +26,10 @@ def as_letter(typed: str) -> str:
     return "".join(typed.casefold().split())
 
 
-def prompt_of(screen: str) -> list[str]:
-    """The words of the last line, without the single letters that may differ from turn to turn."""
-    return re.findall("[a-z]{2,}", screen.strip().lower().rpartition("\n")[2])
+def prompt_of(screen: str, typed: Collection[str]) -> list[str]:
+    """The words of the last line. A board or a list of the letters typed doesn't count."""
+    words = re.findall("[a-z]{2,}", screen.strip().lower().rpartition("\n")[2])
+    return [word for word in words if not set(word).issubset(typed)]
 
 
 def words_in(text: str) -> list[str]:

@@ -97,7 +97,7 @@ class Turn:
         should = f"the letters missed should be `{' '.join(letters)}`."
         there = f"the letters missed, `{' '.join(letters)}`"
         shown = reading.has_letters(self.text, letters, self.letters_typed)
-        self.require(shown, f"{should} We can't find them all.", mistakes.NO_MISSES, there)
+        self.require(shown, f"{should} We can't find that list.", mistakes.NO_MISSES, there)
         for listed in reading.lists_of_misses(self.text):
             has_a_hit = set(letters) < set(listed) <= self.letters_typed
             fault = f"{should} Yours shows `{' '.join(listed)}`."

@@ -13,10 +13,10 @@ from tests.corpus.trials import failure_of, master_of, names_with, try_answer
 from tests.support.bench import solution_of
 
 ASK = 'guess = clean_guess(input("Your guess: "), guessed)'
-BOARD = 'print(format_knowledge(knowledge), "   missed:", *missed, "   misses left:", misses_left)'
+BOARD = 'print(board, "   missed:", " ".join(missed), "   misses left:", misses_left)'
 CLEVER_TURN = "words, knowledge, misses_left = clever_turn(guess, words, knowledge, misses_left)"
 LOOP = 'while game_status(knowledge, misses_left) == "playing":'
-LAST_PRINT = 'print("You win:" if won else "You lose. The word was", secret)'
+LAST_PRINT = 'print("You lose. The word was", secret)'
 START = "misses_left = misses_allowed"
 NEVER_TIDIES = f"""- {ASK}
 + guess = input("Your guess: ")
@@ -87,7 +87,12 @@ with check("play_hangman", "says hit or miss") as case:
         ("- guessed.append(guess)\n+ pass", "careless", "without the second `z`", "tried before"),
         ("- continue\n+ break", "careless", "passes without", "isn't one letter"),
         (f"- {LOOP}\n+ while misses_left:", "", "ends after 9 more", "word is complete"),
-        ('- return won\n+ input("Again?")', "", "presses Enter at the end", "only for guesses"),
+        (
+            '- return True\n+ return input("Again?")',
+            "",
+            "presses Enter at the end",
+            "only for guesses",
+        ),
         (f'- {START}\n+ {START}\n+ input("Name?")', "", "presses Enter first", "only for guesses"),
     ],
 )
@@ -97,7 +102,9 @@ def test_an_experiment_finds_the_cause(edits, cell, finding, hint):
 
 
 def test_a_change_that_only_helps_is_not_said_to_pass():
-    report = report_on(answer_with(f'{NEVER_TIDIES}\n- return won\n+ input("Again?")'), "tidy")
+    report = report_on(
+        answer_with(f'{NEVER_TIDIES}\n- return True\n+ return input("Again?")'), "tidy"
+    )
     assert report.findings[0] == "It gets further when the player types `a` in place of `A`."
 
 
@@ -140,7 +147,7 @@ def test_no_helper_is_offered_that_fails_or_that_is_called(above):
 @pytest.mark.parametrize(
     ("edits", "said", "typed"),
     [
-        ("-  words possible: {len(words)}\n+ ", "how many words are possible: 5", '"a"'),
+        ('-   words possible:", len(words))\n+ ")', "how many words are possible: 5", '"a"'),
         (f"- {START}\n+ {START}\n+ debug = False", "shows no debug view", '"q"'),
     ],
 )
@@ -176,9 +183,9 @@ def test_a_board_that_is_wrong_from_the_start_is_the_first_wrong_turn(first):
         (REFUSES_SPACES, ["tidy"]),
         (CHARGES_HITS, ["misses"]),
         ("- guessed.append(guess)\n+ pass", ["careless"]),
-        ("- return won\n+ pass", ["result"]),
+        ("- return False\n+ pass", ["result"]),
         (f"- {BOARD}\n+ pass", ["shows"]),
-        (f"- {LAST_PRINT}\n+ print(secret if won else unknown)", ["result", "secret"]),
+        (f"- {LAST_PRINT}\n+ print(unknown)", ["result", "secret"]),
     ],
 )
 def test_a_slip_costs_only_the_cells_whose_rule_it_breaks(edits, cells):
