@@ -27,8 +27,8 @@ from autograder.grade.publish import publish_with
 from autograder.gradebook.connection import open_gradebook
 from autograder.gradebook.results import ClassBook
 from autograder.gradebook.students import enrol
+from autograder.model.attempts import Person
 from autograder.model.facts import ClassFacts
-from autograder.model.hand_ins import Person
 from autograder.roster.identity import Identity
 from benchmarks.server import bare_app, serving
 

@@ -14,8 +14,7 @@ from autograder.course.errors import CourseError
 from autograder.course.files import files_under, write_whole
 from autograder.course.fingerprint import build_record, course_fingerprint
 from autograder.course.folder import Course
-from autograder.course.master import Master
-from autograder.course.solutions import solution_source
+from autograder.course.master import Master, solution_source
 from autograder.course.support import COPIED_BY_THE_BUILD
 from autograder.gradebook.assignments import save_assignment
 from autograder.gradebook.connection import open_gradebook

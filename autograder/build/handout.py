@@ -49,10 +49,10 @@ def _written(master: Master, documents: list[Any]) -> Files:
 
 def _may_fail(cell: Any, master: Master) -> bool:
     """Whether this is a test, or an example that needs a task. Run All must go on past those."""
-    marks = cell.metadata.get("nbgrader", {})
-    if cell.cell_type != "code" or marks.get("solution"):
+    roles = cell.metadata.get("nbgrader", {})
+    if cell.cell_type != "code" or roles.get("solution"):
         return False
-    return marks.get("grade") or not set(re.findall(r"\w+", cell.source)).isdisjoint(master.tasks)
+    return roles.get("grade") or not set(re.findall(r"\w+", cell.source)).isdisjoint(master.tasks)
 
 
 def support_files(course: Course, master: Master) -> Files:

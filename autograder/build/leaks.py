@@ -67,8 +67,8 @@ def leaks(master: Master, handout: Mapping[str, bytes]) -> dict[str, str]:
         is_engine = name.startswith("hangman_lab/") and not name.startswith(IN_HANDOUT)
         if name in masters:
             for index, cell in enumerate(json.loads(content)["cells"]):
-                marks = masters[name].marks(index)
-                meant = marks.get("locked") or marks.get("solution")
+                roles = masters[name].roles(index)
+                meant = roles.get("locked") or roles.get("solution")
                 if not meant and (secret := secrets.found_in("".join(cell["source"]))):
                     found[masters[name].place(index)] = (
                         f"it holds {secret}. Delete it or, to give that away, make it Read-only."

@@ -77,7 +77,7 @@ def _add_findings_when_blank(findings: Findings, notebook: MasterNotebook, folde
                 f"before any task is written, Run All stops here.\n{found[0]}\n"
                 f"Fix the cell or, if its error is meant, give it the tag {GOES_ON}."
             )
-        elif found and GOES_ON not in meant and not notebook.marks(index).get("grade"):
+        elif found and GOES_ON not in meant and not notebook.roles(index).get("grade"):
             findings.warnings[place] = (
                 "it shows an error until its tasks are written. "
                 'Start it with `if ready("a_task"):`, to say so calmly.'

@@ -25,8 +25,7 @@ from autograder.course.errors import CourseError
 from autograder.course.files import files_under
 from autograder.course.fingerprint import last_build_warnings
 from autograder.course.folder import Course
-from autograder.course.master import Master
-from autograder.course.solutions import run_solutions, solution_source
+from autograder.course.master import Master, run_solutions, solution_source
 from autograder.course.support import lab_error
 from autograder.judge.cells import run_cell
 from autograder.judge.grading import grade_files

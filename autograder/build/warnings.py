@@ -35,7 +35,7 @@ def _files(master: Master, source: Path, support: Mapping[str, bytes]) -> Iterat
                 "and list it in c.Hangman.data."
             )
     for notebook in master.notebooks:
-        if not any(notebook.marks(index) for index in range(len(notebook.cells))):
+        if not any(notebook.roles(index) for index in range(len(notebook.cells))):
             yield f"students get {notebook.name}.ipynb, which has no task. Is it there by mistake?"
 
 
@@ -43,8 +43,8 @@ def _points(master: Master) -> Iterator[str]:
     optional = {n.name for n in master.notebooks if n.outline.optional and master.max_score}
     for notebook in master.notebooks:
         for index in range(len(notebook.cells)):
-            marks = notebook.marks(index)
-            if marks.get("grade") and not marks.get("points") and notebook.name not in optional:
+            roles = notebook.roles(index)
+            if roles.get("grade") and not roles.get("points") and notebook.name not in optional:
                 yield (
                     f"{notebook.place(index)} is worth 0 points. "
                     "Set its Points in nbgrader's Create Assignment panel."

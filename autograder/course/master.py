@@ -1,4 +1,4 @@
-"""An assignment's master notebooks, read as tasks, tests and written questions."""
+"""An assignment's master notebooks, read as tasks, tests, written questions and solutions."""
 
 import ast
 import hashlib
@@ -13,7 +13,7 @@ from autograder.course.errors import CourseError
 from autograder.course.markers import SOLUTION_MARKERS, marker_fault, with_no_empty_block
 from autograder.course.questions import HEADING, Question, is_question, read_questions
 from autograder.course.test_cells import CodeAbove, Test, UnusableTest, read_test
-from hangman_lab.notebooks.names import Statement
+from hangman_lab.notebooks.names import Statement, needed_for
 from hangman_lab.notebooks.saved import NotANotebook, parse_notebook
 from hangman_lab.notebooks.statements import Cell, checks_in, parse_cell
 from hangman_lab.outline import NotebookOutline, Outline
@@ -31,7 +31,7 @@ class MasterNotebook:
     def name(self) -> str:
         return self.outline.name
 
-    def marks(self, index: int) -> dict[str, Any]:
+    def roles(self, index: int) -> dict[str, Any]:
         """What nbgrader's Create Assignment panel has set for a cell."""
         return dict(self.document["cells"][index].get("metadata", {}).get("nbgrader", {}))
 
@@ -158,21 +158,21 @@ def read_master(folder: Path) -> Master:
         master.notebooks.append(notebook)
         heading = ""
         for index, cell in enumerate(notebook.cells):
-            place, marks = notebook.place(index), notebook.marks(index)
+            place, roles = notebook.place(index), notebook.roles(index)
             if fault := marker_fault(cell.source, cell.is_code):
                 raise CourseError(f"Fix {place}: {fault}")
-            counts = marks.get("grade") or marks.get("solution") or marks.get("task")
+            counts = roles.get("grade") or roles.get("solution") or roles.get("task")
             if counts and places.setdefault(cell.grade_id, place) != place:
                 raise CourseError(
                     f"Two cells have one ID: {places[cell.grade_id]}, and {place}. "
                     "Rename one or, if a notebook is only a copy, move it out of source/."
                 )
-            if marks.get("solution") or marks.get("task"):
+            if roles.get("solution") or roles.get("task"):
                 master.headings[cell.grade_id] = heading
             elif not cell.is_code:
                 heading = (HEADING.findall(cell.source) or [heading])[-1]
             _add_cell(master, index, above)
-    cells = {n.name: [(c, n.marks(i)) for i, c in enumerate(n.cells)] for n in master.notebooks}
+    cells = {n.name: [(c, n.roles(i)) for i, c in enumerate(n.cells)] for n in master.notebooks}
     master.questions = read_questions(cells, master.tasks)
     master.headings |= {question.id: question.heading for question in master.questions}
     graded: list[Test | Question] = [*master.tests, *master.questions]
@@ -196,13 +196,13 @@ def _read_notebook(path: Path) -> MasterNotebook:
 def _add_cell(master: Master, index: int, above: CodeAbove) -> None:
     """Take in a cell of the notebook that is being read."""
     notebook = master.notebooks[-1]
-    cell, marks, place = notebook.cells[index], notebook.marks(index), notebook.place(index)
-    points = marks.get("points", 0)
+    cell, roles, place = notebook.cells[index], notebook.roles(index), notebook.place(index)
+    points = roles.get("points", 0)
     if not re.fullmatch(r"\d+\.?\d*", str(points)):
         raise CourseError(f"Fix {place}: its points must be a number, 0 or more.")
-    if is_question(marks):
+    if is_question(roles):
         notebook.outline.questions.append(cell.grade_id)
-    elif cell.is_code and marks.get("solution"):
+    elif cell.is_code and roles.get("solution"):
         statements = parse_cell(SOLUTION_MARKERS.sub("", cell.source))
         if not any(s.kind == "definition" and cell.grade_id in s.binds for s in statements):
             raise CourseError(
@@ -212,13 +212,13 @@ def _add_cell(master: Master, index: int, above: CodeAbove) -> None:
         notebook.outline.tasks.append(cell.grade_id)
         notebook.solutions += statements
     elif cell.is_code:
-        if marks.get("grade"):
+        if roles.get("grade"):
             try:
                 test = read_test(cell, notebook.name, float(points), master.tasks, above)
             except UnusableTest as fault:
                 raise CourseError(f"Fix {place}: {fault}") from None
             master.tests.append(test)
-        elif marks.get("locked"):
+        elif roles.get("locked"):
             notebook.given += [replace(s, cell=-1) for s in parse_cell(cell.source)]
         elif checks_in(cell.source) or re.search("^assert ", cell.source, re.M):
             master.warnings.append(
@@ -226,3 +226,17 @@ def _add_cell(master: Master, index: int, above: CodeAbove) -> None:
                 "'Autograded tests' in nbgrader's Create Assignment panel."
             )
         above.add(cell.source)
+
+
+def solution_source(master: Master) -> str:
+    """The answer cells, after the imports and constants that they need."""
+    needed = needed_for(master.tasks, master.solution)
+    imports = sorted({s.source for s in needed if s.kind == "import"})
+    others = [s.source for s in needed if s.kind != "import"]
+    return "\n\n\n".join(["\n".join(imports), *others]) + "\n"
+
+
+def run_solutions(source: str) -> dict[str, Any]:
+    names: dict[str, Any] = {"__name__": "solutions"}
+    exec(source, names)
+    return names

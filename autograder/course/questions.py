@@ -1,15 +1,23 @@
-"""The cells that a person marks, read from the master notebooks."""
+"""The cells that a person marks, with their rubrics: the list below each model answer."""
 
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
+
 from autograder.course.markers import SOLUTION_MARKERS
-from autograder.course.rubric import TITLE, RubricItem, read_items
 from hangman_lab.notebooks.statements import Cell
 
+# A title is "## Rubric", "**Rubric**", "Rubric:" or the word alone, but not "Rubric writers say".
+_NAME = r"(?:rubric|mark(?:ing)? scheme)\b"
+TITLE = re.compile(rf"^(?:[#*_]+ *[*_]*{_NAME}|{_NAME} *(?:[:,(]|$))", re.I | re.M)
+_POINTS = r"([-+−]?\d*\.?\d+) *(?:points?|pts?|marks?)\b"
+# "(2 points)" anywhere, or "2 points: " at the start.
+STATED_POINTS = re.compile(rf" *[(\[]{_POINTS}[)\]]|^\**{_POINTS}\**(?::\**| [-–—]) ", re.I)
 MARK_SCHEME = re.compile(r"^.*BEGIN MARK SCHEME.*\n((?s:.*?))^.*END MARK SCHEME.*\n?", re.M)
 HEADING = re.compile(r"^#+ +(.+)\n?", re.M)
 BETWEEN_STATEMENTS = re.compile(r"\n\n(?=\S)")
@@ -18,6 +26,40 @@ NO_CODE = "*We found no code.*"
 
 # A cell, with what nbgrader's Create Assignment panel has set for it, such as {"points": 4}.
 MasterCell = tuple[Cell, Mapping[str, Any]]
+
+
+@dataclass(frozen=True)
+class RubricItem:
+    text: str  # Markdown.
+    points: float
+    earned: bool = False
+
+
+def read_items(rubric: str, total: float) -> tuple[RubricItem, ...]:
+    """The items of the rubric's lists. Those that state no points share what the others leave."""
+    blocks = SyntaxTreeNode(MarkdownIt().parse(rubric)).children
+    entries = [
+        entry for block in blocks if block.type.endswith("_list") for entry in block.children
+    ]
+    texts = [" ".join(n.content for n in entry.walk() if n.type == "inline") for entry in entries]
+    stated = [_stated_points(text) for text in texts]
+    if any(points is not None and points < 0 for points in stated):
+        return ()  # Deductions aren't things that a student earns. The marker types the mark.
+    share = max(0, total - sum(filter(None, stated))) / (stated.count(None) or 1)
+    wordings = [" ".join(STATED_POINTS.sub("", text, 1).split()) for text in texts]
+    return tuple(
+        RubricItem(wording, share if points is None else points)
+        for wording, points in zip(wordings, stated, strict=True)
+    )
+
+
+def _stated_points(text: str) -> float | None:
+    found = STATED_POINTS.search(text)
+    return float((found[1] or found[2]).replace("−", "-")) if found else None
+
+
+def points_earned(items: Iterable[RubricItem], most: float) -> float:
+    return min(most, round(sum(item.points for item in items if item.earned), 2))
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from autograder.course.errors import CourseError
 from autograder.course.files import write_whole
 from autograder.course.folder import Course
 from autograder.course.master import Master
-from autograder.export.marks import read_class
+from autograder.grade.publish import publish
 from autograder.reports.summary import printable
 from hangman_lab.notebooks.statements import parse_cell
 
@@ -20,7 +20,7 @@ PLACEHOLDER = re.compile(r"^[ \t]*# YOUR CODE HERE[ \t]*\n", re.M)
 def export(course: Course, master: Master, out: Path) -> str:
     if out.is_file():
         raise CourseError(f"{out} is a file. Name a folder with --out, for a .py for each student.")
-    standings = read_class(course, master).standings
+    standings = publish(course, master, only_if_current=True).standings
     handout = [
         cell.source
         for notebook in master.notebooks

@@ -12,13 +12,13 @@ from autograder.course.files import write_whole, zipped
 from autograder.course.folder import Course
 from autograder.course.master import Master
 from autograder.export.destination import check_is_file
-from autograder.export.marks import listing, read_class
+from autograder.grade.publish import publish
 from autograder.lms.base import FeedbackZip, Recipient, for_a_file_name
 from autograder.lms.systems import SYSTEMS, last_roster
 from autograder.model.attempts import group_author
 from autograder.model.standing import Standing, Status
 from autograder.reports.feedback import page_path
-from autograder.reports.summary import printable
+from autograder.reports.summary import listing, printable
 from autograder.roster.identity import ANONYMOUS, FOLDER, LMS, Identity
 from autograder.roster.roster import Roster
 
@@ -37,7 +37,7 @@ NO_IDS = (
 
 def export(course: Course, master: Master, out: Path) -> str:
     _check_may_write(out)
-    results = read_class(course, master)
+    results = publish(course, master, only_if_current=True)
     standings, roster = results.standings, last_roster(course, master.name)
     listed = set(roster.students_in(results.directory)[0].values()) if roster else set()
     earlier = results.from_earlier_term(listed, len(roster.entries)) if roster else []

@@ -10,12 +10,12 @@ from autograder.course.files import write_whole
 from autograder.course.folder import Course
 from autograder.course.master import Master
 from autograder.export.destination import check_is_file
-from autograder.export.marks import listing, read_class
+from autograder.grade.publish import publish
 from autograder.lms.base import GradeColumn, plain_columns
 from autograder.lms.systems import last_roster, read_roster, system_of
 from autograder.model.standing import Status
 from autograder.reports.pages import number
-from autograder.reports.summary import printable
+from autograder.reports.summary import listing, printable
 from autograder.roster.enrolment import HOW_TO_LINK, NEW_TERM
 from autograder.roster.identity import squeezed, words
 from autograder.roster.roster import Roster, RosterEntry
@@ -40,7 +40,7 @@ def export(
     chosen = find_column(template, master, others, column)
     most, mark = _points_of(chosen), _decimal_mark(template, chosen)
     scale = most / master.max_score if most and master.max_score else 1
-    results = read_class(course, master)
+    results = publish(course, master, only_if_current=True)
     standings = dict(results.standings)  # Each is taken out when its row is found.
     ids, ambiguous = template.students_in(results.directory)
     earlier = results.from_earlier_term(set(ids.values()), len(template.entries))

@@ -20,9 +20,8 @@ from autograder.gradebook.rows import has_todays_cells
 from autograder.gradebook.students import enrol
 from autograder.lms.download import Download, read_download
 from autograder.lms.systems import read_roster
-from autograder.model.attempts import Attempt, group_author, with_attempt, without_repeats
+from autograder.model.attempts import Attempt, HandIn, group_author, with_attempt, without_repeats
 from autograder.model.facts import ClassFacts, Graded
-from autograder.model.hand_ins import HandIn
 from autograder.model.results import Result
 from autograder.model.standing import contenders, days_late
 from autograder.roster.identity import some_of

@@ -44,16 +44,16 @@ def _cells_of(notebook: MasterNotebook) -> dict[tuple[type, str], dict[str, Any]
     """The rows that nbgrader's own release would save, by class and name."""
     rows: dict[tuple[type, str], dict[str, Any]] = {}
     for cell in blank_with_hidden_tests(notebook).cells:
-        marks = cell.metadata.get("nbgrader", {})
-        if not (name := marks.get("grade_id")):
+        roles = cell.metadata.get("nbgrader", {})
+        if not (name := roles.get("grade_id")):
             continue
         kind = {"cell_type": cell.cell_type}
         if utils.is_grade(cell) or utils.is_task(cell):
             table = api.TaskCell if utils.is_task(cell) else api.GradeCell
-            rows[table, name] = {**kind, "max_score": float(marks["points"])}
+            rows[table, name] = {**kind, "max_score": float(roles["points"])}
         if utils.is_solution(cell):
             rows[api.SolutionCell, name] = {}
-        source = {"source": cell.source, "checksum": marks.get("checksum")}
+        source = {"source": cell.source, "checksum": roles.get("checksum")}
         rows[api.SourceCell, name] = {**kind, **source, "locked": utils.is_locked(cell)}
     return rows
 

@@ -8,8 +8,7 @@ from pathlib import Path
 
 from autograder.course.files import Staging, zipped
 from autograder.course.folder import Course
-from autograder.model.attempts import Attempt, group_author
-from autograder.model.hand_ins import EXCHANGE_FILES, SECRET_FILE, HandIn
+from autograder.model.attempts import EXCHANGE_FILES, SECRET_FILE, Attempt, HandIn, group_author
 from autograder.submission.contents import Contents, File, read_contents
 
 FOLDER = "attempts"

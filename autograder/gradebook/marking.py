@@ -9,8 +9,7 @@ from typing import NamedTuple
 from autograder.course.errors import CourseError
 from autograder.course.folder import Course
 from autograder.course.master import Master
-from autograder.course.questions import Question
-from autograder.course.rubric import RubricItem
+from autograder.course.questions import Question, RubricItem
 from autograder.gradebook.connection import Gradebook, open_gradebook
 from autograder.gradebook.results import ClassBook
 from autograder.gradebook.students import read_directory
@@ -24,7 +23,7 @@ class Clash(CourseError):
     """The gradebook isn't as the marker saw it, so nothing was saved."""
 
 
-class _Author(NamedTuple):
+class _Marked(NamedTuple):
     student: str
     given: Given
     cell: CellScore
@@ -172,18 +171,18 @@ class MarkBook:
             for digest, authors in sorted(self._authors(facts, question).items())
         }
 
-    def _each_author(self, facts: Facts, name: str, only: str | None = None) -> Iterator[_Author]:
+    def _each_author(self, facts: Facts, name: str, only: str | None = None) -> Iterator[_Marked]:
         own, question = facts.classes[self.master.name], self.questions[name]
         for student, written in own.written.items():
             digests = written.answers.get(name)
             if digests and student in own.rows and only in (None, digests[0]):
                 given = facts.history.given(own.name, student, name, digests)
                 is_blank = not self._text(facts, question, digests[0], written.work)
-                yield _Author(student, given, question_score(given, question, digests[0], is_blank))
+                yield _Marked(student, given, question_score(given, question, digests[0], is_blank))
 
     def _authors(
         self, facts: Facts, name: str, only: str | None = None
-    ) -> dict[str, list[_Author]]:
+    ) -> dict[str, list[_Marked]]:
         """By digest. A blank scores 0 by itself, and is left out unless it has a mark."""
         authors = defaultdict(list)
         for author in self._each_author(facts, name, only):
@@ -199,7 +198,7 @@ class MarkBook:
         return self._texts[question.id, digest]
 
     def _answer(
-        self, facts: Facts, question: Question, digest: str, authors: list[_Author]
+        self, facts: Facts, question: Question, digest: str, authors: list[_Marked]
     ) -> Answer:
         student, given, cell = _shown(authors)
         work = facts.classes[self.master.name].written[student].work
@@ -235,7 +234,7 @@ class MarkBook:
                 rows.set_cell(student, question, new._replace(extra_credit=extra_credit))
 
 
-def _shown(authors: list[_Author]) -> _Author:
+def _shown(authors: list[_Marked]) -> _Marked:
     """The author whose mark stands for the answer's: if possible, one with none of their own."""
     return min(
         authors,
@@ -247,7 +246,7 @@ def _has_own_mark(given: Given) -> bool:
     return bool(given.mark and given.mark.only_for)
 
 
-def _common_comment(authors: list[_Author]) -> str:
+def _common_comment(authors: list[_Marked]) -> str:
     """The lines that all of them were given. Any others were meant for one alone."""
     first, *rest = (author.cell.comment.splitlines() for author in authors)
     return "\n".join(line for line in first if all(line in other for other in rest))

@@ -17,12 +17,11 @@ from sqlalchemy import JSON, Connection, bindparam, column, inspect, select, tab
 from autograder.course.errors import CourseError
 from autograder.course.folder import Course
 from autograder.course.master import Master
-from autograder.course.rubric import RubricItem
+from autograder.course.questions import RubricItem
 from autograder.gradebook.rows import Rows
-from autograder.model.attempts import Attempt, group_author
+from autograder.model.attempts import Attempt, Origin, group_author
 from autograder.model.edits import adopt_rows, earlier_answer
 from autograder.model.facts import ClassFacts, Facts, Graded, Written
-from autograder.model.hand_ins import Origin
 from autograder.model.marks import Mark, short_digest, worth
 from autograder.model.results import Result
 from autograder.model.standing import Scorer

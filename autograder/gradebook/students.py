@@ -8,7 +8,7 @@ from sqlalchemy import Connection, inspect, select
 
 from autograder.gradebook.connection import Gradebook
 from autograder.gradebook.tables import KEYS, STUDENTS, SUBMISSIONS
-from autograder.model.hand_ins import Person
+from autograder.model.attempts import Person
 from autograder.roster.identity import EMAIL, ID, LMS, STUDENT, Identity, Key
 
 

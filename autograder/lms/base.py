@@ -17,7 +17,7 @@ from pathlib import Path
 
 from autograder.course.folder import Course
 from autograder.course.master import Master
-from autograder.model.hand_ins import HandIn, Origin
+from autograder.model.attempts import HandIn, Origin
 from autograder.roster.identity import Identity, Key
 from autograder.roster.matching import ways_to_name
 from autograder.roster.roster import Columns, Roster, RosterEntry

@@ -21,11 +21,11 @@ from autograder.lms.base import (
     by_author,
     matching,
 )
-from autograder.model.hand_ins import HandIn, Origin
+from autograder.model.attempts import HandIn, Origin
 from autograder.roster import identity as kinds
 from autograder.roster.identity import Identity, could_be_one_name, squeezed, words
 from autograder.roster.roster import Columns, Roster
-from autograder.roster.table import Row, Table
+from autograder.roster.table import CsvRow, Table
 from autograder.submission.contents import read_contents
 
 _NAME = re.compile(
@@ -244,7 +244,7 @@ def _note_lateness(reading: Reading) -> None:
         )
 
 
-def _points_row(table: Table) -> Row | None:
+def _points_row(table: Table) -> CsvRow | None:
     """The row under the header, with each column's points."""
     rows = (row for row in table.rows if "possible" in row.text.casefold())
     return next((row for row in rows if "pointspossible" in map(squeezed, row.cells)), None)

@@ -12,12 +12,11 @@ from autograder.lms import owners
 from autograder.lms.base import Reading
 from autograder.lms.folders import read_folders
 from autograder.lms.systems import last_roster, read_roster, remember_roster, system_of
-from autograder.model.hand_ins import HandIn, Person
+from autograder.model.attempts import HandIn, Person
 from autograder.roster.enrolment import Enrolment, enrol
 from autograder.roster.groups import members_of, named_for_groups, with_teams
 from autograder.roster.identity import Directory, Identity, could_be_one_name, some_of
-from autograder.roster.remembered import GROUPS, recall
-from autograder.roster.roster import Roster
+from autograder.roster.roster import GROUPS, Roster, recall
 from autograder.submission.zips import unpack
 
 

@@ -10,7 +10,7 @@ from bs4.dammit import UnicodeDammit
 from autograder.course.times import read_time
 from autograder.lms.base import Reading, readable
 from autograder.lms.owners import entries_of, is_work, why_not_a_students
-from autograder.model.hand_ins import TIMESTAMP_FILE, HandIn
+from autograder.model.attempts import TIMESTAMP_FILE, HandIn
 from autograder.roster.identity import FOLDER, STUDENT, Identity
 
 MAX_TIMESTAMP_BYTES = 1000

@@ -23,7 +23,7 @@ from autograder.lms.base import (
     matching,
     plain_columns,
 )
-from autograder.model.hand_ins import HandIn
+from autograder.model.attempts import HandIn
 from autograder.roster import identity as kinds
 from autograder.roster.identity import (
     could_be_one_name,
@@ -32,8 +32,17 @@ from autograder.roster.identity import (
     some_of,
     squeezed,
 )
-from autograder.roster.remembered import TIMES, recall, remember
-from autograder.roster.roster import NAME, TEAM, Columns, Roster, RosterEntry, find_columns
+from autograder.roster.roster import (
+    NAME,
+    TEAM,
+    TIMES,
+    Columns,
+    Roster,
+    RosterEntry,
+    find_columns,
+    recall,
+    remember,
+)
 from autograder.roster.table import Table
 from autograder.submission.contents import read_contents
 

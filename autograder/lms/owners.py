@@ -86,7 +86,7 @@ def _wraps(path: Path, reading: Reading) -> bool:
     if any(filed) or _is_a_student(path, reading) or _is_one_students(path, reading):
         return False
     below = _possible_work(path)
-    return len(below) > 1 or any(map(Path.is_dir, below)) or len(_versions(path, master)) > 1
+    return len(below) > 1 or any(map(Path.is_dir, below)) or len(_copies(path, master)) > 1
 
 
 def _is_one_students(folder: Path, reading: Reading) -> bool:
@@ -110,17 +110,17 @@ def _is_one_students(folder: Path, reading: Reading) -> bool:
     unnamed = sum(_is_named_as_ours(path.name, master) for path in entries)
     if len(packed) > 1 or (packed and unnamed < 2):  # One beside all the notebooks may be a copy.
         return False
-    versions = _versions(folder, master)
-    overlaps = _overlaps(versions)
+    copies = _copies(folder, master)
+    overlaps = _overlaps(copies)
     if any(a.has_another_name(b) for a, b in overlaps):
         # Unless one file shares tasks with all the others, each student may have several.
-        if not unnamed and any(all(a.tasks & b.tasks for b in versions) for a in versions):
+        if not unnamed and any(all(a.tasks & b.tasks for b in copies) for a in copies):
             return False
     elif not any(a.diverges_from(b) for a, b in overlaps):
-        return bool(unnamed) or len({PurePosixPath(v.saved.path).stem for v in versions}) > 1
+        return bool(unnamed) or len({PurePosixPath(v.saved.path).stem for v in copies}) > 1
     raise CourseError(
         f"{folder.name} could be one student's work or a class's, as several of its files have "
-        f"the same tasks: {some_of([version.saved.path for version in overlaps[0]])}. If it is a "
+        f"the same tasks: {some_of([copy.saved.path for copy in overlaps[0]])}. If it is a "
         "class's, give each student a folder in it. If it is one student's, put it in "
         f"submitted/STUDENT/{master.name}/, with their id for STUDENT."
     )
@@ -130,7 +130,7 @@ def why_not_a_students(entry: Path, reading: Reading) -> str:
     """Why this entry of a class's folder isn't graded as one student's work, if it isn't."""
     master = reading.master
     if not entry.is_dir():
-        if not (is_work(entry) or (entry.suffix.lower() == ".py" and _versions(entry, master))):
+        if not (is_work(entry) or (entry.suffix.lower() == ".py" and _copies(entry, master))):
             return "wasn't graded: it isn't a zip, a notebook or a .py file of the tasks."
         if _is_named_as_ours(entry.name, master):
             return "wasn't graded. Put it in a folder named for its student."
@@ -143,9 +143,9 @@ def why_not_a_students(entry: Path, reading: Reading) -> str:
     main = [path for path in inside if is_work(path)] or inside
     if len({_label(path, master) for path in main} - {""}) < 2 or _is_a_student(entry, reading):
         return ""
-    rivals = [(a, b) for a, b in _overlaps(_versions(entry, master)) if a.has_another_name(b)]
-    names = {version.label for a, b in rivals if a.tasks == b.tasks for version in (a, b)}
-    files = some_of(sorted({version.saved.path for pair in rivals for version in pair})[:6])
+    rivals = [(a, b) for a, b in _overlaps(_copies(entry, master)) if a.has_another_name(b)]
+    names = {copy.label for a, b in rivals if a.tasks == b.tasks for copy in (a, b)}
+    files = some_of(sorted({copy.saved.path for pair in rivals for copy in pair})[:6])
     if len(names) > 2 or any(a.diverges_from(b) for a, b in rivals):
         return (
             f"wasn't graded, as it may hold several students' work: {files}. If it does, move "
@@ -158,17 +158,17 @@ def why_not_a_students(entry: Path, reading: Reading) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class _Version:
+class _Copy:
     """A notebook or script that has some of the tasks."""
 
     saved: SavedNotebook
     tasks: frozenset[str]  # Answered or not.
     label: str  # The part of its path that may be someone's name.
 
-    def has_another_name(self, other: "_Version") -> bool:
+    def has_another_name(self, other: "_Copy") -> bool:
         return bool(self.label and other.label and self.label != other.label)
 
-    def diverges_from(self, other: "_Version") -> bool:
+    def diverges_from(self, other: "_Copy") -> bool:
         """Whether neither looks like a draft of the other.
 
         That is so if each answers a task that the other leaves blank, or if most answers differ.
@@ -185,9 +185,9 @@ class _Version:
         return {task: s.source.strip() for s in statements for task in tasks & s.binds}
 
 
-def _versions(path: Path, master: Master) -> list[_Version]:
+def _copies(path: Path, master: Master) -> list[_Copy]:
     """Those in a file, a folder or a zip."""
-    versions = []
+    copies = []
     for file in read_contents([path]).files:
         found = find_notebooks([file], master)
         # A function that was pasted from another notebook doesn't make this a copy of that one.
@@ -196,12 +196,12 @@ def _versions(path: Path, master: Master) -> list[_Version]:
             tasks = frozenset(saved.defined.intersection(own))
             if tasks and not is_backup(saved.path):
                 inner = saved.path.removeprefix(f"{path.name}/") if path.is_file() else saved.path
-                versions.append(_Version(saved, tasks, _label(PurePosixPath(inner), master)))
-    return versions
+                copies.append(_Copy(saved, tasks, _label(PurePosixPath(inner), master)))
+    return copies
 
 
-def _overlaps(versions: Iterable[_Version]) -> list[tuple[_Version, _Version]]:
-    return [(a, b) for a, b in combinations(versions, 2) if a.tasks & b.tasks]
+def _overlaps(copies: Iterable[_Copy]) -> list[tuple[_Copy, _Copy]]:
+    return [(a, b) for a, b in combinations(copies, 2) if a.tasks & b.tasks]
 
 
 def _stem(name: str) -> str:

@@ -11,8 +11,15 @@ from autograder.lms.blackboard import Blackboard
 from autograder.lms.brightspace import Brightspace
 from autograder.lms.canvas import Canvas
 from autograder.lms.moodle import Moodle
-from autograder.roster.remembered import ROSTER, recall, remember
-from autograder.roster.roster import Roster, find_columns, make_roster, title_score
+from autograder.roster.roster import (
+    ROSTER,
+    Roster,
+    find_columns,
+    make_roster,
+    recall,
+    remember,
+    title_score,
+)
 from autograder.roster.table import MAX_BYTES, read_table
 
 # If two fit, a roster is the earlier one's, and a download's names are the later one's.

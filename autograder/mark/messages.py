@@ -9,8 +9,7 @@ from pydantic import BaseModel, Field, StringConstraints
 
 from autograder.course.errors import CourseError
 from autograder.course.markdown import render
-from autograder.course.questions import Question
-from autograder.course.rubric import RubricItem
+from autograder.course.questions import Question, RubricItem
 from autograder.gradebook.marking import Answer
 from autograder.model.marks import Mark
 

@@ -9,8 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.course.errors import CourseError
-from autograder.course.questions import Question
-from autograder.course.rubric import RubricItem, points_earned
+from autograder.course.questions import Question, RubricItem, points_earned
 from autograder.mark.messages import MAX_COMMENT, MAX_NAME
 from autograder.model.marks import Mark, short_digest
 from autograder.roster.table import MAX_BYTES, read_table

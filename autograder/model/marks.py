@@ -14,8 +14,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from autograder.course.questions import Question
-from autograder.course.rubric import RubricItem, points_earned
+from autograder.course.questions import Question, RubricItem, points_earned
 
 FORMGRADER = "Formgrader"  # The marker's name for an edit made there.
 

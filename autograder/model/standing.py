@@ -7,13 +7,11 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 
 from autograder.course.master import Master
-from autograder.course.questions import BETWEEN_STATEMENTS, Question
-from autograder.course.rubric import RubricItem
+from autograder.course.questions import BETWEEN_STATEMENTS, Question, RubricItem
 from autograder.course.settings import Settings
 from autograder.course.test_cells import Test
-from autograder.model.attempts import Attempt, undated_rival, without_repeats
+from autograder.model.attempts import Attempt, Origin, undated_rival, without_repeats
 from autograder.model.facts import Adjustment, ClassFacts, Facts, Row, Student, Written
-from autograder.model.hand_ins import Origin
 from autograder.model.marks import Given, answer_digest, doubt_about_points, short_digest, worth
 from autograder.model.results import Result, Verdict
 

@@ -10,9 +10,8 @@ from autograder.course.files import as_bytes
 from autograder.course.folder import Course
 from autograder.course.markdown import render_cached, render_line
 from autograder.course.master import Master
-from autograder.course.questions import Question
-from autograder.course.rubric import points_earned
-from autograder.model.hand_ins import SECRET_FILE, TIMESTAMP_FILE
+from autograder.course.questions import Question, points_earned
+from autograder.model.attempts import SECRET_FILE, TIMESTAMP_FILE
 from autograder.model.results import Result, Verdict
 from autograder.model.standing import Standing
 from autograder.reports.pages import PAGES

@@ -49,6 +49,14 @@ def printable(lines: list[str]) -> str:
     return "\n".join("".join(c if c.isprintable() else "?" for c in line) for line in lines)
 
 
+def listing(named: dict[str, list[str]]) -> list[str]:
+    """Lines that list students under what is to be said of them."""
+    lines = []
+    for heading, students in named.items():
+        lines += ["", f"{heading}:", *(f"  {student}" for student in students)]
+    return lines
+
+
 def labels(standings: Sequence[Standing]) -> str:
     return some_of([standing.label for standing in standings])
 

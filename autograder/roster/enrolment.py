@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from autograder.course.errors import CourseError
-from autograder.model.hand_ins import Person
+from autograder.model.attempts import Person
 from autograder.roster import identity as kinds
 from autograder.roster.identity import Directory, Identity, first_and_last, some_of, words
 from autograder.roster.matching import Matches, match

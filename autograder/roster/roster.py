@@ -1,12 +1,16 @@
-"""Read the students of a roster: an LMS's file of grades, nbgrader's list, or a plain list."""
+"""Read a roster, which is an LMS's file of grades or a plain list, and remember it for later."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from autograder.course.errors import CourseError
+from autograder.course.files import write_whole
+from autograder.course.folder import Course
 from autograder.roster import identity as kinds
 from autograder.roster.identity import (
     Directory,
@@ -17,7 +21,7 @@ from autograder.roster.identity import (
     squeezed,
 )
 from autograder.roster.matching import match
-from autograder.roster.table import Row, Table
+from autograder.roster.table import CsvRow, Table
 
 # The roles that a column can have are these, each kind of key, and any that an LMS adds.
 NAME, FIRST, LAST, TEAM = "name", "first", "last", "team"
@@ -39,6 +43,8 @@ _ROLES = {title: role for role, titles in TITLES.items() for title in titles.spl
 NOT_STUDENTS = {"pointspossible", "studenttest", "teststudent"}  # Rows that Canvas adds.
 NO_VALUE = {"", "-", "n/a", "#n/a", "null", "none"}
 Columns = dict[str, int]  # By role.
+# The roster, the list of groups, and Moodle's times. The numbers are the formats'.
+ROSTER, GROUPS, TIMES = ".roster-1.json", ".groups-1.json", ".hand-in-times-1.json"
 
 
 @dataclass(eq=False)
@@ -47,7 +53,7 @@ class RosterEntry(Identity):
 
     first_name: str = ""
     last_name: str = ""
-    rows: list[Row] = field(default_factory=list)  # Someone in two sections may have two.
+    rows: list[CsvRow] = field(default_factory=list)  # Someone in two sections may have two.
 
     @property
     def label(self) -> str:
@@ -129,7 +135,7 @@ def _rank(key: Key) -> int:
     return KEYS.index(key[0].partition(" ")[0])
 
 
-def _entry(row: Row, table: Table, columns: Columns, assignment: str) -> RosterEntry:
+def _entry(row: CsvRow, table: Table, columns: Columns, assignment: str) -> RosterEntry:
     place = f"Line {row.line} of {table.name}"
     cells = {role: row[columns.get(role)] for role in (*KEYS, NAME, FIRST, LAST)}
     if any(row.cells[len(table.header.cells) :]):
@@ -171,3 +177,19 @@ def _is_remark(entry: RosterEntry, columns: Columns) -> bool:
     if len(said) > 1 or len(columns.keys() - {TEAM}) == 1:
         return False
     return " " in said[0] if entry.keys else bool(re.search(r"[\d:#]", said[0]))
+
+
+def remember(course: Course, assignment: str, file: str, value: dict[str, Any]) -> None:
+    write_whole(course.grades_folder(assignment) / file, json.dumps(value))
+
+
+def recall(course: Course, assignment: str, file: str) -> dict[str, Any]:
+    path = course.grades_folder(assignment) / file
+    try:
+        return dict(json.loads(path.read_bytes()))
+    except FileNotFoundError:
+        return {}
+    except (ValueError, TypeError):
+        raise CourseError(
+            f"{path} is damaged. Delete it, and grade again with --roster and any --groups."
+        ) from None

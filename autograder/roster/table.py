@@ -20,7 +20,7 @@ _ODD_SPACES = str.maketrans("\u00a0\u2007\u2009\u202f", "    ", "\u200b\u2060\uf
 
 
 @dataclass(frozen=True)
-class Row:
+class CsvRow:
     line: int
     cells: list[str]
     text: str  # As it is in the file, with its line ending.
@@ -32,9 +32,9 @@ class Row:
 @dataclass(frozen=True)
 class Table:
     name: str
-    above: list[Row]
-    header: Row
-    rows: list[Row]
+    above: list[CsvRow]
+    header: CsvRow
+    rows: list[CsvRow]
     delimiter: str
     encoding: str
     mark: bytes  # The byte-order mark, if there is one.
@@ -47,7 +47,7 @@ class Table:
         ]
         return self.mark + "".join(texts).encode(self.encoding)
 
-    def _with_cell(self, row: Row, column: int, value: str) -> str:
+    def _with_cell(self, row: CsvRow, column: int, value: str) -> str:
         body = row.text.rstrip("\r\n")
         padded = body + self.delimiter * (column + 1 - len(row.cells))
         delimiter = re.escape(self.delimiter)
@@ -84,11 +84,11 @@ def read_table(content: bytes, name: str, score: Callable[[list[str]], int]) -> 
     return Table(name, rows[:place], rows[place], rows[place + 1 :], delimiter, encoding, mark)
 
 
-def _rows(text: str, delimiter: str) -> Iterator[Row]:
+def _rows(text: str, delimiter: str) -> Iterator[CsvRow]:
     lines = io.StringIO(text, newline="").readlines()
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     start = 0
     for cells in reader:
         as_saved = "".join(lines[start : reader.line_num])
-        yield Row(start + 1, [cell.translate(_ODD_SPACES).strip() for cell in cells], as_saved)
+        yield CsvRow(start + 1, [cell.translate(_ODD_SPACES).strip() for cell in cells], as_saved)
         start = reader.line_num

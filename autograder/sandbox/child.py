@@ -11,8 +11,8 @@ from contextlib import suppress
 from typing import Any
 
 from autograder.sandbox.wire import (
+    Channel,
     Hangup,
-    Line,
     act_out,
     exception_named,
     outcome_from_data,
@@ -39,19 +39,19 @@ _FRESH_SEEDS = random.Random(0)  # Takes the place of the system's own randomnes
 
 
 class Child:
-    def __init__(self, line: Line) -> None:
-        self.line = line
-        self.program = Program(CLOCK, lambda *running: line.send("running", *running))
+    def __init__(self, channel: Channel) -> None:
+        self.channel = channel
+        self.program = Program(CLOCK, lambda *running: channel.send("running", *running))
         self.solutions: dict[str, Any] = {"__name__": "__main__"}  # The lent code's globals.
         self.in_step = random.Random(0)  # A copy of `random`, to tell when a call draws from it.
 
     def serve(self) -> list[Any]:
         """Carry out requests until the judge sends something else, and return that."""
         while True:
-            kind, *content = self.line.receive()
+            kind, *content = self.channel.receive()
             if kind not in REQUESTS:
                 return [kind, *content]
-            self.line.send("done", getattr(self, kind)(*content))
+            self.channel.send("done", getattr(self, kind)(*content))
 
     def run(
         self,
@@ -135,7 +135,7 @@ class Child:
 
     def _judge_function(self, name: int | str) -> Callable[..., Any]:
         def call_back(*arguments: Any, **keywords: Any) -> Any:
-            self.line.send("back", name, plain(list(arguments)), plain(keywords))
+            self.channel.send("back", name, plain(list(arguments)), plain(keywords))
             kind, *content = self.serve()
             if kind == "raised":
                 raise exception_named(*content)
@@ -200,9 +200,9 @@ def work(reading: int, writing: int, gaps: list[str]) -> None:
     packages = [index for index, path in enumerate(sys.path) if path.endswith("-packages")]
     sys.path.insert(min(packages, default=len(sys.path)), os.getcwd())
     try:
-        line = Line(os.fdopen(reading, "rb"), os.fdopen(writing, "wb"))
-        line.send("ready", gaps)
-        Child(line).serve()
+        channel = Channel(os.fdopen(reading, "rb"), os.fdopen(writing, "wb"))
+        channel.send("ready", gaps)
+        Child(channel).serve()
     except Hangup:
         os._exit(0)
     finally:

@@ -1,4 +1,4 @@
-"""The judge's end of the line to one child. Whatever a child sends is suspect."""
+"""The judge's end of the channel to one child. Whatever a child sends is suspect."""
 
 import signal
 from collections.abc import Callable, Mapping
@@ -33,7 +33,7 @@ class Lost(Exception):
 class Connection:
     def __init__(self, launcher: Launcher, watchdog: Watchdog) -> None:
         self.launcher, self.watchdog = launcher, watchdog
-        self.process, self.line = launcher.start()
+        self.process, self.channel = launcher.start()
         self.running = ""  # The source of the statement that the child last said it was starting.
         self.closed = False
 
@@ -45,9 +45,9 @@ class Connection:
         outer, watch = self.watchdog.watch, Watch(self.process, seconds)
         self.watchdog.watch = watch
         try:
-            self.line.send(*request)
+            self.channel.send(*request)
             for _ in range(MAX_MESSAGES):
-                kind, *content = self.line.receive()
+                kind, *content = self.channel.receive()
                 if kind == "done":
                     return read(*content)
                 if kind == "running" and request[0] == "run":  # Each statement has its own time.
@@ -57,7 +57,7 @@ class Connection:
                     continue
                 name, arguments, keywords = content
                 watch.paused = True
-                self.line.answer(functions[name], arguments, keywords)
+                self.channel.answer(functions[name], arguments, keywords)
                 watch.paused = False
             watch.killed = True
             raise Hangup
@@ -82,9 +82,9 @@ class Connection:
         if psutil.WINDOWS:  # Its files can't be deleted until it has gone.
             with suppress(psutil.Error):
                 self.process.wait(5)
-        self.line.reader.close()
+        self.channel.reader.close()
         with suppress(OSError):
-            self.line.writer.close()
+            self.channel.writer.close()
 
     def _was_killed_from_outside(self) -> bool:
         """A confined child can't send a signal, so SIGKILL is never its own doing."""

@@ -13,7 +13,7 @@ import psutil
 
 from autograder.course.errors import MachineFault
 from autograder.sandbox.folder import StudentFolder
-from autograder.sandbox.wire import Hangup, Line
+from autograder.sandbox.wire import Channel, Hangup
 
 CAN_FORK = hasattr(os, "fork")
 _KIT = Path(__file__).parents[2]
@@ -37,12 +37,12 @@ class Launcher:
         self.nursery: subprocess.Popen[bytes] | None = None
         self.gaps: list[str] = []  # What the children that started weren't kept from doing.
 
-    def start(self) -> tuple[psutil.Process, Line]:
+    def start(self) -> tuple[psutil.Process, Channel]:
         """A child that is confined and ready. It holds nothing of a student's yet."""
         try:
-            pid, line = self._fork() if CAN_FORK else self._start_alone()
-            _, self.gaps = line.receive()
-            return psutil.Process(pid), line
+            pid, channel = self._fork() if CAN_FORK else self._start_alone()
+            _, self.gaps = channel.receive()
+            return psutil.Process(pid), channel
         except (OSError, ValueError, Hangup, psutil.Error) as error:
             cause = f"{type(error).__name__}: {error}" if str(error) else "it ended at once"
             raise MachineFault(
@@ -56,24 +56,24 @@ class Launcher:
             with suppress(subprocess.TimeoutExpired):
                 self.nursery.wait(5)
 
-    def _fork(self) -> tuple[int, Line]:
+    def _fork(self) -> tuple[int, Channel]:
         if not self.nursery or self.nursery.poll() is not None:
             self.socket, theirs = socket.socketpair()
             with theirs:
                 self.nursery = self._python("fork", stdin=theirs)
         (from_judge, to_child), (from_child, to_judge) = os.pipe(), os.pipe()
-        line = Line(os.fdopen(from_child, "rb"), os.fdopen(to_child, "wb"))
+        channel = Channel(os.fdopen(from_child, "rb"), os.fdopen(to_child, "wb"))
         try:
             socket.send_fds(self.socket, [b"+"], [from_judge, to_judge])
-            return int(self.socket.recv(32)), line
+            return int(self.socket.recv(32)), channel
         finally:  # macOS needs them open until they have arrived.
             os.close(from_judge)
             os.close(to_judge)
 
-    def _start_alone(self) -> tuple[int, Line]:
+    def _start_alone(self) -> tuple[int, Channel]:
         alone = self._python("alone", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         assert alone.stdout and alone.stdin
-        return alone.pid, Line(alone.stdout, alone.stdin)
+        return alone.pid, Channel(alone.stdout, alone.stdin)
 
     def _python(self, role: str, **pipes: Any) -> "subprocess.Popen[bytes]":
         kept = ("SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONUSERBASE", "HOME", "USERPROFILE", "APPDATA")

@@ -52,7 +52,7 @@ def from_json(text: str) -> Any:
         raise ValueError("This isn't plain data.") from error
 
 
-class Line:
+class Channel:
     """One end of the connection. Each message is a kind, then its content."""
 
     def __init__(self, reader: IO[bytes], writer: IO[bytes]) -> None:

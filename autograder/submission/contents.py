@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
-from autograder.model.hand_ins import EXCHANGE_FILES
+from autograder.model.attempts import EXCHANGE_FILES
 from autograder.submission import zips
 from autograder.submission.zips import MAX_FOLDER_DEPTH, ONE_STUDENT
 from hangman_lab.notebooks.own_files import is_clutter, is_environment

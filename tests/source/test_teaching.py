@@ -26,7 +26,7 @@ def prose(notebook):
 
 
 def is_test(notebook, index):
-    return notebook.cells[index].is_code and notebook.marks(index).get("grade")
+    return notebook.cells[index].is_code and notebook.roles(index).get("grade")
 
 
 def constructs(source):

@@ -13,8 +13,8 @@ from autograder.course.files import write_whole
 from autograder.course.folder import Course
 from autograder.course.master import Master
 from autograder.course.support import lab_error
-from autograder.export.marks import read_class
 from autograder.export.quiz.papers import Paper, Papers
+from autograder.grade.publish import publish
 from autograder.gradebook.results import read_results
 from autograder.judge.grading import try_sandbox
 from autograder.reports.summary import printable
@@ -58,7 +58,7 @@ def _markdown(text: str) -> Markup:
 
 def _papers(course: Course, master: Master) -> list[Paper]:
     is_graded = read_results(course, master).handed_in
-    standings = read_class(course, master).standings if is_graded else {}
+    standings = publish(course, master, only_if_current=True).standings if is_graded else {}
     support = course.support_files(master.assignment)
     with open_sandbox(support, [course.root]) as remote:
         try:

@@ -7,8 +7,7 @@ from random import Random
 from types import ModuleType
 from typing import Any, TypeVar
 
-from autograder.course.master import Master
-from autograder.course.solutions import run_solutions, solution_source
+from autograder.course.master import Master, run_solutions, solution_source
 from autograder.export.quiz.student_code import (
     Moment,
     Unsuitable,

@@ -13,7 +13,7 @@ TRIAL_WORDS = ["noon", "moon", "noun", "moan", "mono", "onto", "toot", "tote", "
 BAD_GAME = 'Give lower-case words of one length, and then letters: ["at", "be"], ["a", "z"]'
 
 
-class Verdict(list[str]):
+class Lines(list[str]):
     """Lines for a notebook to show. It is true if each has a ✓, so that a test can assert it."""
 
     def __repr__(self) -> str:
@@ -73,29 +73,29 @@ def _liar_about(kind: str) -> Host:
     return host
 
 
-def show_game(host: Host, words: list[str], guesses: list[str]) -> Verdict:
+def show_game(host: Host, words: list[str], guesses: list[str]) -> Lines:
     """Show each answer that `host` gives in one game, and whether it lied."""
     if not _is_a_game(words, guesses):
-        return Verdict([f"✗ {BAD_GAME}"])
+        return Lines([f"✗ {BAD_GAME}"])
     secrets, lines = [], [f"The secret starts as {words[0]}."]
     for turn, guess in enumerate(guesses, start=1):
         outcome = attempt(host, [words, guesses[:turn]])
         if outcome.problem or (secret := outcome.value) not in words:
             fault = outcome.problem or f"It returned {show(outcome.value)}, not one of the words."
-            return Verdict([f"✗ The host failed at the guess {guess}.", str(fault)])
+            return Lines([f"✗ The host failed at the guess {guess}.", str(fault)])
         secrets.append(secret)
         answer = f"hit: {_board(secret, guess)}" if guess in secret else "miss"
         lines.append(f"Guess {guess}: the secret is now {secret}, so the host answers {answer}")
     kind, story = _first_lie(guesses, secrets)
-    return Verdict([*lines, f"A lie about a {kind}: {story}" if kind else "No lie in this game."])
+    return Lines([*lines, f"A lie about a {kind}: {story}" if kind else "No lie in this game."])
 
 
-def catch_the_liar(checks: Checks) -> Verdict:
+def catch_the_liar(checks: Checks) -> Lines:
     """Say whether `checks` passes an honest host, and fails a host that tells either lie."""
     if problem := attempt(checks, [_honest_host]).problem:
         advice = "Does that line expect what an honest host would return?"
-        return Verdict(["✗ Your checks fail an honest host.", str(problem), advice])
-    lines = Verdict(["✓ Your checks pass an honest host."])
+        return Lines(["✗ Your checks fail an honest host.", str(problem), advice])
+    lines = Lines(["✓ Your checks pass an honest host."])
     for kind in ("miss", "hit"):
         caught = attempt(checks, [_liar_about(kind)]).problem
         lead = "✓ They catch" if caught else "○ They don't yet catch"
@@ -103,12 +103,12 @@ def catch_the_liar(checks: Checks) -> Verdict:
     return lines
 
 
-def check_fix(host: Host, checks: Checks) -> Verdict:
+def check_fix(host: Host, checks: Checks) -> Lines:
     """Try `host` on the student's checks, and then on many small games."""
     if not catch_the_liar(checks):  # One of our games would give away what they are to find.
-        return Verdict(["◔ This waits until your checks catch both lies."])
+        return Lines(["◔ This waits until your checks catch both lies."])
     if problem := attempt(checks, [host]).problem:
-        return Verdict(["✗ The host still fails your own checks.", str(problem)])
+        return Lines(["✗ The host still fails your own checks.", str(problem)])
     dice = random.Random(0)
     for _ in range(300):
         game = [dice.sample(TRIAL_WORDS, 3), dice.sample("aemnotu", 3)]
@@ -116,5 +116,5 @@ def check_fix(host: Host, checks: Checks) -> Verdict:
         if outcome.value != honest:
             call, got = show_call("host", game, {}), outcome.problem or show(outcome.value)
             headline = "✗ It passes your checks, but not this one:"
-            return Verdict([headline, call, f"expected  {show(honest)}", f"got       {got}"])
-    return Verdict(["✓ Your host swaps whenever it can, and told no lie in 300 games."])
+            return Lines([headline, call, f"expected  {show(honest)}", f"got       {got}"])
+    return Lines(["✓ Your host swaps whenever it can, and told no lie in 300 games."])

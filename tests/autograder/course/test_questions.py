@@ -6,7 +6,7 @@ import pytest
 
 from autograder.course.markdown import render
 from autograder.course.master import read_master
-from autograder.course.rubric import points_earned
+from autograder.course.questions import points_earned
 from tests.autograder.mark.small_class import RIGHT, cell, question, write_notebook
 
 SOURCE = Path(__file__).parents[3] / "source"

@@ -11,7 +11,7 @@ import pytest
 from autograder.course.errors import CourseError
 from autograder.course.folder import open_course
 from autograder.export import grades
-from autograder.export.marks import read_class
+from autograder.grade.publish import publish
 from hangman_lab.home import HOME
 from tests.support.classroom import Classroom, rewrite
 from tests.support.small_course import NAME, RUBRIC
@@ -174,13 +174,13 @@ def test_with_nothing_handed_in_or_kept_it_says_what_to_do(term):
 def test_nothing_is_exported_from_results_that_are_out_of_date(term, change):
     term.grade(term.download(ann=work(), bo=work("B.")))
     term.set_rubric(RUBRIC[::-1])
-    assert read_class(*term.open()).is_current
+    assert publish(*term.open(), only_if_current=True).is_current
     term.edit_masters(change)
     for student in ("ann", None):
         with pytest.raises(CourseError, match=f"Run `hangman grade {NAME}`"):
-            read_class(*term.open())
+            publish(*term.open(), only_if_current=True)
         term.grade(student=student)
-    assert read_class(*term.open()).standings["ann"].score == 10
+    assert publish(*term.open(), only_if_current=True).standings["ann"].score == 10
 
 
 def test_lost_files_hold_up_only_their_own_student(term):
@@ -191,7 +191,7 @@ def test_lost_files_hold_up_only_their_own_student(term):
     assert term.grade().standings["bo"].status == "needs_manual"
     term.edit_masters(NEW_TEST)
     term.grade()
-    assert read_class(*term.open()).standings["bo"].status == "needs_attention"
+    assert publish(*term.open(), only_if_current=True).standings["bo"].status == "needs_attention"
 
 
 def class_list(term, students):

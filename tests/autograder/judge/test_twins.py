@@ -6,7 +6,7 @@ import re
 import pytest
 
 from autograder.course.markers import HIDDEN_TESTS
-from autograder.course.solutions import run_solutions, solution_source
+from autograder.course.master import run_solutions, solution_source
 from autograder.judge.twins import twin_source
 from data.rebuild.screening import is_suitable
 from tests.support.handouts import COURSE

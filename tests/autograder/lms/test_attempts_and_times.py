@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 
 from autograder.commands.demo import ASSIGNMENT
-from autograder.model.hand_ins import Origin
+from autograder.model.attempts import Origin
 from tests.support.intake import files_of
 from tests.support.lms_samples import CANVAS, HAND_IN, MOODLE, save, zipped
 

@@ -7,12 +7,12 @@ import pytest
 
 from autograder.model.attempts import (
     Attempt,
+    Origin,
     in_order,
     undated_rival,
     with_attempt,
     without_repeats,
 )
-from autograder.model.hand_ins import Origin
 
 MOODLE = {"origin": Origin("Moodle")}
 
