@@ -221,6 +221,7 @@ def play_clever(words: list[str], misses_allowed: int, debug: bool = False) -> b
             for key in counts:
                 print(key, counts[key])
         words, knowledge, misses_left = clever_turn(guess, words, knowledge, misses_left)
+        words = list(words)  # A family may be a set, and random.choice needs a list.
         if guess in knowledge:
             print("A hit!")
         else:

@@ -41,7 +41,8 @@ class Installed(Classroom):
         self.environment, self.command = environment, environment / "bin" / "hangman"
         self.options = {"cwd": root, "env": {"PATH": os.defpath, "HOME": str(root.parent)}}
 
-    def hangman(self, *arguments, typed=""):
+    def hangman(self, *arguments, typed="", succeeds=True):
+        assert succeeds
         return run(self.command, *map(str, arguments), input=typed, **self.options)
 
 

@@ -25,7 +25,7 @@ from hangman_lab.hints.proof import checks_run_by
 
 VOWELS = "aeiou"  # A vowel stays a vowel.
 # The groups are used in turn, since the later ones are likelier to spell something rude by chance.
-CONSONANTS = ("bdhlmqrvwyz", "jnt", "psx", "cfgk")
+CONSONANTS = ("bdhlmqrwyz", "jntv", "psx", "cfgk")
 TRIES = 6  # Of each kind of change, for each hidden case.
 MAX_CALL = 300  # A longer call is no help to try.
 LONG_NUMBER = 1000  # Raising one of these by a little would leave most of its digits.

@@ -17,8 +17,11 @@ from hangman_lab import lab
 
 
 def main(role: str, memory: str, folder: str, shared: str, *secrets: str) -> None:
-    with lab.using_labs_of(Path(shared)):
+    try:
         os.chdir(folder)
+    except FileNotFoundError:  # The judge stopped while we were starting, and has said why.
+        return
+    with lab.using_labs_of(Path(shared)):
         if role == "fork":
             hidden = [*map(Path, secrets)]
             _fork_children(Confinement(Path(folder), Path(shared), hidden, int(memory)))

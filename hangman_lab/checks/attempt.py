@@ -22,6 +22,7 @@ from hangman_lab.checks.tracer import Tracer
 
 SECONDS = 2.0
 MAX_PRINTED = 50_000
+MAX_AT_ONCE = 10_000  # So that one huge line leaves room for the rest of a game's screen.
 
 # Answers `input`: gets all that was shown since its last answer. None means nothing more to type.
 Keyboard = Callable[[str], str | None]
@@ -94,7 +95,7 @@ class Screen(io.StringIO):
     tracer: Tracer | None = None
 
     def write(self, text: str) -> int:
-        if (room := MAX_PRINTED - self.tell()) > 0:
+        if (room := min(MAX_AT_ONCE, MAX_PRINTED - self.tell())) > 0:
             io.StringIO.write(self, text[:room])  # Quicker than `super`, in every `print`.
         if self.tracer:
             self.tracer.saw_printed(text)

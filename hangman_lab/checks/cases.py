@@ -5,6 +5,7 @@ import re
 import tempfile
 import weakref
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -226,5 +227,10 @@ def file_holding(text: str) -> FileHolding:
         file.write(text.encode("utf-8"))
     path = FileHolding(file.name)
     path.text = text
-    weakref.finalize(path, Path(file.name).unlink, missing_ok=True)
+    weakref.finalize(path, _remove, file.name)
     return path
+
+
+def _remove(path: str) -> None:
+    with suppress(OSError):  # This can run at any moment, even while the files are guarded.
+        Path(path).unlink()

@@ -1,15 +1,20 @@
 """Facts about a failed case that point to its cause. Each was seen, and none is a guess."""
 
 import ast
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from difflib import get_close_matches
+from itertools import islice
 from typing import Any
 
 from hangman_lab.checks.cases import Case
 from hangman_lab.checks.own_code import definition_of, is_own_function, names_reached
 from hangman_lab.checks.quiet import passes, quietly
 from hangman_lab.checks.setting import current
+from hangman_lab.checks.steps import Step
+
+SAME_LIST = " are names for the same list"  # The end of a note in the trace.
 
 
 class Replays:
@@ -36,7 +41,27 @@ def findings_on(case: Case, names: dict[str, Any]) -> list[str]:
     if case.outcome.problem and case.outcome.problem.kind in ("TooSlow", "MemoryError"):
         return _never_read(names[case.task])
     found = case.experiments(Replays(names)) if case.experiments else []
-    return found + _never_read(names[case.task]) + _unused_helper(case, names)
+    found += _never_read(names[case.task]) or [*islice(_seen_in(case.steps), 1)]
+    return found + _unused_helper(case, names)
+
+
+def _seen_in(steps: list[Step]) -> Iterator[str]:
+    """A result that was thrown away, or a change that went to two lists at once."""
+    callers: dict[int, Step] = {}  # The line that is running at each depth.
+    same_lists: dict[str, list[str]] = {}
+    for step in steps:
+        callers[step.depth] = step
+        caller = callers.get(step.depth - 1)
+        for names in same_lists.values():
+            if step.kind == "line" and step.changed.keys() >= {*names} and "=" not in step.code:
+                both = " and ".join(f"`{name}`" for name in names)
+                yield f"Line {step.line} changes {both} at once. They are names for the same list."
+        for note in step.notes:
+            if note.endswith(SAME_LIST):
+                same_lists[note] = note.removesuffix(SAME_LIST).split(" and ")
+            has_result = note.startswith("returns ") and not note.startswith("returns None")
+            if has_result and caller and re.fullmatch(rf" *{step.function}\(.*\)", caller.code):
+                yield f"Line {caller.line} calls `{step.function}`, and doesn't store its result."
 
 
 def _unused_helper(case: Case, names: dict[str, Any]) -> list[str]:
@@ -51,7 +76,7 @@ def _unused_helper(case: Case, names: dict[str, Any]) -> list[str]:
 
 
 def _never_read(function: Any) -> list[str]:
-    """An argument that no line reads, or such a variable whose name is nearly another's."""
+    """An argument whose value is never used, or a variable whose name is nearly another's."""
     if not (is_own_function(function) and (tree := definition_of(function.__code__))):
         return []
     uses = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
@@ -59,6 +84,12 @@ def _never_read(function: Any) -> list[str]:
     for argument in tree.args.args[: len(tree.args.args) - len(tree.args.defaults)]:
         if argument.arg not in read:
             return [f"No line of your function reads its argument `{argument.arg}`."]
+    for statement in tree.body:
+        if isinstance(statement, ast.Assign) and isinstance(statement.value, ast.Constant):
+            name, line = getattr(statement.targets[0], "id", ""), statement.lineno
+            is_first_use = all(use.lineno >= line for use in uses if use.id == name)
+            if is_first_use and name in (argument.arg for argument in tree.args.args):
+                return [f"Line {line} sets `{name}`, so the value that the caller gave is lost."]
     variables = read.intersection(function.__code__.co_varnames)
     for node in ast.walk(tree):
         for target in node.targets if isinstance(node, ast.Assign) else []:

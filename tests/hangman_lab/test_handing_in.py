@@ -105,7 +105,7 @@ def test_work_not_yet_reached_is_met_calmly(tmp_path):
     assert run_cells(folder, HAND_IN).startswith("We found no answers yet. Save your")
     (folder / NOTEBOOKS[0]).write_bytes(handout_files("clever_hangman", True)[NOTEBOOKS[0]])
     shown = run_cells(folder, HAND_IN)
-    assert shown.startswith("So far, so good. Still to come: 02_change_knowledge, 03")
+    assert shown.startswith("Your work so far passes. Still to do: 02_change_knowledge, 03")
     assert "✗" not in shown and shown.count("○ not started") == 4
     (folder / NOTEBOOKS[3]).unlink()
     assert run_cells(folder, HAND_IN).startswith("⚠ This folder has no readable copy of 04_clever")

@@ -57,7 +57,8 @@ def test_the_last_notebook_runs_on_renamed_earlier_ones_and_hands_in(
     shown = run_notebook(folder / f"{last}.ipynb")
     assert '"output_type": "error"' not in shown and "✗" not in shown
     assert "Everything passes its visible checks" in shown and "my first.ipynb, saved" in shown
-    assert zipfile.ZipFile(folder / f"{assignment}-hand-in.zip").namelist() == [*names, RECORD_FILE]
+    packed = zipfile.ZipFile(folder / f"{assignment}-hand-in.zip").namelist()
+    assert [name for name in packed if name != "my_hangman.py"] == [*names, RECORD_FILE]
 
 
 def test_the_blank_handout_runs_to_its_end_and_says_what_is_not_started(run_notebook, tmp_path):

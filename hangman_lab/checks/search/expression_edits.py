@@ -130,6 +130,8 @@ def _other_methods(node: ast.Attribute, is_called: bool) -> Options:
 
 def _other_constants(node: ast.Constant, parent: ast.AST, words: _Vocabulary) -> Options:
     value, others = node.value, list[Any]()
+    if _is_call_of(parent, "print") and value not in words.variables:
+        return  # Dropping a heading such as "Missed:" would only hide a fault from the checks.
     if isinstance(value, bool):
         others = [not value]
     elif isinstance(value, int):
@@ -149,7 +151,7 @@ def _other_constants(node: ast.Constant, parent: ast.AST, words: _Vocabulary) ->
 
 def _other_calls(node: ast.Call) -> Options:
     arguments, function = node.args, node.func
-    for index in range(len(arguments) - 1):
+    for index in range(0 if _is_call_of(node, "print") else len(arguments) - 1):
         swapped = [*arguments[:index], arguments[index + 1], arguments[index]]
         yield SLIP, altered(node, args=swapped + arguments[index + 2 :])
     if len(arguments) == 1:

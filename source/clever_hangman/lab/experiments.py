@@ -15,7 +15,7 @@ from hangman_lab.checks.showing import show
 
 from . import mistakes, reading
 from .script import LETTERS, Script
-from .turn import Turn, with_tidy
+from .turn import Turn, state_not_passed_on, with_tidy
 
 MORE_GUESSES = 12  # How long we keep playing a game that should have ended.
 MOST_LEFT_OUT = 4  # Of a long game's inputs, we try leaving out only the last few.
@@ -46,7 +46,8 @@ def explain(script: Script, names: dict[str, Any], try_again: TryAgain) -> list[
             if not crashed or change.turn is not None:  # Otherwise the error's own hint says more.
                 game.mistake = change.mistake
             return [f"It {'gets further' if again.complaint else 'passes'} {change.words}."]
-    return _played_on(game, try_again) if game.mistake == mistakes.GOES_ON else []
+    played_on = _played_on(game, try_again) if game.mistake == mistakes.GOES_ON else []
+    return played_on + state_not_passed_on(game)
 
 
 def _fresh(game: Case, names: dict[str, Any]) -> Iterator[Change]:

@@ -11,8 +11,8 @@ ENDS_EARLY = Mistake(
 )
 GOES_ON = Mistake(
     "asks too often",
-    "The game is over once the word is complete, or no misses are left. Before it asks again, "
-    "does your game test the newest values of both?",
+    "The game is over once the word is complete, or no misses are left. Watch this call: which "
+    "test should end the game after this turn, and what values does that test see?",
     JUDGES,
 )
 
@@ -79,7 +79,10 @@ NO_BOARD = Mistake(
     "Show the newest board before every guess, even the first. Which line should print it here?",
 )
 NO_MISSES = Mistake("misses not shown", "Does each turn show all the letters missed so far?")
-HIT_AMONG_MISSES = Mistake("hit listed as missed", "Which letters go into the list that you show?")
+HIT_AMONG_MISSES = Mistake(
+    "hit listed as missed",
+    "A hit doesn't belong in this list. Watch this turn: which line puts it there, and why?",
+)
 NO_VERDICT = Mistake(
     "hit or miss not told",
     "A hit and a miss each need a message of their own, before the next guess. Which test "
@@ -95,15 +98,23 @@ GIVEN_AWAY = Mistake("word shown too early", "Which line shows the word before t
 NO_WORD = Mistake("word not shown", "Which line should print the word here?")
 OLD_WORD = Mistake(
     "word no longer fits",
-    "Only the words in the family that the host kept are still possible. When do you choose the "
-    "word that you show?",
+    "Only the words in the family that the host kept are still possible. From which list do you "
+    "choose the word that you show, and when?",
 )
-NO_DEBUG = Mistake("no debug view", "The task lists what to show. Which lines test `debug`?")
+NO_DEBUG = Mistake(
+    "no debug view", "Watch this call: which lines test `debug`, and is each test true or false?"
+)
 DEBUG_LEAKS = Mistake("debug view always shown", "Which lines should run only if `debug` is true?")
 NO_NUMBERS = Mistake(
+    "debug numbers wrong", "Show how many words are still possible. Which list do you count?"
+)
+NO_FAMILIES = Mistake(
     "debug numbers wrong",
-    "The debug view shows how a guess splits the words that were possible before it, and then "
-    "how many remain. Which list do you count?",
+    "Show every family that the guess makes, from the words that were possible before it. Watch "
+    "this turn: which families does your game build, and how many does it print?",
+)
+WRONG_SIZES = Mistake(
+    "debug numbers wrong", "A family's size is the number of its words. What do you count?"
 )
 NO_KEYS = Mistake("debug keys not shown", "Can the reader tell which family each size belongs to?")
 NOT_RANDOM = Mistake("word not drawn at random", "Would two games show the same secret word?")

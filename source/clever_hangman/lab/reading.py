@@ -10,9 +10,10 @@ MOST_OF_THE_ALPHABET = 18
 # Letters and blanks in a row, with the same gap between each pair.
 ROW = re.compile(r"(?<!\w)[a-z_](?P<gap>[^\w\n]{0,7})[a-z_](?:(?P=gap)[a-z_])*(?!\w)")
 # A heading such as "Missed:" that starts a line or a column, and the single letters after it.
+# A wide gap after a letter ends the list, as the board may follow.
 LIST_OF_MISSES = re.compile(
     r"(?:^|  |\|)\W*(?:letters )?(?:miss\w*|wrong|incorrect)(?: letters| guesses| so far)?:"
-    r"((?:[ ,'\"\[{(]*\b[a-z]\b)+)",
+    r"([ '\"\[{(]*\b[a-z]\b(?:['\",]* ?['\"]?\b[a-z]\b(?! _))*)",
     re.M,
 )
 

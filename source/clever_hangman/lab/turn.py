@@ -1,8 +1,11 @@
 """One turn of a replayed game, and what its screen must show. The earliest fault stands."""
 
+from ast import literal_eval
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 from hangman_lab.checks.cases import Case, Mistake, TryAgain
 from hangman_lab.checks.showing import show
@@ -18,6 +21,23 @@ def quoted(text: str) -> str:
 
 def with_tidy(text: str) -> str:
     return f"when the player types {quoted(reading.as_letter(text))} in place of {quoted(text)}"
+
+
+def state_not_passed_on(game: Case) -> list[str]:
+    """From the trace: a turn's function returns new state, and its next call is given other."""
+    returned: tuple[Any, ...] = ()
+    for step in (step for step in game.steps if step.function in mistakes.PLAYS):
+        with suppress(ValueError, SyntaxError, TypeError):  # A long value is cut short.
+            if step.kind == "call" and returned:
+                given = list(step.changed.items())[:4][-len(returned) :]  # The state comes last.
+                for (name, text), value in zip(given, returned, strict=True):
+                    if literal_eval(text) != value:
+                        fact = f"`{step.function}` returned {show(value)} for `{name}`"
+                        return [f"{fact}, but its next call is given {text}."]
+            if step.notes and step.notes[-1].startswith("returns "):
+                returned = ()  # In case the next line can't read it.
+                returned = tuple(literal_eval(step.notes[-1].removeprefix("returns ")))
+    return []
 
 
 @dataclass(frozen=True)
@@ -66,7 +86,8 @@ class Turn:
             case.complaint, case.mistake = [f"{self.moment}, {fault}"], mistake
             case.wrong_turn = self.number
             if should_be:  # The experiments don't look for this, so they can't explain it.
-                case.should[self.number], case.experiments = should_be, None
+                case.should[self.number] = should_be
+                case.experiments = lambda _: state_not_passed_on(case)
         return self
 
     def ends_the_game(self) -> None:
@@ -99,9 +120,12 @@ class Turn:
         shown = reading.has_letters(self.text, letters, self.letters_typed)
         self.require(shown, f"{should} We can't find that list.", mistakes.NO_MISSES, there)
         for listed in reading.lists_of_misses(self.text):
-            has_a_hit = set(letters) < set(listed) <= self.letters_typed
+            # The word "a" or "I" may follow the list, or the head of a drawn figure.
+            others = set(listed).difference(letters, set("aio") - self.letters_typed)
+            is_hit = others <= self.letters_typed
+            mistake = mistakes.HIT_AMONG_MISSES if is_hit else mistakes.OLD_STATE
             fault = f"{should} Yours shows `{' '.join(listed)}`."
-            self.require(not has_a_hit, fault, mistakes.HIT_AMONG_MISSES, there)
+            self.require(not (others and set(letters) <= set(listed)), fault, mistake, there)
         return self
 
     def says_hit(self, unlike: "Turn", mistake: Mistake = mistakes.NO_VERDICT) -> "Turn":
@@ -171,10 +195,13 @@ class Turn:
     def shows_families(self, sizes: Mapping[str, int]) -> "Turn":
         listed = " and ".join(f"`{key}` with {size}" for key, size in sizes.items())
         should, there = f"the families should be {listed}.", f"the families {listed}"
-        self.shows_numbers(sizes.values(), f"{should} We can't find all those sizes.", there)
-        shown = all(reading.has_board(self.text, key) for key in sizes)
-        fault = f"{should} We can't find all those keys."
-        return self.require(shown, fault, mistakes.NO_KEYS, there)
+        has_sizes = Counter(map(str, sizes.values())) <= reading.numbers_in(self.text)
+        missing = [f"`{key}`" for key in sizes if not reading.has_board(self.text, key)]
+        fault = f"{should} We can't find {' or '.join(missing)}."
+        mistake = mistakes.NO_KEYS if has_sizes else mistakes.NO_FAMILIES
+        self.require(not missing, fault, mistake, there)
+        fault = f"{should} We find those keys, but not all those sizes."
+        return self.require(has_sizes, fault, mistakes.WRONG_SIZES, there)
 
     def shows_words_possible(self, count: int) -> "Turn":
         """The count may come just after the next input. It is a family's size too, so twice."""
@@ -185,7 +212,7 @@ class Turn:
 
     def shows_more(self, than: "Turn") -> "Turn":
         """`than` is the same turn of the same game, with the debug view off."""
-        fault = "your game shows no debug view. It prints the same as with debug off."
+        fault = "your game shows nothing more with debug on than with debug off."
         return self.require(self.text != than.text, fault, mistakes.NO_DEBUG, "the debug view")
 
     def hides_families(self, keys: Sequence[str]) -> "Turn":

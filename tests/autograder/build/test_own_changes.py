@@ -9,7 +9,7 @@ import pytest
 from autograder.build.proof import prepare
 from autograder.commands.demo import ASSIGNMENT
 from autograder.course.folder import open_course
-from tests.support.classroom import all_cells, cell
+from tests.support.classroom import all_cells
 
 
 def named_in(said):
@@ -62,18 +62,17 @@ def test_a_dropped_task_is_refused_by_each_cell_and_each_line_of_the_lab_that_ne
 
 @pytest.mark.slow
 def test_a_build_runs_every_test_prediction_game_and_activity(course):
-    def fewest_blanks(notebooks):
-        answer = cell(notebooks, "largest_family")
-        answer["source"] = re.sub(r'(\w+\.count\("_"\))', r"-\1", answer["source"])
-
     shutil.rmtree(course.root / "source" / "hangman_player")
-    course.edit_masters(fewest_blanks)
+    replace_in_files(
+        course, "03_*.ipynb", "ice", "icy"
+    )  # The solution of tie_words has no tie now.
+    replace_in_files(course, "predictions.json", r'(?<="answer": )"3"', '"33"')
     # Each of these is reached only when its cell, or its widget's game, is played through.
     for name in ("story", "_measure", "_script", "_first_lie"):
         broken = rf"\g<0>    raise KeyError('{name} is broken')\n"
         replace_in_files(course, "lab/**/*.py", rf"(?m)^def {name}\(.*:\n", broken)
     said = course.hangman("build", succeeds=False)
-    assert "(test_largest_family__blanks)" in named_in(said)
-    assert '"tie" in predictions.json' in named_in(said)
+    assert "(test_tie_words)" in named_in(said)
+    assert "in predictions.json" in named_in(said)
     named = set(re.findall(r"From line \d+ of lab/\S+: .*'(\w+) is broken'", said))
     assert named == {"story", "_measure", "_script", "_first_lie"}

@@ -116,7 +116,7 @@ def test_every_cell_runs_in_one_kernel_and_a_students_own_file_is_kept(assignmen
     outputs = [output for cell in document.cells for output in cell.get("outputs", [])]
     assert [output for output in outputs if output.output_type == "error"] == []
     assert (tmp_path / "data/README.md").read_text() == "mine"
-    assert [path.name for path in tmp_path.iterdir()] == ["data"]
+    assert {path.name for path in tmp_path.iterdir()} - {"my_hangman.py"} == {"data"}
 
 
 def test_its_first_cell_is_harmless_to_see_where_it_is_not_folded():
@@ -137,7 +137,7 @@ def test_hand_in_says_what_to_run_and_names_the_parts(tmp_path):
     assert shown.startswith("Run all the cells") and "all of part 3 and part 4." in shown
     assert "not started" not in shown and "03_" not in shown
     shown = run_cells(tmp_path, unpack, *early, *stubs, HAND_IN)
-    assert shown.startswith("So far, so good. Still to come: part 3 and part 4.")
+    assert shown.startswith("Your work so far passes. Still to do: part 3 and part 4.")
     assert "restart Python and run all the cells" in shown.partition("Hand in this notebook")[0]
 
 
@@ -232,13 +232,14 @@ def test_alone_in_a_folder_it_is_filled_in_checked_and_played(kernel_with_no_kit
             right_answers("clever_hangman"),
         )
         shown = run_all()
-        assert shown.count("✓") > 40 and not re.search("✗|◔|Traceback", shown)
+        assert shown.count("✓") > 40 and "✓ Saved my_hangman.py" in shown
+        assert not re.search("✗|◔(?! This waits until your checks catch)|Traceback", shown)
         assert "passes its visible checks" in shown and "Download .ipynb" in shown
         pictures = notebook.panel.locator(".jp-RenderedMarkdown img")
         assert pictures.evaluate_all("all => all.map(one => one.naturalWidth > 0)") == [True] * 3
 
         before = notebook.sources()
-        tiles, _, explorer, clever, _, tree = notebook.panel.locator(".hm-frame").all()
+        _, tiles, _, explorer, clever, _, tree = notebook.panel.locator(".hm-frame").all()
         click_to_the_end(tiles)
         key(explorer, "o").click()
         expect(explorer.locator(".hm-chart")).to_contain_text("_ o _ _")

@@ -100,7 +100,7 @@ def check_code_questions(page):
         pattern = r"what does (\w+) hold just after line (\d+) has run(?: for the (\w+) time)?\?"
         variable, line, time = re.search(pattern, question).groups()
         runs = [variables for number, variables in after if number == int(line)]
-        assert eval(holds) == runs[TIMES[time] - 1][variable], page
+        assert eval(holds) == runs[(TIMES.get(time) or int(time[:-2])) - 1][variable], page
         assert time or len(runs) == 1
         arguments = eval(f"[{call[call.index('(') + 1 : call.rindex(')')]}]")
         assert eval(holds) not in [result, *arguments], page

@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import threading
+from base64 import b64decode
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from zipfile import ZipFile
@@ -116,9 +117,9 @@ def test_a_student_does_the_assignment_and_earns_the_right_marks(exported, tab, 
         p.name: json.loads(p.read_bytes()) for p in exported.root.glob("solutions/c*/*.ipynb")
     }
     right = {
-        marks["grade_id"]: "".join(cell["source"])
+        roles["grade_id"]: "".join(cell["source"])
         for cell in all_cells(worked)
-        if (marks := cell["metadata"].get("nbgrader", {})).get("solution")
+        if (roles := cell["metadata"].get("nbgrader", {})).get("solution")
     }
     notebook = SiteNotebook(tab)
 
@@ -127,7 +128,7 @@ def test_a_student_does_the_assignment_and_earns_the_right_marks(exported, tab, 
     tab.wait_for_function("document.querySelector('.jp-Notebook img')?.naturalWidth > 0")
     notebook.fill(right)
     notebook.run_all()
-    click_to_the_end(notebook.panel.locator(".hm-frame"))
+    click_to_the_end(notebook.panel.locator(".hm-frame").last)
     answer(notebook, "format_knowledge", SLIP)
     failed = notebook.run(notebook.cell('check("format_knowledge"'))
     expect(failed).to_have_text(re.compile(r"^✗ format_knowledge.*Watch this call", re.DOTALL))
@@ -209,7 +210,7 @@ def test_a_new_student_plays_at_once_and_can_take_a_game_home(tab, answers, tmp_
     expect(shown).to_contain_text("✓ Saved my_hangman.py")
     expect(shown.get_by_role("table")).to_contain_text("greedy host")
     saved = tab.evaluate("jupyterapp.serviceManager.contents.get('my_hangman.py', {content: true})")
-    (tmp_path / "my_hangman.py").write_text(saved["content"], encoding="utf-8")
+    (tmp_path / "my_hangman.py").write_bytes(b64decode(saved["content"]))
     assert "You lose" in played(tmp_path / "my_hangman.py")
 
 

@@ -148,7 +148,7 @@ def test_a_gradebook_that_cannot_grow(course):
         db.execute("CREATE TABLE padding AS SELECT zeroblob(20000000)")
     size = (course.root / "gradebook.db").stat().st_size
     message = fails(course, preexec_fn=limit_files_to(size))
-    assert "Free some space" in message and "backup" not in message
+    assert "has free space" in message and "backup" not in message
     next_run_is_right(course)
 
 
@@ -192,7 +192,7 @@ def test_a_result_that_is_cut_short_is_run_again(course):
 
 def test_output_that_is_redirected_in_cp1252(course):
     environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
-    course.hand_in("李")
+    (course.hand_in("李") / "timestamp.txt").write_text("no time")  # So that it is named.
     grader = start_grading(course, stdout=subprocess.PIPE, encoding="cp1252", env=environment)
     printed = grader.communicate()[0]
     assert grader.returncode == 0 and "ann: 6 -> 12" in printed and r"\u674e" in printed

@@ -17,6 +17,7 @@ BOARD = 'print(board, "   missed:", " ".join(missed), "   misses left:", misses_
 CLEVER_TURN = "words, knowledge, misses_left = clever_turn(guess, words, knowledge, misses_left)"
 LOOP = 'while game_status(knowledge, misses_left) == "playing":'
 LAST_PRINT = 'print("You lose. The word was", secret)'
+TURN = "knowledge, misses_left = take_turn(guess, secret, knowledge, misses_left)"
 START = "misses_left = misses_allowed"
 NEVER_TIDIES = f"""- {ASK}
 + guess = input("Your guess: ")
@@ -119,6 +120,44 @@ def test_an_argument_that_is_never_read_is_named():
     assert "No line of your function reads its argument `misses_allowed`." in report.findings
 
 
+@pytest.mark.parametrize(
+    ("edits", "cell", "finding"),
+    [
+        (f"- {TURN}\n+ {TURN.partition(' = ')[2]}", "", "calls `take_turn`, and doesn't store"),
+        (
+            "- secret, knowledge, misses_left)\n+ secret, knowledge, misses_allowed)",
+            "misses",
+            "returned 1 for `misses_left`, but its next call is given 2.",
+        ),
+        ("- missed: list[str] = []\n+ missed = guessed", "shows", "`guessed` and `missed` at once"),
+        (f"- {START}\n+ misses_allowed = 6\n+ {START}", "misses", "the caller gave is lost"),
+    ],
+)
+def test_state_that_goes_astray_is_named(edits, cell, finding):
+    assert finding in " ".join(report_on(answer_with(edits), cell).findings)
+
+
+def test_misses_from_an_earlier_game_are_caught():
+    answer = "missed = []\n" + answer_with("- missed: list[str] = []\n+ pass")
+    assert try_answer("play_hangman", answer).failed == ["test_play_hangman__shows"]
+    assert "start fresh" in report_on(answer, "shows").hint
+
+
+@pytest.mark.parametrize("after", ["'  ', board", "'I think. ', board", "'| ', board"])
+def test_what_follows_the_list_of_misses_is_no_part_of_it(after):
+    answer = answer_with(f"- {BOARD}\n+ print('missed:', *missed, {after})")
+    assert not try_answer("play_hangman", answer).failed
+
+
+@pytest.mark.parametrize(
+    ("new", "said"),
+    [("print(key, len(key))", "but not all those sizes"), ("break", "We can't find `d _ _ _` or")],
+)
+def test_wrong_sizes_are_told_from_missing_families(new, said):
+    answer = answer_with(f"- print(key, counts[key])\n+ print(0)\n+ {new}", "play_clever")
+    assert said in report_on(answer, "debug", "play_clever").message
+
+
 def test_a_tie_is_found_by_playing_without_one():
     edits = f"""- {CLEVER_TURN}
 + families = build_families(guess, words, knowledge)
@@ -141,14 +180,14 @@ def test_a_tie_is_found_by_playing_without_one():
 def test_no_helper_is_offered_that_fails_or_that_is_called(above):
     call = "Asker().ask()" if "Asker" in above else "pass"
     answer = f"{above}\n" + answer_with(f"{NEVER_TIDIES}\n- {START}\n+ {START}\n+ {call}")
-    assert "clean_guess" not in as_text(report_on(answer, "tidy"))
+    assert "never calls" not in as_text(report_on(answer, "tidy"))
 
 
 @pytest.mark.parametrize(
     ("edits", "said", "typed"),
     [
         ('-   words possible:", len(words))\n+ ")', "how many words are possible: 5", '"a"'),
-        (f"- {START}\n+ {START}\n+ debug = False", "shows no debug view", '"q"'),
+        (f"- {START}\n+ {START}\n+ debug = False", "nothing more with debug on", '"q"'),
     ],
 )
 def test_a_fault_of_the_debug_view_marks_the_turn_that_it_names(edits, said, typed):

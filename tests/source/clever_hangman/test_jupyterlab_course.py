@@ -31,7 +31,7 @@ def click_to_the_end(game):
     expect(news).to_contain_text(OVER)
 
 
-def test_a_student_answers_saves_plays_mends_and_hands_in(
+def test_a_student_answers_saves_plays_fixes_and_hands_in(
     page, jupyter_lab, student_folder, answers
 ):
     folder = student_folder()
@@ -39,7 +39,7 @@ def test_a_student_answers_saves_plays_mends_and_hands_in(
 
     # Notebook 1: the game waits for its tasks, then plays by mouse.
     first = lab.open(page, "01_basic_game.ipynb")
-    first.run(first.cell("from hangman_lab import"))
+    first.run(first.cell("from hangman_lab import check"))
     first.run(first.cell("def load_words("))
     game = first.widget(first.cell("tile_game()"))
     expect(game).to_contain_text("load_words isn't written yet")

@@ -54,10 +54,8 @@ def played(script):
 
 @pytest.mark.corpus
 @pytest.mark.parametrize("entry", RIGHT_STYLES, ids=str)
-def test_every_right_style_gives_a_script_that_plays(save, answers, entry):
-    # A student whose families are sets needs a game that can draw a word from one.
-    game = answers["play_clever"].replace("choice(words)", "choice(list(words))")
-    assert "Saved" in save(game, entry.answer(COURSE.master("clever_hangman")))
+def test_every_right_style_gives_a_script_that_plays(save, entry):
+    assert "Saved" in save(entry.answer(COURSE.master("clever_hangman")))
     assert played(SCRIPT)
 
 
