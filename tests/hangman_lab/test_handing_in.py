@@ -114,7 +114,7 @@ def test_work_not_yet_reached_is_met_calmly(tmp_path):
 @pytest.mark.slow
 def test_it_ends_whatever_the_code_does_and_the_other_tasks_are_still_checked(solved):
     bodies = {
-        "load_words": "import signal; signal.raise_signal(signal.SIGTERM)",
+        "clean_guess": "import signal; signal.raise_signal(signal.SIGTERM)",
         "game_status": "return sum(range(10**15))",
         "forced_misses": "while True: pass",
     }
@@ -124,8 +124,8 @@ def test_it_ends_whatever_the_code_does_and_the_other_tasks_are_still_checked(so
         save(solved, task, "")
     sooner = "import hangman_lab.notebooks.rechecking as r; r.CHECK_SECONDS = 6"
     shown = run_cells(solved, sooner, HAND_IN)
-    assert shown.startswith("Still to finish: game_status, load_words, play_hangman and play_cl")
-    assert "load_words ✗ never ends, or crashes" in shown and "game_status ✗ never" in shown
+    assert shown.startswith("Still to finish: game_status, clean_guess, play_hangman and play_")
+    assert "clean_guess ✗ never ends, or crashes" in shown and "game_status ✗ never" in shown
     assert "forced_misses ✗ never ends" in shown
     unfinished = {*bodies, "play_hangman", "play_clever", "greedy_trap"}
     assert passed_tasks(solved) == set(MASTER.tasks) - unfinished

@@ -239,7 +239,7 @@ def test_alone_in_a_folder_it_is_filled_in_checked_and_played(kernel_with_no_kit
         assert pictures.evaluate_all("all => all.map(one => one.naturalWidth > 0)") == [True] * 3
 
         before = notebook.sources()
-        _, tiles, _, explorer, clever, _, tree = notebook.panel.locator(".hm-frame").all()
+        _, tiles, _, explorer, clever, *_, tree = notebook.panel.locator(".hm-frame").all()
         click_to_the_end(tiles)
         key(explorer, "o").click()
         expect(explorer.locator(".hm-chart")).to_contain_text("_ o _ _")

@@ -61,6 +61,15 @@ def test_a_student_answers_saves_plays_fixes_and_hands_in(
     answer(second, "take_turn", ENDLESS)
     game = second.widget(second.cell("fair_game()"))
     expect(game).to_contain_text("_+_+_+_+_")
+    expect(game).to_contain_text("format_knowledge doesn't pass its checks yet")
+
+    # The same widget takes up a fix that is saved in notebook 1.
+    page.bring_to_front()
+    answer(first, "format_knowledge", answers["format_knowledge"])
+    first.save()
+    other_tab.bring_to_front()
+    game.get_by_role("button", name="New game").click()
+    expect(game).to_contain_text("_ _ _ _ _")
 
     # While the kernel is stuck, keys still mustn't reach the notebook: `b` would add a cell.
     cells = second.sources()
@@ -70,16 +79,7 @@ def test_a_student_answers_saves_plays_fixes_and_hands_in(
     expect(game).to_contain_text("take_turn didn't finish")
     expect(game).to_contain_text(re.compile(r"line [23] of take_turn"))
     assert second.sources() == cells
-
-    # The kernel lives. The same widget takes up a fix here, and one saved in notebook 1.
     answer(second, "take_turn", answers["take_turn"])
-    second.save()
-    page.bring_to_front()
-    answer(first, "format_knowledge", answers["format_knowledge"])
-    first.save()
-    other_tab.bring_to_front()
-    game.get_by_role("button", name="New game").click()
-    expect(game).to_contain_text("_ _ _ _ _")
 
     # By keyboard alone: Tab in from the cell, and type every letter, shortcuts among them.
     cells = second.sources()
