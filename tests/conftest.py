@@ -14,6 +14,7 @@ pytest_plugins = [
 ]
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+NO_GPU = ["--disable-gpu", "--disable-software-rasterizer"]  # Imitating one is slow.
 SLOW_FIXTURES = {
     "browser": "browser",
     "new_course": "whole_class",
@@ -104,7 +105,7 @@ def browser():
     if not chromium:
         pytest.skip("install Chromium to run the browser tests")
     with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=chromium)
+        launched = playwright.chromium.launch(executable_path=chromium, args=NO_GPU)
         yield launched
         launched.close()
 

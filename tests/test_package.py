@@ -69,19 +69,22 @@ def wheel(clone, tmp_path_factory):
     return next(folder.glob("*.whl"))
 
 
-@pytest.fixture(scope="module", params=["wheel", "git"])
-def course(request, clone, wheel, tmp_path_factory):
-    home = tmp_path_factory.mktemp(request.param)
-    python = home / "env" / "bin" / "python"
+@pytest.fixture(scope="module")
+def course(wheel, tmp_path_factory):
+    home = tmp_path_factory.mktemp("wheel")
     tool("venv", "--without-pip", home / "env")
-    quickly = ["uv", "pip", "install", "--python", python]  # pip takes a minute over these.
-    if request.param == "wheel":
-        tool(*quickly, wheel)
-    else:
-        tool(*quickly, "--requirement", clone / "pyproject.toml")
-        tool("pip", "--python", python, "install", f"git+{clone.as_uri()}")
+    tool("uv", "pip", "install", "--python", home / "env", wheel)  # pip would take a minute.
     Installed(home / "env", home).hangman("init", "course")
     return Installed(home / "env", home / "course")
+
+
+def test_an_install_from_git_has_the_same_files_as_the_wheel(clone, wheel, tmp_path):
+    tool(
+        "pip", "install", "--no-deps", "--no-compile", "--target", tmp_path, f"git+{clone.as_uri()}"
+    )
+    archive = ZipFile(wheel)
+    for name in (name for name in archive.namelist() if ".dist-info/" not in name):
+        assert (tmp_path / name).read_bytes() == archive.read(name)
 
 
 def test_the_wheel_holds_the_code_the_masters_and_the_data_and_no_more(clone, wheel):

@@ -93,6 +93,7 @@ class Reader:
 def test_a_term_and_the_start_of_the_next(tmp_path):
     reader = Reader(tmp_path)
     reader.follow("Make your course")
+    reader.course.drop_the_second_assignment()
     reader.follow("Hand it out")
     course = reader.course
     assert f"{ASSIGNMENT}/01_basic_game.ipynb" in ZipFile(course.root / "handout.zip").namelist()

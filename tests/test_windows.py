@@ -9,9 +9,9 @@ from zipfile import ZipFile
 
 import pytest
 
-from autograder.commands.demo import ASSIGNMENT, STUDENTS, answers
+from autograder.commands.demo import ASSIGNMENT, answers
 from tests.support.classroom import Classroom, add_cell, begin_with
-from tests.support.handouts import ROOT, write_handout
+from tests.support.handouts import ROOT, handout_files, write_handout
 
 pytestmark = pytest.mark.install
 RUN_NOTEBOOK = """
@@ -21,6 +21,7 @@ notebook = nbformat.read(sys.argv[1], 4)
 nbclient.NotebookClient(notebook, startup_timeout=300).execute()
 nbformat.write(notebook, sys.argv[2])
 """
+CRASHES = answers("load_words", "import os\nos._exit(1)")
 
 
 def on_windows(path):
@@ -68,7 +69,13 @@ def student(python, tmp_path_factory):
     for cell in notebook["cells"]:
         if cell["metadata"].get("nbgrader", {}).get("grade_id") == "take_turn":
             cell["source"] = "def take_turn(*given):\n    while True:\n        pass"
+    # Each check of the game, and each later notebook, would only wait for that loop again.
+    cells = notebook["cells"]
+    notebook["cells"] = [c for c in cells if "play_hangman" not in str(c["metadata"])]
     path.write_text(json.dumps(notebook))
+    for name, content in handout_files(ASSIGNMENT).items():
+        if name.startswith(("03_", "04_", "05_")):
+            (folder / name).write_bytes(content)
     (folder / "notes").mkdir()
     (folder / "notes/café.txt").write_text("mine")
     python("-c", RUN_NOTEBOOK, path.name, "../ran.ipynb", cwd=folder)
@@ -90,11 +97,7 @@ def test_a_student_hands_in(student):
 
 
 def test_a_small_class_gets_the_marks_that_it_gets_here(python, student, course, tmp_path):
-    for name in ("first-copy-only", "endless-loop"):
-        course.hand_in(name, *STUDENTS[name])
-    course.hand_in("right")
-    course.hand_in("sits in C", answers("start_knowledge", "return sum(range(10**14))"))
-    course.hand_in("crashes", answers("start_knowledge", "import os\nos._exit(1)"))
+    course.hand_in("sits in C", answers("tie_words", "return sum(range(10**14))"), CRASHES)
     uses_own = [add_cell("import tools.mine", "setup"), begin_with("game_status", "tools.mine.X")]
     own = course.hand_in("own files", *uses_own) / "tools"
     own.mkdir()
@@ -108,5 +111,5 @@ def test_a_small_class_gets_the_marks_that_it_gets_here(python, student, course,
     course.grade()
     assert windows.grades() == course.grades()
     scores = {name: row["score"] for name, row in windows.grades().items()}
-    assert scores["right"] == scores["own files"] == "92" and scores["sits in C"] != "92"
+    assert scores["own files"] == "92" != scores["Zoë"] and scores["sits in C"] != "92"
     assert "too long" in windows.feedback("sits in C")

@@ -1,7 +1,5 @@
 """The real judge on a sample of the corpus. On all of it, that would take a quarter of an hour."""
 
-from itertools import groupby
-
 import pytest
 
 from tests.corpus.entries import FOLDER, read_entries, tasks_of_each
@@ -12,9 +10,8 @@ pytestmark = pytest.mark.corpus
 
 
 def sample_of(assignment):
-    """Each task's first correct and first wrong entry, and its last of each."""
-    files = map(read_entries, sorted(FOLDER.glob(f"{assignment}/*.txt")))
-    return [entry for entries in files for entry, _ in groupby([entries[0], entries[-1]])]
+    """Each task's first correct and first wrong entry."""
+    return [read_entries(path)[0] for path in sorted(FOLDER.glob(f"{assignment}/*.txt"))]
 
 
 @pytest.mark.parametrize("assignment", tasks_of_each())

@@ -25,15 +25,11 @@ def test_an_endless_task_a_duplicate_and_an_unsaved_change(
     task = notebook.cell("def change_knowledge")
     right = next(source for source in notebook.sources() if "def change_knowledge" in source)
 
-    def hand_in(name):
+    def hand_in():
         """What it shows, and the text of notebook 2 in the zip that its link gives."""
         shown = notebook.run(notebook.cell("hand_in()")).locator(".hangman-hand-in")
         with page.expect_download() as download:
             shown.get_by_role("link").click()
-        for theme in ("dark", "light"):
-            notebook.use_theme(theme)
-            assert serious_faults(page, ".hangman-hand-in") == []
-            shown.screenshot(path=tmp_path / f"{name}-{theme}.png")
         cells = json.loads(ZipFile(download.value.path()).read(SECOND))["cells"]
         return shown, "\n".join("".join(cell["source"]) for cell in cells)
 
@@ -43,7 +39,7 @@ def test_an_endless_task_a_duplicate_and_an_unsaved_change(
     notebook.edit(task, ENDLESS)
     notebook.run(task)
     notebook.save()
-    shown, packed = hand_in("endless")
+    shown, packed = hand_in()
     expect(shown.locator("p").first).to_contain_text("Still to finish: change_knowledge.")
     expect(row(shown, "change_knowledge")).to_contain_text("✗")
     expect(row(shown, "take_turn")).to_contain_text("◔")
@@ -53,7 +49,7 @@ def test_an_endless_task_a_duplicate_and_an_unsaved_change(
     shutil.copy(folder / SECOND, folder / COPY)
     notebook.edit(task, right)
     notebook.run(task)
-    shown, packed = hand_in("unsaved")
+    shown, packed = hand_in()
     expect(shown.locator("p").first).to_contain_text("Save this notebook")
     expect(shown.locator("p").first).to_contain_text("change_knowledge")
     assert ENDLESS in packed
@@ -61,6 +57,9 @@ def test_an_endless_task_a_duplicate_and_an_unsaved_change(
     # They save. Then the copy, which they had opened, saves itself.
     notebook.save()
     os.utime(folder / COPY)
-    shown, packed = hand_in("duplicate")
+    shown, packed = hand_in()
     expect(shown.locator("p").first).to_contain_text(f"We use {SECOND}, and not {COPY}")
     assert right in packed and ENDLESS not in packed
+    for theme in ("dark", "light"):
+        notebook.use_theme(theme)
+        assert serious_faults(page, ".hangman-hand-in") == []

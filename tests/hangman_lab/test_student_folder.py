@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import venv
 import zipfile
 
@@ -19,11 +20,11 @@ pytestmark = pytest.mark.install
 def run_notebook(tmp_path_factory):
     """A function that runs a notebook in that environment, and returns all that it showed."""
     home = tmp_path_factory.mktemp("bare")
-    venv.create(home, with_pip=True)
+    venv.create(home, with_pip=False)
     environment = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
     environment["PATH"] = f"{home / 'bin'}{os.pathsep}{environment['PATH']}"
-    install = [home / "bin" / "pip", "install", "-q", "--no-compile", "jupyterlab", "ipywidgets"]
-    subprocess.run(install, check=True, env=environment)
+    install = [sys.executable, "-m", "uv", "pip", "install", "--quiet", "--python", home]
+    subprocess.run([*install, "jupyterlab", "ipywidgets"], check=True, env=environment)
 
     def run(path):
         result = home / "result.ipynb"

@@ -4,6 +4,7 @@ import copy
 import csv
 import html
 import json
+import shutil
 import sysconfig
 from pathlib import Path
 
@@ -43,6 +44,10 @@ class Classroom:
         change(notebooks)
         for path in paths:
             path.write_text(json.dumps(notebooks[path.name]))
+
+    def drop_the_second_assignment(self):
+        """A build is then much quicker."""
+        shutil.rmtree(self.root / "source" / "hangman_player")
 
     def gradebook(self):
         from nbgrader.api import Gradebook

@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 
 import pytest
 
@@ -62,7 +61,7 @@ def test_a_dropped_task_is_refused_by_each_cell_and_each_line_of_the_lab_that_ne
 
 @pytest.mark.slow
 def test_a_build_runs_every_test_prediction_game_and_activity(course):
-    shutil.rmtree(course.root / "source" / "hangman_player")
+    course.drop_the_second_assignment()
     replace_in_files(
         course, "03_*.ipynb", "ice", "icy"
     )  # The solution of tie_words has no tie now.

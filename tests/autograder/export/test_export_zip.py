@@ -13,15 +13,16 @@ from tests.support.classroom import rewrite
 from tests.support.lms_samples import save
 
 
-def test_the_zip_is_the_handout_as_a_build_would_make_it_now(course, tmp_path):
-    course.edit_masters(rewrite("find_positions", "# A new remark.\nOLD"))
-    out = save(tmp_path / "handout.zip", {f"{ASSIGNMENT}/hangman_lab/__init__.py": "older"})
-    course.hangman("export", "zip", ASSIGNMENT, "--out", out)
+def test_the_zip_is_the_handout_as_a_build_would_make_it_now(small_course, tmp_path):
+    course, name = small_course, small_course.assignment
+    course.edit_masters(rewrite("double", "# A new remark.\nOLD"))
+    out = save(tmp_path / "handout.zip", {f"{name}/hangman_lab/__init__.py": "older"})
+    course.hangman("export", "zip", name, "--out", out)
     course.hangman("build")
     release = course.root / "assignments"
     with ZipFile(out) as archive:
-        packed = {name: archive.read(name) for name in archive.namelist()}
-    built = files_under(release / ASSIGNMENT)
+        packed = {path: archive.read(path) for path in archive.namelist()}
+    built = files_under(release / name)
     assert packed == {path.relative_to(release).as_posix(): path.read_bytes() for path in built}
     assert b"A new remark." in b"".join(packed.values())
 

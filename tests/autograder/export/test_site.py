@@ -32,6 +32,7 @@ CATCHES_EVERYTHING = """def take_turn(guess, secret, knowledge, misses_left):
                 pass
         except:
             pass"""
+COMPARE = "compare_hosts(words=load_words('data/words.txt', 3))"
 SLIP = 'def format_knowledge(knowledge): return "+".join(knowledge)'
 
 
@@ -205,7 +206,7 @@ def test_a_new_student_plays_at_once_and_can_take_a_game_home(tab, answers, tmp_
 
     cell = notebook.cell("mystery_game()")
     start = "import random\nfrom hangman_lab import compare_hosts, save_game"
-    notebook.edit(cell, "\n".join([start, *answers.values(), "save_game()", "compare_hosts()"]))
+    notebook.edit(cell, "\n".join([start, *answers.values(), "save_game()", COMPARE]))
     shown = notebook.run(cell)
     expect(shown).to_contain_text("✓ Saved my_hangman.py")
     expect(shown.get_by_role("table")).to_contain_text("greedy host")

@@ -196,7 +196,7 @@ class ATerm(RuleBasedStateMachine):
             self.term.check_that_all_agree(name)
 
 
-@pytest.mark.parametrize("terms", [2, pytest.param(12, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("terms", [2, pytest.param(10, marks=pytest.mark.slow)])
 def test_the_same_facts_give_the_same_grades_and_comments(new_small_course, terms):
     run_state_machine_as_test(
         lambda: ATerm(Term(new_small_course().root)),

@@ -153,6 +153,7 @@ def test_the_manuals_steps_give_it_points(course):
         cells.insert(cells.index(found) + 1, added | {"metadata": {"nbgrader": marks}})
 
     course.edit_masters(make_it_a_task)
+    course.drop_the_second_assignment()
     course.hangman("build")
     course.hand_in("both")
     course.hand_in("one", rewrite("my_checks", f"def my_checks(host):\n    {ABOUT_A_HIT}"))
