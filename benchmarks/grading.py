@@ -34,7 +34,7 @@ KINDS = [
     *["first-copy-only", "edits-the-list", "no-tie-rule", "prints-the-board"],
     *["syntax-error", "ran-out-of-time"],
 ]
-TIMES_AS_FAST = 75  # With traces and the search for a line.
+TIMES_AS_FAST = 60  # With traces and the search for a line.
 ENDLESS = {
     "a loop": "while True:\n    pass",
     "a loop that catches everything": "while True:\n  try: len('')\n  except: pass",

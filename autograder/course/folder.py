@@ -3,7 +3,7 @@
 import os
 import stat
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,7 @@ class Course:
     root: Path
     settings: Settings
     layout: dict[str, Any]  # The c.CourseDirectory settings.
+    _support: dict[str, dict[str, bytes]] = field(default_factory=dict, repr=False)
 
     @property
     def course_id(self) -> str:
@@ -79,10 +80,15 @@ class Course:
         return part
 
     def support_files(self, name: str) -> dict[str, bytes]:
-        """What students get beside the notebooks, by path: pictures, data and hangman_lab."""
-        assignment = self.source_of(name)
-        source = self.folder("source") / assignment
-        return read_support(self.root, source, self.settings.data.get(assignment, []))
+        """What students get beside the notebooks, by path: pictures, data and hangman_lab.
+
+        They are read once, so all the steps of a command see the same files.
+        """
+        if (assignment := self.source_of(name)) not in self._support:
+            source = self.folder("source") / assignment
+            data = self.settings.data.get(assignment, [])
+            self._support[assignment] = read_support(self.root, source, data)
+        return dict(self._support[assignment])
 
 
 def open_course(folder: Path) -> Course:

@@ -5,11 +5,14 @@ import zipfile
 import zlib
 from datetime import timezone
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from autograder.course.files import Staging, zipped
-from autograder.course.folder import Course
 from autograder.model.attempts import EXCHANGE_FILES, SECRET_FILE, Attempt, HandIn, group_author
 from autograder.submission.contents import Contents, File, read_contents
+
+if TYPE_CHECKING:  # The workers import this file, and start sooner without the settings.
+    from autograder.course.folder import Course
 
 FOLDER = "attempts"
 LISTING = ".attempt-1.json"  # The zip's first entry. The number is the format's.
@@ -20,7 +23,7 @@ def kept_path(grades: Path, work: str) -> Path:
     return grades / FOLDER / f"{work[:16]}.zip"
 
 
-def keep(hand_in: HandIn, course: Course, grades: Path, staging: Staging) -> Attempt:
+def keep(hand_in: HandIn, course: "Course", grades: Path, staging: Staging) -> Attempt:
     """The hand-in as an attempt. Its zip is written, unless that work is kept already."""
     contents = _read(hand_in)
     files = [file for file in contents.files if file.name not in EXCHANGE_FILES]
@@ -62,7 +65,7 @@ def _is_whole(path: Path) -> bool:
     return zipfile.is_zipfile(path)
 
 
-def _place(hand_in: HandIn, course: Course) -> str:
+def _place(hand_in: HandIn, course: "Course") -> str:
     if not hand_in.origin:
         return "".join(str(path).removeprefix(str(course.root)) for path in hand_in.paths[:1])
     time = hand_in.timestamp and hand_in.timestamp.replace(tzinfo=timezone.utc)

@@ -94,7 +94,7 @@ def _tests_keyboard(screen: str) -> str | None:
 
 def run_cell(test: Test, source: str, remote: Remote, seconds: float) -> tuple[Verdict, CellCalls]:
     """Only a cell that runs to its end passes. `source` is the test's whole or visible source."""
-    calls, had_data = CellCalls(remote, seconds), remote.folder.has_given()
+    calls, had_data = CellCalls(remote, seconds), remote.had_data
     # A test and the student's code draw the same numbers, whoever and whatever came before.
     random.seed(test.id)
     remote.next_seed = test.id
@@ -103,6 +103,7 @@ def run_cell(test: Test, source: str, remote: Remote, seconds: float) -> tuple[V
         remote.stop()
     if had_data and not remote.folder.has_given():  # The test may have read a file of theirs.
         verdict = Verdict(mistake="changes the data", hint=DATA_HINT)
+        remote.stop()
     return verdict, calls
 
 

@@ -72,7 +72,6 @@ class Rounds:
         # The versions of each task that were tested, in the order of the student's program.
         self.tried: dict[str, list[Version]] = {task: [] for task in master.tasks if task in tasks}
         self.ran_out: set[tuple[object, ...]] = set()  # Each test and code that ran out of time.
-        self.endless: set[str] = set()  # The tasks of those tests.
 
     def test(self) -> None:
         versions = [v for task in self.tried for v in versions_of(task, self.work, self.master)]
@@ -82,7 +81,7 @@ class Rounds:
             if tried and tried[-1].passed and tried[-1].code == version.code:
                 continue
             tried.append(version)
-            version.is_put_off = self.uses_endless_task(version)
+            version.is_put_off = self.uses_wrong_task(version)
             if not version.is_put_off:
                 version.verdicts = self._run_tests(version, Loan())
 
@@ -104,9 +103,9 @@ class Rounds:
         """The version that counts of each task that was found."""
         return list(filter(None, map(best_of, self.tried.values())))
 
-    def uses_endless_task(self, version: Version) -> bool:
-        """Then round 1 would be slow, so it is put off, and run only if round 2 fails."""
-        return not version.earlier.isdisjoint(self.endless)
+    def uses_wrong_task(self, version: Version) -> bool:
+        """Then round 1 would probably fail, so it is put off, and run only if round 2 fails."""
+        return any(not v.passed for task in version.earlier for v in self.tried.get(task, [])[-1:])
 
     def _loan_for(self, version: Version, apart: bool = False) -> Loan:
         """The solutions of the wrong tasks before this one, with the code that those need."""
@@ -142,7 +141,6 @@ class Rounds:
             if calls.ran_out:
                 stops += 1
                 self.ran_out.add(run)
-                self.endless.add(version.task)
             if not loan.tasks:
                 version.problems += calls.problems
         return verdicts

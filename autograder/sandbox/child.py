@@ -99,7 +99,7 @@ class Child:
         did = attempt(function, arguments, keywords, keyboard, seconds, CLOCK, tracer)
         did.random = self._has_drawn()
         trace = Report("wrong", "", trace=tracer.steps[:MAX_STEPS]).to_data() if tracer else None
-        return [outcome_to_data(did), typist.screens, trace]
+        return [outcome_to_data(did, [arguments, keywords]), typist.screens, trace]
 
     def explain(
         self, source: str, headline: str | None, outline: str, seconds: float, seed: str | None
@@ -129,7 +129,8 @@ class Child:
         ask = self._judge_function("lent")
 
         def held_elsewhere(*arguments: Any, **keywords: Any) -> Any:
-            return act_out(outcome_from_data(ask(task, arguments, keywords)), arguments, keywords)
+            outcome = outcome_from_data(ask(task, arguments, keywords), [arguments, keywords])
+            return act_out(outcome, arguments, keywords)
 
         return held_elsewhere
 

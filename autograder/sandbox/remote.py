@@ -10,6 +10,7 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -68,6 +69,7 @@ class Remote:
         self.child = self.lender = None
         self.loaded: Sequence[Statement] = []
         self.loan = Loan()
+        self.had_data = False  # Whether the given files were unchanged after the last `load`.
 
     def close(self) -> None:
         self.stop()
@@ -91,7 +93,7 @@ class Remote:
                 self.fatal.add(child.running)
                 self.failures[child.running] = lost.problem
                 continue
-            self.loaded, self.loan = statements, loan
+            self.loaded, self.loan, self.had_data = statements, loan, self.folder.has_given()
             failures = {source: failures[source] for source in failures if source in sources}
             self.failures |= failures
             if hogs := [s for s in failures if failures[s].kind == MemoryError.__name__]:
@@ -134,7 +136,7 @@ class Remote:
                 raise self.folder.fault("its disk is full")
 
     def _can_carry_on(self, statements: Sequence[Statement], loan: Loan) -> bool:
-        if not self.child or self.child.closed or not self.folder.has_given():
+        if not self.child or self.child.closed:
             return False
         newly_lent = set(loan.tasks).difference(self.loan.tasks)
         return (
@@ -178,7 +180,7 @@ class Remote:
         outcome, _ = self._call(self.lender, task, arguments, keywords, None, SECONDS)
         if problem := outcome.problem:  # Say what went wrong, and never where.
             outcome = replace(outcome, problem=Problem(problem.kind, problem.message))
-        return outcome_to_data(outcome)
+        return outcome_to_data(outcome, [arguments, keywords])
 
     def _call(
         self,
@@ -199,7 +201,8 @@ class Remote:
         request = ["call", name, *copies, [*functions], typing, seconds, traced, self._take_seed()]
         functions["keyboard"] = lambda screen: keyboard(str(screen)) if keyboard else None
         try:
-            outcome, screens, steps = child.ask(request, functions, seconds, _call_result)
+            read = partial(_call_result, copies)
+            outcome, screens, steps = child.ask(request, functions, seconds, read)
         except Lost as lost:
             return Outcome(problem=lost.problem), []
         if type(keyboard) is Typist:
@@ -242,10 +245,10 @@ def _failures(answer: Any) -> dict[str, Problem]:
     return {str(source): problem_from_data(fields) for source, fields in answer}
 
 
-def _call_result(answer: Any) -> tuple[Outcome, list[str], list[Step]]:
+def _call_result(given: list[Any], answer: Any) -> tuple[Outcome, list[str], list[Step]]:
     outcome, screens, trace = answer
     steps = Report.from_data(trace).trace if trace else []
-    return outcome_from_data(outcome), [*map(str, screens)], steps
+    return outcome_from_data(outcome, given), [*map(str, screens)], steps
 
 
 def _report(answer: Any) -> Report | None:

@@ -103,21 +103,18 @@ def problem_from_data(fields: Sequence[Any]) -> Problem:
     return Problem(kind, message, function, int(number), line, file)
 
 
-def outcome_to_data(did: Outcome) -> list[Any]:
-    problem = problem_to_data(did.problem)
-    return [did.value, did.arguments, did.keywords, did.printed, problem, did.random]
+def outcome_to_data(did: Outcome, given: list[Any]) -> list[Any]:
+    """`given` holds the call's arguments and keywords. They go back only if they have changed."""
+    after = [did.arguments, did.keywords]
+    changed = None if after == given else after
+    return [did.value, changed, did.printed, problem_to_data(did.problem), did.random]
 
 
-def outcome_from_data(data: Any) -> Outcome:
-    value, arguments, keywords, printed, problem, random = data
-    return Outcome(
-        plain(value),
-        plain(list(arguments)),
-        plain(dict(keywords)),
-        str(printed),
-        problem_from_data(problem) if problem else None,
-        bool(random),
-    )
+def outcome_from_data(data: Any, given: list[Any]) -> Outcome:
+    value, changed, printed, problem, random = data
+    arguments, keywords = given if changed is None else plain(changed)
+    problem = problem_from_data(problem) if problem else None
+    return Outcome(plain(value), [*arguments], {**keywords}, str(printed), problem, bool(random))
 
 
 def act_out(outcome: Outcome, arguments: Sequence[Any], keywords: Mapping[str, Any]) -> Any:

@@ -19,7 +19,7 @@ from hangman_lab.checks.tracer import Tracer
 
 ANYTHING: Any = object()
 LINE_WIDTH = 80
-RANDOM_RUNS = 6
+RANDOM_RUNS, RANDOM_GAMES = 6, 2  # A game is slow, and its checks repeat it where that matters.
 
 # Whether a case fails if its arguments change. With "only", its result need not be right.
 Unchanged = bool | Literal["only"]
@@ -61,7 +61,7 @@ class Case:
     screens: list[str] = field(default_factory=list)  # Shown before each `input`, and at the end.
     wrong_turn: int | None = None  # The screen that the complaint is about, if it is about one.
     faulty_screens: list[str] | None = None  # The same, as labs copied from release 2 give it.
-    should: dict[int, str] = field(default_factory=dict)  # What each turn should be, if known.
+    should: Callable[[], dict[int, str]] = dict  # Gives what each turn should be, if that is known.
     experiments: Callable[[TryAgain], list[str]] | None = None  # They give findings on a failure.
     complaint: list[str] = field(default_factory=list)  # Empty while the case passes.
     mistake: Mistake | None = None  # Set when `require` knows it; else it is diagnosed.
@@ -160,7 +160,8 @@ class Case:
     def run(self, function: Callable[..., Any], traced: bool = False) -> None:
         """Make the call. One that draws at random is made several times, so luck can't pass it."""
         repeatable = self.expected is not ANYTHING and not any(map(callable, self.arguments))
-        for _ in range(RANDOM_RUNS if repeatable else 1):
+        runs = RANDOM_RUNS if self.typing is None else RANDOM_GAMES
+        for _ in range(runs if repeatable else 1):
             self._call(function, Tracer() if traced else None)
             self._judge()
             if self.complaint or not self.outcome.random:

@@ -52,12 +52,12 @@ def turns_of(case: Case) -> list[TurnRow]:
     """A row for each input that the call took. Of a long game, those near the first wrong turn."""
     if case.typing is None:
         return []
-    wrong, typed = _wrong_turn(case), ["", *map(show, case.typing)]
+    wrong, typed, should = _wrong_turn(case), ["", *map(show, case.typing)], case.should()
     rows = [
         TurnRow(
             typed[turn],
             "\n".join(_lines(screen, 2 * PRINTED_LINES if turn == wrong else PRINTED_LINES)),
-            case.should.get(turn, ""),
+            should.get(turn, ""),
             turn == wrong,
         )
         for turn, screen in enumerate(case.screens[: case.last_turn + 1])

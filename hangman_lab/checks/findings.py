@@ -25,7 +25,7 @@ class Replays:
 
     def __call__(self, case: Case, first: Callable[..., Any] = bool, **changes: Any) -> Case | None:
         """`changes` are new fields for the case, and `first` runs before it. None if too slow."""
-        again = replace(case, complaint=[], wrong_turn=None, should={}, **changes)
+        again = replace(case, complaint=[], wrong_turn=None, **changes)
 
         def run() -> Case:
             first()

@@ -42,6 +42,10 @@ class Game:
         self.checker.cases = [case for case in self.checker.cases if case is not self.case]
         return not self.case.complaint
 
+    def used_chance(self) -> bool:
+        """If it didn't, the same game would go the same way again."""
+        return self.case.outcome.random
+
     def ends(self) -> None:
         """It asks for nothing after the last input, even in a `loose` check."""
         Turn(self.case, len(self.case.typing or ())).ends_the_game()
@@ -76,7 +80,7 @@ def replay(
     """
     game = case(*arguments, **how)
     script = Script(game, boards or {}, without_tie)
-    game.should = script.should_be()
+    game.should = script.should_be
     if game.complaint:
         if game.loose and script.only_ends_wrongly():
             game.complaint = []

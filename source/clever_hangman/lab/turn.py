@@ -86,7 +86,7 @@ class Turn:
             case.complaint, case.mistake = [f"{self.moment}, {fault}"], mistake
             case.wrong_turn = self.number
             if should_be:  # The experiments don't look for this, so they can't explain it.
-                case.should[self.number] = should_be
+                case.should = (case.should() | {self.number: should_be}).copy
                 case.experiments = lambda _: state_not_passed_on(case)
         return self
 
@@ -109,7 +109,7 @@ class Turn:
             has_choice = any(type(given) is list and given[1:] for given in self.case.arguments)
             mistake = mistakes.WRONG_FAMILY if has_choice else mistakes.WRONG_BOARD
             mistake = mistake if self.typed else mistakes.FIRST_BOARD
-            should_be = self.case.should.get(self.number) or there
+            should_be = self.case.should().get(self.number) or there
             return self.require(False, f"{should} Yours shows `{yours}`.", mistake, should_be)
         fault = f"{should} We can't find that in what your game shows."
         return self.require(reading.has_board(self.text, board), fault, mistakes.NO_BOARD, there)

@@ -200,7 +200,7 @@ def test_no_short_cut_and_no_order_of_the_class_changes_a_verdict(remote, monkey
     assert len({str(each) for each in usual}) >= len(CLASS) - 2
     assert verdicts_of(CLASS[::-1], remote) == usual[::-1]
     switches = [
-        (rounds.Rounds, "uses_endless_task", lambda *_: False),
+        (rounds.Rounds, "uses_wrong_task", lambda *_: False),
         (rounds, "SUSPECT_SECONDS", rounds.SECONDS),
         (remote_module, "Typist", SimpleNamespace),  # So each `input` asks the judge.
     ]
