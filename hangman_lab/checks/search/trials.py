@@ -27,7 +27,7 @@ WORK = {
     "line": 1,
     "call": 15,
     "check": 400,
-    "case": 400,
+    "case": 800,
     "large case": 20_000,
 }
 MISNAMED, CRASHED, WRONG_TYPE, WRONG, RIGHT = 0, 1, 2, 3, 8  # The points that one call earns.

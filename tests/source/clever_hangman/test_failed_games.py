@@ -187,7 +187,7 @@ def test_no_helper_is_offered_that_fails_or_that_is_called(above):
     ("edits", "said", "typed"),
     [
         ('-   words possible:", len(words))\n+ ")', "how many words are possible: 5", '"a"'),
-        (f"- {START}\n+ {START}\n+ debug = False", "nothing more with debug on", '"q"'),
+        (f"- {START}\n+ {START}\n+ debug = False", "nothing more with debug on", '"e"'),
     ],
 )
 def test_a_fault_of_the_debug_view_marks_the_turn_that_it_names(edits, said, typed):
