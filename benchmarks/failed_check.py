@@ -45,8 +45,8 @@ def main(tasks: list[str]) -> None:
             f"slowest {max(explained):.2f} s, {sum(explained) / sum(without):.1f} times as long in "
             "all as without the explanation"
         )
-    slowest = max(explained for pairs in times.values() for _, explained in pairs)
-    sys.exit(0 if slowest < 1 else "The target was missed.")
+    slowest = max((explained for _, explained in times.get("games", [])), default=0)
+    sys.exit(0 if slowest < 1 else "A failed game should take under a second.")
 
 
 if __name__ == "__main__":

@@ -76,7 +76,8 @@ class Watchdog:
             waits_for_disk = watch.process.status() == psutil.STATUS_DISK_SLEEP
             watch.is_idle = cpu - watch.cpu_seen < IDLE_SECONDS and not waits_for_disk
         watch.cpu_seen = cpu
-        is_late = max(watch.used, watch.unused) > watch.seconds + GRACE_SECONDS
+        grace = min(GRACE_SECONDS, watch.seconds / 2)
+        is_late = max(watch.used, watch.unused) > watch.seconds + grace
         return is_late or self.folder.is_overfull()
 
     def _count(self, watch: Watch, used: float = 0, unused: float = 0) -> None:

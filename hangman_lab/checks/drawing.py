@@ -110,14 +110,12 @@ def trace_as_text(steps: list[Step]) -> str:
 def trace_as_html(steps: list[Step], unfolded: bool = False) -> str:
     if not steps:
         return ""
-    headings = "".join(
-        f'<th scope="col" style="{CELL}">{text}</th>' for text in ("Line", "Code", "What happened")
-    )
+    headings = _trace_row("th", ["Line", "Code", "What happened"])
     return (
         f'<details class="hangman-trace"{" open" if unfolded else ""}>'
         f'<summary style="cursor:pointer">{WATCH}</summary>'
-        '<table style="margin-left:0;table-layout:auto;border-collapse:collapse">'
-        f"<thead><tr>{headings}</tr></thead><tbody>{''.join(map(_row, steps))}</tbody>"
+        '<table style="margin-left:0;width:100%;border-collapse:collapse">'
+        f"<thead>{headings}</thead><tbody>{''.join(map(_row, steps))}</tbody>"
         "</table></details>"
     )
 
@@ -129,7 +127,17 @@ def _row(step: Step) -> str:
     if step.kind in ("gap", "back"):
         code = f"<i>{code}</i>"
     cells = [_number(step), "│&nbsp;" * step.depth + code, "<br>".join(happened)]
-    return "<tr>" + "".join(f'<td style="{CELL};{WRAPPED}">{cell}</td>' for cell in cells) + "</tr>"
+    return _trace_row("td", cells)
+
+
+def _trace_row(tag: str, cells: list[str]) -> str:
+    """On a phone, the last cell moves below the code, so that neither is squeezed."""
+    widths = "0 0 2.8em", "3 1 8em", "1 1 14em"
+    shown = (
+        f'<{tag} style="{CELL};{WRAPPED};flex:{width};max-width:none">{cell}</{tag}>'
+        for cell, width in zip(cells, widths, strict=True)
+    )
+    return f'<tr style="display:flex;flex-wrap:wrap;padding:0">{"".join(shown)}</tr>'
 
 
 def code_html(text: str) -> str:

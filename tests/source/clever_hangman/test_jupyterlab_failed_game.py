@@ -40,5 +40,4 @@ def test_a_failed_game_is_a_table_that_fits(student_folder, jupyter_lab, page, s
                 " && report.scrollWidth <= report.clientWidth",
                 arg=[report.element_handle(), width],
             )
-            page.screenshot(path=f"/tmp/tutor/{theme}{width}.png")
             assert serious_faults(page, ".hangman-report") == []
