@@ -40,6 +40,8 @@ def judge(work: Work, master: Master, remote: Remote, tasks: Collection[str]) ->
             remote.stop()
             rounds.follow_through()
             remote.stop()
+            rounds.catch_up()
+            remote.stop()
             rounds.explain()
     except StudentTimeUsedUp:
         attention.append(
@@ -72,6 +74,7 @@ class Rounds:
         # The versions of each task that were tested, in the order of the student's program.
         self.tried: dict[str, list[Version]] = {task: [] for task in master.tasks if task in tasks}
         self.ran_out: set[tuple[object, ...]] = set()  # Each test and code that ran out of time.
+        self.endless: set[str] = set()  # The tasks of those tests.
 
     def test(self) -> None:
         versions = [v for task in self.tried for v in versions_of(task, self.work, self.master)]
@@ -88,10 +91,25 @@ class Rounds:
     def follow_through(self) -> None:
         for version in [v for tried in self.tried.values() for v in tried if not v.passed]:
             loan = self._loan_for(version)
-            followed = self._run_tests(version, loan) if version.earlier & {*loan.tasks} else {}
-            version.record(version.verdicts, followed)
-            if version.is_put_off and not version.passed:
-                version.record(self._run_tests(version, Loan()), followed)
+            if version.earlier.intersection(loan.tasks):
+                version.followed = self._run_tests(version, loan)
+                version.record(version.verdicts)
+
+    def catch_up(self) -> None:
+        """If a task still fails after some were put off, run round 1 again as far as that task.
+
+        It may pass on the student's own code, or with what an earlier task's test leaves behind.
+        """
+        versions = [version for tried in self.tried.values() for version in tried]
+        versions.sort(key=lambda version: len(version.program))
+        while versions and versions[-1].passed:
+            versions.pop()
+        if any(version.is_put_off for version in versions):
+            for version in versions:
+                if not version.passed:
+                    version.record(self._run_tests(version, Loan()))
+                elif self.endless.isdisjoint(version.earlier):
+                    self._run_tests(version, Loan())
 
     def explain(self) -> None:
         for version in self.best():
@@ -104,7 +122,7 @@ class Rounds:
         return list(filter(None, map(best_of, self.tried.values())))
 
     def uses_wrong_task(self, version: Version) -> bool:
-        """Then round 1 would probably fail, so it is put off, and run only if round 2 fails."""
+        """Then round 1 would probably fail, so it is put off: see `catch_up`."""
         return any(not v.passed for task in version.earlier for v in self.tried.get(task, [])[-1:])
 
     def _loan_for(self, version: Version, apart: bool = False) -> Loan:
@@ -141,6 +159,7 @@ class Rounds:
             if calls.ran_out:
                 stops += 1
                 self.ran_out.add(run)
+                self.endless.add(version.task)
             if not loan.tasks:
                 version.problems += calls.problems
         return verdicts

@@ -25,16 +25,17 @@ class Version:
     earlier: frozenset[str]  # The earlier tasks that it may call.
     verdicts: dict[str, Verdict]  # By test.
     is_put_off: bool = False  # It wasn't tested in the first round.
+    followed: dict[str, Verdict] = field(default_factory=dict)  # With solutions lent.
     problems: list[Problem] = field(default_factory=list)  # What stopped calls to their own code.
 
     @property
     def passed(self) -> bool:
         return all(verdict.passed for verdict in self.verdicts.values())
 
-    def record(self, own: dict[str, Verdict], followed: dict[str, Verdict]) -> None:
+    def record(self, own: dict[str, Verdict]) -> None:
         """Keep each test's better verdict: on the student's own code, or with solutions lent."""
         self.verdicts = dict(own)
-        for test, second in followed.items():
+        for test, second in self.followed.items():
             if not own[test].passed and second.score >= own[test].score:
                 # Its own detail could quote a solution.
                 detail = "" if second.passed else own[test].detail

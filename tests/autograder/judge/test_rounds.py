@@ -38,6 +38,15 @@ FILES = TinyAssignment(
     "def pick(n):\n    return n",
     "import random\n" + checks("pick", "n = random.randrange(100)", "case(n, gives=n)"),
 )
+# The test of `count` needs the file that the test of `log` leaves.
+DIARY = TinyAssignment(
+    "def double(n):\n    return 2 * n",
+    checks("double", "case(5, gives=10)"),
+    "def log(n):\n    with open('log.txt', 'a') as file: print(double(n), file=file)",
+    checks("log", "case(2)", "assert open('log.txt').read() == '4\\n'"),
+    "def count():\n    return len(open('log.txt').readlines())",
+    checks("count", "case(gives=1)"),
+)
 
 
 @pytest.fixture(autouse=True)
@@ -51,7 +60,8 @@ def short_limits(monkeypatch):
 def test_a_task_that_calls_a_wrong_one_keeps_its_marks(remote):
     result = SUMS.grade(remote, double=WRONG_DOUBLE)
     assert failed(result) == ["double_1", "double_2"]
-    assert [test for test, v in result.verdicts.items() if v.followed_through] == ["ask_1"]
+    assert result.verdicts["ask_1"].followed_through
+    assert not result.verdicts["label_1"].followed_through
 
 
 @pytest.mark.parametrize(
@@ -127,6 +137,10 @@ def test_a_test_may_read_and_write_files_whoever_came_before(remote):
     assert [*map(failed, results)] == [["save_1"], [], ["save_1"]]
 
 
+def test_a_test_finds_what_an_earlier_tasks_test_left_though_that_task_calls_a_wrong_one(remote):
+    assert failed(DIARY.grade(remote, double=WRONG_DOUBLE)) == ["double_1"]
+
+
 @pytest.mark.parametrize("shared", ["TWO = 2", "import math as TWO", "def TWO(): return 2"])
 def test_a_slow_task_keeps_its_time_beside_an_endless_one(remote, shared):
     double = f"{shared}\ndef double(n):\n    while TWO: pass"
@@ -180,6 +194,7 @@ CLASS = [
     (SUMS, {"double": "import random\ndef double(n):\n    return 2 * n + (random.random() < 0.1)"}),
     (FILES, {"save": "def save(text):\n    open('saved.txt', 'a').write(text)"}),
     (FILES, {}),
+    (DIARY, {"double": WRONG_DOUBLE}),
     (FILES, {"save": "def save(text):\n    return 0", "load": "def load():\n    return 'y'"}),
     (FILES, {"pick": "def pick(n):\n    return n - n % 2"}),
 ]
