@@ -20,7 +20,7 @@ SLOW_FIXTURES = {
     "new_course": "whole_class",
     "new_small_course": "whole_class",
 }
-SLOW_FIXTURES |= {"release_1": "slow", "release_2": "slow"}
+SLOW_FIXTURES |= dict.fromkeys(["release_1", "release_2", "sample_class"], "slow")
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -99,6 +99,7 @@ def test_an_edited_course_is_built_and_graded_with_the_installed_answers_out_of_
     assert re.fullmatch(r"hangman \d+\.\d+\.\d+\n", course.hangman("--version"))
     new_test = "assert start_knowledge(40) == ['_'] * 40"
     course.edit_masters(add_test("test_start_knowledge__long", new_test, "test_start_knowledge"))
+    course.drop_the_second_assignment()
     assert "94 automatic points" in course.hangman("build")
 
     (packages,) = course.environment.glob("lib/*/site-packages")

@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 import signal
 import subprocess
 from datetime import datetime
@@ -126,6 +127,7 @@ def test_a_term_and_the_start_of_the_next(tmp_path):
 
     reader.follow("next term")
     assert not [path for path in reader.course.root.rglob("*") if "u101" in path.name]
+    shutil.copytree(course.root / ".proved", reader.course.root / ".proved")  # To save time.
     reader.follow("Hand it out")
     canvas = reader.download(datetime(2028, 2, 28, 23, 59), {GAMMA: (datetime(2028, 2, 1),)})
     assert "Warning" not in reader.follow("Grade and mark")

@@ -189,19 +189,19 @@ def test_stripped_and_renamed_it_earns_the_marks_of_the_separate_notebooks(cours
     assert float(grades["right-one"]["score"]) == 92 > float(grades["flawed-one"]["score"]) > 60
 
 
-@pytest.fixture(params=[["ipywidgets==7.7.1", "jupyterlab_widgets<2"], ["ipywidgets>=8"]], ids="78")
-def kernel_with_no_kit(request, tmp_path, monkeypatch):
-    """JupyterLab's kernel and its widgets' front end come from a new environment."""
+@pytest.fixture
+def kernel_with_no_kit(tmp_path, monkeypatch):
+    """A new environment with the ipywidgets that Colab has. test_first_minute.py has today's."""
+    widgets = ["ipywidgets==7.7.1", "jupyterlab_widgets<2"]
     home = tmp_path / "environment"
     python, uv = home / "bin" / "python", [sys.executable, "-m", "uv", "--quiet"]
     subprocess.run([*uv, "venv", "--python", sys.executable, home], check=True)
-    install = [*uv, "pip", "install", "--python", python, "ipykernel", *request.param]
+    install = [*uv, "pip", "install", "--python", python, "ipykernel", *widgets]
     subprocess.run(install, check=True)
     spec = home / "share/jupyter/kernels/python3/kernel.json"
     start = [str(python), "-E", "-m", "ipykernel_launcher", "-f", "{connection_file}"]
     spec.write_text(json.dumps(json.loads(spec.read_bytes()) | {"argv": start}))
     monkeypatch.setenv("JUPYTER_PATH", str(home / "share/jupyter"))
-    return request.param[0].removeprefix("ipywidgets")[2]
 
 
 @pytest.mark.install
@@ -214,7 +214,7 @@ def test_alone_in_a_folder_it_is_filled_in_checked_and_played(kernel_with_no_kit
         probe = notebook.cell("week = [")
         notebook.edit(probe, "import ipywidgets; print(ipywidgets.__version__)\nimport autograder")
         said = notebook.run(probe)
-        expect(said).to_contain_text(re.compile(rf"^{kernel_with_no_kit}\.\d"))
+        expect(said).to_contain_text("7.7.1")
         expect(said).to_contain_text("No module named 'autograder'")
         notebook.edit(probe, "pass")
 

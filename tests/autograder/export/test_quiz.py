@@ -174,10 +174,10 @@ def test_the_quiz_is_fresh_and_repeatable_and_gives_nothing_away(sample_class):
     assert "<script>" not in html and "positions.append" not in pages["first-copy-only"].code
 
 
-def test_before_anyone_is_graded_it_is_a_worksheet_with_no_code(sample_class):
-    assert "a worksheet" in sample_class.said["worksheet"]
-    (page,) = pages_in(sample_class.read("worksheet/key.html")).values()
-    assert not page.code and "def " not in sample_class.read("worksheet/quiz.html")
+def test_before_anyone_is_graded_it_is_a_worksheet_with_no_code(course):
+    assert "a worksheet" in course.hangman("export", "quiz", ASSIGNMENT, "--out", "worksheet")
+    (page,) = pages_in((course.root / "worksheet/key.html").read_text("utf-8")).values()
+    assert not page.code and "def " not in (course.root / "worksheet/quiz.html").read_text("utf-8")
     master = COURSE.master(ASSIGNMENT)
     solutions = "\n".join(solution_of(task, master) for task in master.tasks)
     for question, answer in page.questions[2:]:

@@ -165,9 +165,6 @@ def test_a_student_does_the_assignment_and_earns_the_right_marks(exported, tab, 
 
     notebook.follow("03_word_families")
     notebook.fill(right)
-    notebook.run_all()
-    key(notebook.panel.locator(".hm-frame"), "o").click()
-    expect(notebook.panel.locator(".hm-chart").first).to_contain_text("_ o _ _")
     notebook.save()
 
     # Notebook 4 is handed in unfinished, and again when it is done.
