@@ -61,7 +61,7 @@ def _seen_in(steps: list[Step]) -> Iterator[str]:
                 same_lists[note] = note.removesuffix(SAME_LIST).split(" and ")
             has_result = note.startswith("returns ") and not note.startswith("returns None")
             if has_result and caller and re.fullmatch(rf" *{step.function}\(.*\)", caller.code):
-                yield f"Line {caller.line} calls `{step.function}`, and doesn't store its result."
+                yield f"Line {caller.line} calls `{step.function}`, and doesn't use its result."
 
 
 def _unused_helper(case: Case, names: dict[str, Any]) -> list[str]:

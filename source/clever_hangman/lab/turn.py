@@ -26,7 +26,8 @@ def with_tidy(text: str) -> str:
 def state_not_passed_on(game: Case) -> list[str]:
     """From the trace: a turn's function returns new state, and its next call is given other."""
     returned: tuple[Any, ...] = ()
-    for step in (step for step in game.steps if step.function in mistakes.PLAYS):
+    turn = next((step.function for step in game.steps if step.function in mistakes.PLAYS), "")
+    for step in (step for step in game.steps if turn and step.function == turn):
         with suppress(ValueError, SyntaxError, TypeError):  # A long value is cut short.
             if step.kind == "call" and returned:
                 given = list(step.changed.items())[:4][-len(returned) :]  # The state comes last.

@@ -123,7 +123,7 @@ def test_an_argument_that_is_never_read_is_named():
 @pytest.mark.parametrize(
     ("edits", "cell", "finding"),
     [
-        (f"- {TURN}\n+ {TURN.partition(' = ')[2]}", "", "calls `take_turn`, and doesn't store"),
+        (f"- {TURN}\n+ {TURN.partition(' = ')[2]}", "", "calls `take_turn`, and doesn't use"),
         (
             "- secret, knowledge, misses_left)\n+ secret, knowledge, misses_allowed)",
             "misses",
@@ -135,6 +135,12 @@ def test_an_argument_that_is_never_read_is_named():
 )
 def test_state_that_goes_astray_is_named(edits, cell, finding):
     assert finding in " ".join(report_on(answer_with(edits), cell).findings)
+
+
+def test_one_functions_result_is_not_compared_with_anothers_arguments():
+    edits = f"- {CLEVER_TURN}\n+ {CLEVER_TURN}\n+ take_turn(guess, words[0], knowledge, 5)"
+    answer = answer_with(f"{edits}\n- {LOOP}\n+ while True:", "play_clever")
+    assert "next call" not in as_text(report_on(answer, "ending", "play_clever"))
 
 
 def test_misses_from_an_earlier_game_are_caught():
