@@ -12,9 +12,9 @@ from hangman_lab.checks.cases import Case
 from hangman_lab.checks.own_code import definition_of, is_own_function, names_reached
 from hangman_lab.checks.quiet import passes, quietly
 from hangman_lab.checks.setting import current
-from hangman_lab.checks.steps import Step
+from hangman_lab.checks.steps import SAME_OBJECT, Step
 
-SAME_LIST = " are names for the same list"  # The end of a note in the trace.
+SAME_LIST = f" {SAME_OBJECT} list"  # The end of a note in the trace.
 
 
 class Replays:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+SAME_OBJECT = "are names for the same"  # In a note, as in "a and b are names for the same list".
 StepKind = Literal[
     "call",  # A function starts.
     "line",  # One line runs.

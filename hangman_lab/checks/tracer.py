@@ -14,7 +14,7 @@ from typing import Any
 from hangman_lab.checks.listing import ListedStatement, Listing, listing_of
 from hangman_lab.checks.own_code import is_own
 from hangman_lab.checks.showing import MAX_SHOWN, show
-from hangman_lab.checks.steps import Step, StepKind
+from hangman_lab.checks.steps import SAME_OBJECT, Step, StepKind
 
 MAX_STEPS = 1000
 MAX_DEPTH = 12
@@ -68,7 +68,7 @@ def _shared_lists(variables: dict[str, Any]) -> list[str]:
         if kind := CHANGEABLE.get(type(value)):
             names.setdefault((id(value), kind), []).append(name)
     return [
-        f"{' and '.join(same)} are names for the same {kind}"
+        f"{' and '.join(same)} {SAME_OBJECT} {kind}"
         for (_, kind), same in names.items()
         if len(same) > 1
     ]

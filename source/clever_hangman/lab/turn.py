@@ -24,7 +24,7 @@ def with_tidy(text: str) -> str:
 
 
 def state_not_passed_on(game: Case) -> list[str]:
-    """From the trace: a turn's function returns new state, and its next call is given other."""
+    """From the trace: a turn's function returns new state, but its next call doesn't get it."""
     returned: tuple[Any, ...] = ()
     turn = next((step.function for step in game.steps if step.function in mistakes.PLAYS), "")
     for step in (step for step in game.steps if turn and step.function == turn):
@@ -189,14 +189,16 @@ class Turn:
         fault = f"your game shows {shown}, though it is still going on."
         return self.require(not shown, fault, mistakes.GIVEN_AWAY, "no secret word yet")
 
+    def _has_numbers(self, numbers: Iterable[int]) -> bool:
+        return Counter(map(str, numbers)) <= reading.numbers_in(self.text)
+
     def shows_numbers(self, numbers: Iterable[int], fault: str, should_be: str = "") -> "Turn":
-        shown = Counter(map(str, numbers)) <= reading.numbers_in(self.text)
-        return self.require(shown, fault, mistakes.NO_NUMBERS, should_be)
+        return self.require(self._has_numbers(numbers), fault, mistakes.NO_NUMBERS, should_be)
 
     def shows_families(self, sizes: Mapping[str, int]) -> "Turn":
         listed = " and ".join(f"`{key}` with {size}" for key, size in sizes.items())
         should, there = f"the families should be {listed}.", f"the families {listed}"
-        has_sizes = Counter(map(str, sizes.values())) <= reading.numbers_in(self.text)
+        has_sizes = self._has_numbers(sizes.values())
         missing = [f"`{key}`" for key in sizes if not reading.has_board(self.text, key)]
         fault = f"{should} We can't find {' or '.join(missing)}."
         mistake = mistakes.NO_KEYS if has_sizes else mistakes.NO_FAMILIES
