@@ -28,7 +28,7 @@ def _reaches(case: Case, line: Line | None) -> bool:
             (step.line, step.code.strip()) == (line.number, line.code) for step in case.steps
         )
     loops = [step for step in case.steps if step.code.lstrip().startswith("for ")]
-    return not loops or any("no items left" not in step.notes for step in loops)
+    return not loops or not all(step.skips_block for step in loops)
 
 
 def mistake_in(case: Case, cases: Sequence[Case], hint: str) -> Mistake:

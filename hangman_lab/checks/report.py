@@ -1,6 +1,6 @@
 """What a failed check has to say, as data that can be stored, or sent between processes."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal, get_args
 
 from hangman_lab.checks.showing import sendable
@@ -16,6 +16,7 @@ MAX_TURNS = 12
 MAX_FINDINGS = 4
 MAX_NUMBER = 1_000_000
 MAX_DEPTH = 50
+SHOWN_IN_A_STEP = ("kind", "depth", "function", "line", "code", "changed", "notes")
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,8 @@ class Report:
     findings: list[str] = field(default_factory=list)  # What other runs of the same code showed.
 
     def to_data(self) -> dict[str, Any]:
-        return asdict(self)
+        steps = [{name: getattr(step, name) for name in SHOWN_IN_A_STEP} for step in self.trace]
+        return asdict(replace(self, trace=[])) | {"trace": steps}
 
     @staticmethod
     def from_data(data: Any) -> "Report":

@@ -12,7 +12,7 @@ StepKind = Literal[
 ]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Step:
     kind: StepKind
     depth: int  # 0 in the function that was called, 1 in its helper, and so on.
@@ -21,6 +21,13 @@ class Step:
     code: str  # The line's text. For a gap, what is left out.
     changed: dict[str, str] = field(default_factory=dict)  # New values, once the step is over.
     notes: list[str] = field(default_factory=list)  # Such as "returns [1]".
+
+    # What the notes say, for code to read. Only a trace that isn't folded or stored has these.
+    reads_input: bool = False
+    skips_block: bool = False  # An `if` or `while` is false, or a `for` has no items left.
+    same_lists: list[list[str]] = field(default_factory=list)  # Names that now share one list.
+    # What the function returns: nothing for None, and each item of a short tuple or list.
+    returned: list[str] = field(default_factory=list)
 
 
 def variables_after(steps: list[Step], index: int) -> dict[str, str]:

@@ -7,7 +7,7 @@ switches itself off, so that the rest of the call runs at full speed.
 import dis
 import inspect
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from types import FrameType
 from typing import Any
 
@@ -18,6 +18,7 @@ from hangman_lab.checks.steps import SAME_OBJECT, Step, StepKind
 
 MAX_STEPS = 1000
 MAX_DEPTH = 12
+MAX_RETURNED = 5  # A longer tuple or list is one value, and not several.
 MAX_WORK = 150_000  # Characters of the values looked at, and EVENT_WORK for each event.
 EVENT_WORK = 10
 _STOPPED = {
@@ -26,6 +27,7 @@ _STOPPED = {
 }
 FIXED = (str, int, float, bool, type(None))
 CHANGEABLE: dict[type, str] = {list: "list", dict: "dictionary", set: "set"}
+Shared = tuple[str, list[str]]  # Such as ("list", ["a", "b"]), for two names of one list.
 
 
 class Variables:
@@ -36,10 +38,10 @@ class Variables:
         )
         self._shown: dict[str, str] = {}
         self._fixed: dict[str, Any] = {}  # While a name keeps one of these, it needs no look.
-        self._shared: list[str] = []
+        self._shared: list[Shared] = []
 
-    def look(self) -> tuple[dict[str, str], list[str], int]:
-        """The new values, notes on newly shared lists, and how many characters we compared."""
+    def look(self) -> tuple[dict[str, str], list[Shared], int]:
+        """The new values, the newly shared lists, and how many characters we compared."""
         variables, changed, work = self._read(), {}, 0
         for name, value in variables.items():
             if name not in self._fixed or self._fixed[name] is not value:
@@ -49,7 +51,7 @@ class Variables:
                     self._shown[name] = changed[name] = text
         self._fixed = {name: value for name, value in variables.items() if type(value) in FIXED}
         before, self._shared = self._shared, _shared_lists(variables)
-        return changed, [note for note in self._shared if note not in before], work
+        return changed, [each for each in self._shared if each not in before], work
 
     def _read(self) -> dict[str, Any]:
         """The function's own variables, and the data from outside that it mentions."""
@@ -61,17 +63,13 @@ class Variables:
         return variables
 
 
-def _shared_lists(variables: dict[str, Any]) -> list[str]:
-    """A note for each list, dictionary or set that has several names."""
+def _shared_lists(variables: dict[str, Any]) -> list[Shared]:
+    """Each list, dictionary or set that has several names."""
     names: dict[tuple[int, str], list[str]] = {}
     for name, value in variables.items():
         if kind := CHANGEABLE.get(type(value)):
             names.setdefault((id(value), kind), []).append(name)
-    return [
-        f"{' and '.join(same)} {SAME_OBJECT} {kind}"
-        for (_, kind), same in names.items()
-        if len(same) > 1
-    ]
+    return [(kind, same) for (_, kind), same in names.items() if len(same) > 1]
 
 
 @dataclass
@@ -111,7 +109,8 @@ class Tracer:
 
     def saw_typed(self, text: str) -> None:
         if self._calls and not self._gave_up:
-            self._current_step().notes.extend([*self._take_printed(), f"reads {show(text)}"])
+            self._note(*self._take_printed(), f"reads {show(text)}")
+            self._current_step().reads_input = True
 
     def finish(self, value: Any, error: str) -> None:
         """Say how the call ended, if the tracer didn't see that."""
@@ -126,9 +125,11 @@ class Tracer:
                     self._begin_line(last)
                 else:
                     call.step = self.steps[-1]
-            self._end_line(
-                _STOPPED.get(error, f"stops with {error}") if error else self._returns(value)
-            )
+            self._end_line()
+            if error:
+                self._note(_STOPPED.get(error, f"stops with {error}"))
+            else:
+                self._note_result(value)
         self._calls.clear()
 
     def _on_event(self, frame: FrameType, event: str, argument: Any) -> Any:
@@ -151,7 +152,9 @@ class Tracer:
         if event == "line":
             statement = call.listing.statement_at(frame)
             if statement and statement is not call.statement and not _leaves(statement, call):
-                self._end_line("" if call.error else _branch_taken(call.statement, statement.line))
+                self._end_line()
+                if not call.error:
+                    self._note_branch(statement.line)
                 self._begin_line(statement)
                 call.error = ""
         elif event == "exception" and not issubclass(argument[0], StopIteration):
@@ -161,15 +164,14 @@ class Tracer:
             if call.error in _STOPPED:
                 sys.settrace(None)
             else:
-                self._current_step().notes.append(f"raises {call.error}")
+                self._note(f"raises {call.error}")
         elif event == "return":
-            if argument is None and _is_unwinding(frame):
-                self._end_line()
-            else:
-                self._end_line(_branch_taken(call.statement, 0))
+            self._end_line()
+            if argument is not None or not _is_unwinding(frame):
+                self._note_branch(0)
                 if waiting := _waiting_return(call, has_result=argument is not None):
                     self._begin_line(waiting)
-                self._end_line(self._returns(argument))
+                self._note_result(argument)
             self._calls.pop()
         return True
 
@@ -179,8 +181,8 @@ class Tracer:
             return False  # A comprehension or a lambda counts as part of its line.
         if not (listing := listing_of(code)):
             return False
-        if self._calls and (printed := self._take_printed()):
-            self._current_step().notes.extend(printed)
+        if self._calls:
+            self._note(*self._take_printed())
         self.listings[code.co_name] = listing
         self._calls.append(_Call(frame, listing, Variables(frame, listing.names), listing.heading))
         self._begin_line(listing.heading, "call")
@@ -200,31 +202,54 @@ class Tracer:
         call = self._calls[-1]
         assert call.step
         if call.step is not self.steps[-1]:
-            call.step = replace(call.step, kind="back", changed={}, notes=[])
+            call.step = Step(
+                "back", call.step.depth, call.step.function, call.step.line, call.step.code
+            )
             self.steps.append(call.step)
         return call.step
 
-    def _end_line(self, *notes: str) -> None:
-        call = self._calls[-1]
-        changed, shared, work = call.variables.look()
+    def _note(self, *notes: str) -> None:
+        for note in notes:
+            self._current_step().notes.append(note)
+
+    def _end_line(self) -> None:
+        changed, shared, work = self._calls[-1].variables.look()
         self._work += work
-        said = [*self._take_printed(), *shared, *notes]
-        if changed or any(said):
-            step = self._current_step()
-            step.changed.update(changed)
-            step.notes.extend(filter(None, said))
+        if changed:
+            self._current_step().changed.update(changed)
+        self._note(*self._take_printed())
+        for kind, names in shared:
+            self._note(f"{' and '.join(names)} {SAME_OBJECT} {kind}")
+            if kind == "list":
+                self._current_step().same_lists.append(names)
 
     def _take_printed(self) -> list[str]:
         printed, self._printed = self._printed.removesuffix("\n"), ""
         return [f"prints {show(printed)}"] if printed else []
 
-    def _returns(self, value: Any) -> str:
+    def _note_branch(self, next_line: int) -> None:
+        statement = self._calls[-1].statement
+        if statement.body and not statement.is_with:
+            is_for = statement.code.lstrip().startswith("for")
+            if next_line not in statement.body:
+                self._note("no items left" if is_for else "false")
+                self._current_step().skips_block = True
+            elif not is_for:
+                self._note("true")
+
+    def _note_result(self, value: Any) -> None:
         call = self._calls[-1]
         if _is_generator(call):
-            return "" if value is None else f"yields {show(value)}"
-        if value is None and not call.statement.returns:
-            return "returns None, because it reached the end with no return"
-        return f"returns {show(value)}"
+            if value is not None:
+                self._note(f"yields {show(value)}")
+        elif value is not None:
+            self._note(f"returns {show(value)}")
+            several = type(value) in (tuple, list) and 0 < len(value) <= MAX_RETURNED
+            self._current_step().returned = [*map(show, value if several else [value])]
+        elif call.statement.returns:
+            self._note("returns None")
+        else:
+            self._note("returns None, because it reached the end with no return")
 
 
 def _is_generator(call: _Call) -> bool:
@@ -257,11 +282,3 @@ def _last_statement(call: _Call, has_result: bool) -> ListedStatement | None:
 def _is_unwinding(frame: FrameType) -> bool:
     """Whether an exception ends this call. Python reports that as a return of None."""
     return not dis.opname[frame.f_code.co_code[frame.f_lasti]].startswith("RETURN")
-
-
-def _branch_taken(statement: ListedStatement, next_line: int) -> str:
-    if not statement.body or statement.is_with:
-        return ""
-    if statement.code.lstrip().startswith("for"):
-        return "" if next_line in statement.body else "no items left"
-    return "true" if next_line in statement.body else "false"

@@ -68,6 +68,15 @@ def test_two_names_for_one_list_are_pointed_out_once():
     assert (steps[2].notes, steps[3].changed) == ([], {"a": "[1]", "b": "[1]"})
 
 
+def test_what_the_notes_say_is_also_there_as_data():
+    answer = "def task(a):\n    b = a\n    for _ in a:\n        input()\n    return b, 'x'"
+    steps = record(notebook(answer)["task"], [[1]], keyboard=lambda _: "y")[1].steps
+    assert [step.line for step in steps] == [1, 2, 3, 4, 3, 5]
+    assert (steps[1].same_lists, steps[5].returned) == ([["a", "b"]], ["[1]", '"x"'])
+    assert [step.reads_input for step in steps] == [False, False, False, True, False, False]
+    assert [step.skips_block for step in steps] == [False, False, False, False, True, False]
+
+
 def test_it_steps_into_helpers_and_comes_back():
     steps = trace("def double(n):\n    return 2 * n\ndef task():\n    n = double(2)\n    return n")
     assert [(step.kind, step.depth, step.line) for step in steps] == [
