@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -25,33 +25,7 @@ from hangman_lab.outline import NotebookOutline, required_outline
 NOTEBOOKS = "[!.]*.ipynb"  # While Jupyter saves, a hidden copy comes and goes beside the file.
 
 
-def _saved_copies(last_good: dict[Path, SavedNotebook]) -> dict[str, list[SavedNotebook]]:
-    """The copies of each of the assignment's notebooks in the folder, the one to use first.
-
-    A file is cut short while Jupyter saves it. `last_good` keeps what each held before.
-    """
-    found = []
-    for path, saved_at in _times_saved().items():
-        try:
-            last_good[path] = parse_notebook(path.read_bytes(), path.name, saved_at)
-        except (NotANotebook, OSError) as reason:
-            if path not in last_good:
-                why = reason if isinstance(reason, NotANotebook) else "can't be opened"
-                print(f"Skipped {path.name}: it {why}.")
-                continue
-        found.append(last_good[path])
-    return choose_copies(found, required_outline().notebooks, lambda saved: saved.saved_at)
-
-
-def _times_saved() -> dict[Path, float]:
-    times = {}
-    for path in HOME.glob(NOTEBOOKS):
-        with suppress(OSError):  # It has just been renamed.
-            times[path] = path.stat().st_mtime
-    return times
-
-
-def load(notebooks: Sequence[NotebookOutline], saved: dict[str, SavedNotebook]) -> dict[str, Any]:
+def load(saved: dict[str, SavedNotebook], notebooks: Sequence[NotebookOutline]) -> dict[str, Any]:
     """Run these notebooks as saved, and return their names. No file of the student's changes."""
     missing = {
         task: f"{task} isn't in {notebook.name} as saved. Write it there, and save that notebook."
@@ -63,13 +37,13 @@ def load(notebooks: Sequence[NotebookOutline], saved: dict[str, SavedNotebook]) 
     with files_guarded(keep_new=True):
         program = Program()
         program.expect(missing)
-        program.run(_statements(notebooks, saved))
+        program.run(_statements(saved, notebooks))
     names = carried_over(program.names)
     return {name: value for name, value in names.items() if not is_stand_in(value)}
 
 
 def _statements(
-    notebooks: Sequence[NotebookOutline], saved: dict[str, SavedNotebook]
+    saved: dict[str, SavedNotebook], notebooks: Sequence[NotebookOutline]
 ) -> list[Statement]:
     return [
         replace(statement, notebook=notebook.name)
@@ -79,26 +53,38 @@ def _statements(
     ]
 
 
+@dataclass
 class _Earlier:
     """Keeps one notebook's names in step with the earlier notebooks' files."""
 
-    def __init__(self, names: dict[str, Any]) -> None:
-        self.names = names
-        self.lent: dict[str, Any] = {}
-        self.last_good: dict[Path, SavedNotebook] = {}
-        self.saved: dict[str, SavedNotebook] = {}
-        self.follow([])
-
-    def follow(self, notebooks: Sequence[NotebookOutline]) -> None:
-        """The next `refresh` loads these, whether or not they have changed."""
-        self.notebooks = notebooks
-        self.times: dict[Path, float] | None = None
-        self.cells: list[object] | None = None
+    names: dict[str, Any]
+    notebooks: Sequence[NotebookOutline]
+    lent: dict[str, Any]  # What we put among the names.
+    times: dict[Path, float] | None = None  # When each file was saved, as we last looked.
+    # A file is cut short while Jupyter saves it, so keep what each held before.
+    last_good: dict[Path, SavedNotebook] = field(default_factory=dict)
+    cells: list[object] | None = None  # Of every copy of the earlier notebooks.
+    saved: dict[str, SavedNotebook] = field(default_factory=dict)  # The copies in use.
 
     def refresh(self) -> None:
-        if (times := _times_saved()) == self.times:
+        times = {}
+        for path in HOME.glob(NOTEBOOKS):
+            with suppress(OSError):  # It has just been renamed.
+                times[path] = path.stat().st_mtime
+        if times == self.times:
             return
-        self.times, copies = times, _saved_copies(self.last_good)
+        self.times = times
+        for path, saved_at in times.items():
+            try:
+                self.last_good[path] = parse_notebook(path.read_bytes(), path.name, saved_at)
+            except (NotANotebook, OSError) as reason:
+                if path not in self.last_good:
+                    why = reason if isinstance(reason, NotANotebook) else "can't be opened"
+                    print(f"Skipped {path.name}: it {why}.")
+        self._load_if_changed([self.last_good[path] for path in times if path in self.last_good])
+
+    def _load_if_changed(self, found: list[SavedNotebook]) -> None:
+        copies = choose_copies(found, required_outline().notebooks, lambda saved: saved.saved_at)
         present = [notebook for notebook in self.notebooks if notebook.name in copies]
         cells: list[object] = [copy.cells for n in present for copy in copies[n.name]]
         if cells == self.cells:
@@ -108,16 +94,12 @@ class _Earlier:
             if warning := warning_of_copies(copies[notebook.name], notebook):
                 print(warning)
         self.saved = {name: each[0] for name, each in copies.items()}
-        loaded = load(self.notebooks, self.saved)
+        loaded = load(self.saved, self.notebooks)
         for name, value in self.lent.items():
             if name in self.names and self.names[name] is value:
                 del self.names[name]
         self.lent = {name: loaded[name] for name in loaded if name not in self.names}
         self.names.update(self.lent)
-
-    def give_up(self, names: set[str]) -> None:
-        """These are now the notebook's own, even if it sets them to the very values lent."""
-        self.lent = {name: value for name, value in self.lent.items() if name not in names}
 
 
 _current: _Earlier | None = None
@@ -131,12 +113,14 @@ def refresh(_event: object = None) -> None:
 
 def loaded_statements() -> list[Statement]:
     """The statements that `load_earlier` has brought into this notebook."""
-    return _statements(_current.notebooks, _current.saved) if _current else []
+    return _statements(_current.saved, _current.notebooks) if _current else []
 
 
 def _after_cell(result: Any) -> None:
+    """A name that a cell sets is this notebook's own, even if it has the very value lent."""
     if _current and result and not result.error_before_exec:
-        _current.give_up(bound_by(parse_cell(result.info.raw_cell)))
+        for name in bound_by(parse_cell(result.info.raw_cell)):
+            _current.lent.pop(name, None)
 
 
 def load_earlier(before: str) -> None:
@@ -152,9 +136,8 @@ def load_earlier(before: str) -> None:
     if not _current and (shell := get_ipython()):
         shell.events.register("pre_run_cell", refresh)
         shell.events.register("post_run_cell", _after_cell)
-    if not _current or _current.names is not names:
-        _current = _Earlier(names)
-    _current.follow(earlier)
+    lent = _current.lent if _current and _current.names is names else {}
+    _current = _Earlier(names, earlier, lent)
     refresh()
     for notebook in earlier:
         _tell_of(notebook, names)

@@ -1,17 +1,17 @@
-"""What `hand_in` shows: the verdict and the link first, then each task and question."""
+"""What `hand_in` shows: the headline and the link first, then each task and question."""
 
 import time
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from html import escape
 from urllib.parse import quote
 
 from hangman_lab.notebooks.packing import Parcel
-from hangman_lab.notebooks.rechecking import States
 from hangman_lab.notebooks.saved import PICTURE, written_answer
 from hangman_lab.outline import NotebookOutline, Outline
 
-PASSES = "✓ passes its visible checks"
+# For each task, how each of its checks went: a `TaskState`, "stuck" if the check never came back,
+# or "not run" if the task's cell hasn't run. A task that wasn't reached isn't there.
+States = dict[str, list[str]]
 NOT_STARTED = "○ not started"
 NOT_RUN = "○ its cell hasn't been run"
 WAITING = "◔ waiting on an earlier task"
@@ -25,166 +25,160 @@ FAILURES = {  # If a task's checks fail in several ways, the first of these is s
     "not started": NOT_STARTED,
     "not run": NOT_RUN,
 }
-RUN_FROM_THE_START = (
-    "As a last test, restart Python and run all the cells. If you have just done that, hand in."
-)
 ANSWER_START = 120
 MOST_NAMED = 8
 LEFT = 'style="text-align:left;vertical-align:top"'
-Rows = dict[str, str]  # What to say of each task or question.
 
 
 @dataclass
-class Page:
-    outline: Outline
-    parcel: Parcel = field(default_factory=Parcel)
-    zip_name: str = ""
-    unsaved: list[str] = field(default_factory=list)
-    states: States = field(default_factory=dict)
+class Section:
+    """One notebook's part of the table."""
 
-    def while_checking(self) -> str:
-        return _page("Your zip is written. Checking what is in it…", self._link())
+    notebook: NotebookOutline
+    name: str  # Such as "03_word_families", or "part 3" in the one-file edition.
+    heading: str
+    rows: dict[str, str]  # What to say of each task or question.
 
-    def when_checked(self) -> str:
-        rows = {notebook.name: self._rows(notebook) for notebook in self.outline.notebooks}
-        table = "".join(self._section(each, rows[each.name]) for each in self.outline.notebooks)
-        table = f'<table style="margin-left:0">{table}</table>'
-        if self.outline.one_file:
-            return _page(self._verdict(rows), self._how_to_hand_in_one_file(), table)
-        notes = "".join(f"<li>{escape(note)}</li>" for note in self.parcel.notes)
-        more = [*(copy.path for copy in self.parcel.other_copies), *self.parcel.own]
-        own = f" It also holds {_listed(more)}." if more else ""
-        return _page(
-            " ".join([*self.parcel.warnings, self._unsaved_warning()]).strip()
-            or self._verdict(rows),
-            self._link(),
-            f"<ul>{notes}</ul>" if notes else "",
-            table,
-            "<p>The zip holds your notebooks <b>as last saved</b>. If a time or a written answer "
-            f"above looks too old, save that notebook and run this cell again.{escape(own)}</p>",
+    @property
+    def is_untouched(self) -> bool:
+        return all(text in (NOT_STARTED, UNANSWERED) for text in self.rows.values())
+
+
+def waiting_page(parcel: Parcel) -> str:
+    return _page("Your zip is written. Checking what is in it…", _link(parcel))
+
+
+def zip_page(outline: Outline, parcel: Parcel, states: States) -> str:
+    sections, missing, warnings = [], [], parcel.warnings.copy()
+    for notebook in outline.notebooks:
+        if saved := parcel.notebooks.get(notebook.name):
+            heading = f"{saved.path}, saved {_when(saved.saved_at)}"
+            rows = {task: _state(states.get(task)) for task in notebook.tasks}
+            rows |= {q: _start_of(written_answer(saved.cells, q)) for q in notebook.questions}
+        else:
+            heading, rows = f"{notebook.name}.ipynb is missing or damaged", {}
+            missing += [] if notebook.optional else [f"{notebook.name}.ipynb"]
+        sections.append(Section(notebook, notebook.name, heading, rows))
+    if missing:
+        warnings.append(
+            f"⚠ This folder has no readable copy of {_listed(missing)}. Put one back here."
         )
-
-    def _link(self) -> str:
-        name = escape(self.zip_name)
-        return (
-            f'<p>Hand in <b><a href="{quote(self.zip_name)}" download="{name}">{name}</a></b>. It '
-            "is in the file browser too, where a right-click offers <i>Download</i>.</p>"
-        )
-
-    def _how_to_hand_in_one_file(self) -> str:
-        questions = [q for notebook in self.outline.notebooks for q in notebook.questions]
-        unseen = f" We can't see your text from here, so check {self._named(questions)} yourself."
-        return (
-            "<p>Hand in this notebook itself. On Colab, choose <b>File ▸ Download ▸ Download "
-            ".ipynb</b>. Elsewhere, save it and take its file.</p><p>We checked your functions as "
-            "you last ran them. Python remembers what a cell did after you delete or change it, "
-            f"but the grader sees only the file.{escape(unseen) if questions else ''}</p>"
-        )
-
-    def _unsaved_warning(self) -> str:
-        if not self.unsaved:
-            return ""
-        return (
-            f"⚠ Save this notebook, and run this cell again. The zip doesn't have "
-            f"{_listed(self.unsaved)} as you last ran {'them' if self.unsaved[1:] else 'it'}. "
+    if parcel.unsaved:
+        warnings.append(
+            "⚠ Save this notebook, and run this cell again. The zip doesn't have "
+            f"{_listed(parcel.unsaved)} as you last ran {'them' if parcel.unsaved[1:] else 'it'}. "
             "If you have saved already, restart the kernel and run all the cells."
         )
-
-    def _verdict(self, rows: dict[str, Rows]) -> str:
-        required = [notebook.name for notebook in self.outline.notebooks if not notebook.optional]
-        reached = required.copy()
-        while reached and _is_untouched(rows[reached[-1]]):
-            reached.pop()
-        if to_do := list(self._things_to_do(rows, required, reached)):
-            return " ".join(to_do)
-        if not reached:
-            first = (
-                "Write one, and run its cell" if self.outline.one_file else "Save your notebooks"
-            )
-            return f"We found no answers yet. {first}. Then run this cell again."
-        verdict = "Everything passes its visible checks."
-        if to_come := required[len(reached) :]:
-            verdict = f"Your work so far passes. Still to do: {self._notebooks_named(to_come)}."
-        return f"{verdict} {RUN_FROM_THE_START}" if self.outline.one_file else verdict
-
-    def _things_to_do(
-        self, rows: dict[str, Rows], required: list[str], reached: list[str]
-    ) -> Iterator[str]:
-        missing = [f"{name}.ipynb" for name in required if name not in self.parcel.notebooks]
-        if missing and not self.outline.one_file:
-            yield f"⚠ This folder has no readable copy of {_listed(missing)}. Put one back here."
-        if not_run := [name for name in required if NOT_RUN in rows[name].values()]:
-            yield (
-                "Run all the cells, fix any that stops with an error, and run this one again. "
-                f"Since it started, Python hasn't run all of {self._notebooks_named(not_run)}."
-            )
-        said = {name: text for notebook in reached for name, text in rows[notebook].items()}
-        unfinished = [
-            name for name, text in said.items() if text[0] not in "✓?" and text != NOT_RUN
-        ]
-        # A task that only waits will be right once the one that it waits for is.
-        unfinished = [n for n in unfinished if said[n] != WAITING] or (
-            [] if not_run else unfinished
-        )
-        if unfinished:
-            yield f"Still to finish: {self._named(unfinished)}. You may hand in unfinished work."
-        if unchecked := [name for name in said if said[name] == UNCHECKED]:
-            yield (
-                f"The checks stopped before {unchecked[0]}. Look for a cell that never ends, or "
-                "that stops Python. You can hand in your work as it is."
-            )
-
-    def _notebooks_named(self, names: list[str]) -> str:
-        """The one-file edition calls each notebook a part."""
-        parts = {n.name: f"part {place}" for place, n in enumerate(self.outline.notebooks, 1)}
-        return _listed([parts[name] if self.outline.one_file else name for name in names])
-
-    def _named(self, names: list[str]) -> str:
-        return _listed([self._label(name) for name in names])
-
-    def _label(self, name: str) -> str:
-        return name if name in self.outline.tasks else self.outline.headings.get(name) or name
-
-    def _rows(self, notebook: NotebookOutline) -> Rows:
-        rows = {task: _state(self.states.get(task)) for task in notebook.tasks}
-        if not self.outline.one_file:
-            saved = self.parcel.notebooks.get(notebook.name)
-            for question in notebook.questions:
-                rows[question] = _start_of(written_answer(saved.cells, question) if saved else "")
-        return rows
-
-    def _section(self, notebook: NotebookOutline, rows: Rows) -> str:
-        saved = self.parcel.notebooks.get(notebook.name)
-        if self.outline.one_file:
-            heading = notebook.title.lstrip("# ")
-        elif saved:
-            heading = f"{saved.path}, saved {_when(saved.saved_at)}"
-        else:
-            heading = f"{notebook.name}.ipynb is missing or damaged"
-        heading += " (optional)" if notebook.optional else ""
-        if _is_untouched(rows):
-            state = f": {NOT_STARTED}" if saved or self.outline.one_file else ""
-            return f'<tr><td colspan="2" {LEFT}><b>{escape(heading)}</b>{state}</td></tr>'
-        lines = [f'<tr><th colspan="2" {LEFT}>{escape(heading)}</th></tr>']
-        for name, text in rows.items():
-            label = escape(self._label(name))
-            label = f"<code>{label}</code>" if name in notebook.tasks else label
-            text += ", as saved. What you last ran differs" if name in self.unsaved else ""
-            lines.append(f"<tr><td {LEFT}>{label}</td><td {LEFT}>{escape(text)}</td></tr>")
-        return "".join(lines)
+    notes = "".join(f"<li>{escape(note)}</li>" for note in parcel.notes)
+    extras = f" It also holds {_listed(parcel.extras)}." if parcel.extras else ""
+    return _page(
+        " ".join(warnings) or _headline(outline, sections),
+        _link(parcel),
+        f"<ul>{notes}</ul>" if notes else "",
+        _table(outline, sections, parcel.unsaved),
+        "<p>The zip holds your notebooks <b>as last saved</b>. If a time or a written answer "
+        f"above looks too old, save that notebook and run this cell again.{escape(extras)}</p>",
+    )
 
 
-def _page(verdict: str, *parts: str) -> str:
+def one_file_page(outline: Outline, states: States) -> str:
+    sections = []
+    for number, notebook in enumerate(outline.notebooks, 1):
+        rows = {task: _state(states.get(task)) for task in notebook.tasks}
+        sections.append(Section(notebook, f"part {number}", notebook.title.lstrip("# "), rows))
+    questions = [_label(outline, q) for notebook in outline.notebooks for q in notebook.questions]
+    unseen = f" We can't see your text from here, so check {_listed(questions)} yourself."
+    return _page(
+        _headline(outline, sections),
+        "<p>Hand in this notebook itself. On Colab, choose <b>File ▸ Download ▸ Download "
+        ".ipynb</b>. Elsewhere, save it and take its file.</p><p>We checked your functions as "
+        "you last ran them. Python remembers what a cell did after you delete or change it, "
+        f"but the grader sees only the file.{escape(unseen) if questions else ''}</p>",
+        _table(outline, sections, unsaved=[]),
+    )
+
+
+def _page(headline: str, *parts: str) -> str:
     classes = "hangman-hand-in mathjax_ignore"  # A student's dollar signs aren't mathematics.
-    page = f'<div class="{classes}"><p><b>{escape(verdict)}</b></p>{"".join(parts)}</div>'
+    page = f'<div class="{classes}"><p><b>{escape(headline)}</b></p>{"".join(parts)}</div>'
     return page.encode("utf-8", "replace").decode()  # A file's name may not be valid text.
+
+
+def _link(parcel: Parcel) -> str:
+    name = escape(parcel.path.name)
+    return (
+        f'<p>Hand in <b><a href="{quote(parcel.path.name)}" download="{name}">{name}</a></b>. It '
+        "is in the file browser too, where a right-click offers <i>Download</i>.</p>"
+    )
+
+
+def _headline(outline: Outline, sections: list[Section]) -> str:
+    reached = [section for section in sections if not section.notebook.optional]
+    to_come: list[str] = []
+    while reached and reached[-1].is_untouched:
+        to_come.insert(0, reached.pop().name)
+    if not reached:
+        first = "Write one, and run its cell" if outline.one_file else "Save your notebooks"
+        return f"We found no answers yet. {first}. Then run this cell again."
+    if to_do := _things_to_do(outline, reached):
+        return " ".join(to_do)
+    headline = "Everything passes its visible checks."
+    if to_come:
+        headline = f"Your work so far passes. Still to do: {_listed(to_come)}."
+    if outline.one_file:
+        headline += " As a last test, restart Python and run all the cells."
+        headline += " If you have just done that, hand in."
+    return headline
+
+
+def _things_to_do(outline: Outline, sections: list[Section]) -> list[str]:
+    rows = [(_label(outline, name), text) for each in sections for name, text in each.rows.items()]
+    unfinished = [label for label, text in rows if text[0] in "✗○" and text != NOT_RUN]
+    to_do = []
+    if not_run := [section.name for section in sections if NOT_RUN in section.rows.values()]:
+        to_do.append(
+            "Run all the cells, fix any that stops with an error, and run this one again. "
+            f"Since it started, Python hasn't run all of {_listed(not_run)}."
+        )
+    elif not unfinished:  # Otherwise, a task that waits will be right once the others are.
+        unfinished = [label for label, text in rows if text == WAITING]
+    if unfinished:
+        to_do.append(f"Still to finish: {_listed(unfinished)}. You may hand in unfinished work.")
+    if unchecked := [label for label, text in rows if text == UNCHECKED]:
+        to_do.append(
+            f"The checks stopped before {unchecked[0]}. Look for a cell that never ends, or "
+            "that stops Python. You can hand in your work as it is."
+        )
+    return to_do
+
+
+def _table(outline: Outline, sections: list[Section], unsaved: list[str]) -> str:
+    lines = []
+    for section in sections:
+        heading = escape(section.heading) + (" (optional)" if section.notebook.optional else "")
+        if section.is_untouched:
+            state = f": {NOT_STARTED}" if section.rows else ""
+            lines.append(f'<tr><td colspan="2" {LEFT}><b>{heading}</b>{state}</td></tr>')
+            continue
+        lines.append(f'<tr><th colspan="2" {LEFT}>{heading}</th></tr>')
+        for name, text in section.rows.items():
+            label = escape(_label(outline, name))
+            label = f"<code>{label}</code>" if name in outline.tasks else label
+            text += ", as saved. What you last ran differs" if name in unsaved else ""
+            lines.append(f"<tr><td {LEFT}>{label}</td><td {LEFT}>{escape(text)}</td></tr>")
+    return f'<table style="margin-left:0">{"".join(lines)}</table>'
+
+
+def _label(outline: Outline, name: str) -> str:
+    """A task's name, or a question's heading, such as "Question 3.6"."""
+    return name if name in outline.tasks else outline.headings.get(name) or name
 
 
 def _state(checks: list[str] | None) -> str:
     if checks is None:
         return UNCHECKED
     if all(state == "passed" for state in checks):
-        return PASSES
+        return "✓ passes its visible checks"
     return next((FAILURES[state] for state in FAILURES if state in checks), FAILURES["wrong"])
 
 
@@ -193,10 +187,6 @@ def _start_of(answer: str) -> str:
     if len(text) > ANSWER_START:
         text = f"{text[:ANSWER_START].rsplit(' ', 1)[0]} …"
     return f"✓ “{text}”" if text else UNANSWERED
-
-
-def _is_untouched(rows: Rows) -> bool:
-    return all(text in (NOT_STARTED, UNANSWERED) for text in rows.values())
 
 
 def _listed(names: list[str]) -> str:

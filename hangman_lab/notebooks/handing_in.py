@@ -1,21 +1,38 @@
-"""`hand_in`: pack the saved notebooks into one zip, and then check what is in it."""
+"""`hand_in`: pack the saved notebooks into one zip, and then run the visible checks on them.
 
-import ast
+The checks run in a Python of their own, so that no code can hang or crash the student's kernel, and
+nothing that the kernel remembers can help them pass. A browser can't start one, so there they run
+in the kernel, under the checks' own deadlines.
+"""
+
+import json
+import os
+import pickle
+import subprocess
 import sys
-import warnings
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager, suppress
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
+from hangman_lab.checks.attempt import SECONDS
+from hangman_lab.checks.deadline import IN_BROWSER
 from hangman_lab.checks.own_code import running_shell
+from hangman_lab.checks.quiet import no_effects, state_of_check
 from hangman_lab.home import HOME
-from hangman_lab.notebooks.hand_in_page import Page
-from hangman_lab.notebooks.names import Statement
-from hangman_lab.notebooks.packing import ZIP_ENDING, gather, write_record
-from hangman_lab.notebooks.rechecking import check_here, check_zip
+from hangman_lab.notebooks.earlier import load
+from hangman_lab.notebooks.hand_in_page import States, one_file_page, waiting_page, zip_page
+from hangman_lab.notebooks.packing import RECORD_FILE, History, gather, write_record
+from hangman_lab.notebooks.program import do_nothing
 from hangman_lab.notebooks.saved import SavedNotebook
-from hangman_lab.notebooks.statements import parse_cell
 from hangman_lab.outline import Outline, required_outline, under_nbgrader
+
+CHECK_SECONDS = 15.0  # For code that a check's own deadline can't stop.
+TOTAL_SECONDS = 90.0
+# With the kernel's import path, a student's own modules are found just as they are there.
+_START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import main; main()"
 
 
 def hand_in() -> None:
@@ -40,85 +57,111 @@ def hand_in() -> None:
         )
 
 
-def _pack_and_check(outline: Outline) -> None:
-    from IPython.display import HTML, display
-
-    cells = getattr(getattr(running_shell(), "history_manager", None), "input_hist_raw", [])
-    history = History(cells, outline.tasks)
-    parcel = gather(HOME, outline, lambda copy: (not history.has_replaced(copy), copy.saved_at))
-    path = HOME / f"{outline.assignment}{ZIP_ENDING}"
-    parcel.write(path)  # Before any of the student's code runs.
-    page = Page(outline, parcel, path.name)
-    shown = display(HTML(page.while_checking()), display_id=True)
-    with _noting_trouble(page):
-        page.unsaved = history.unsaved([*parcel.notebooks.values(), *parcel.other_copies])
-        check_zip(path, outline, page.states)
-    passed = [
-        check
-        for task, states in page.states.items()
-        for check, state in zip(outline.checks.get(task, []), states, strict=False)
-        if state == "passed"
-    ]
-    parcel.write(path, write_record(parcel.files.values(), passed))
-    (shown.update if shown else display)(HTML(page.when_checked()))
-
-
 def _check_kernel(outline: Outline, names: dict[str, Any]) -> None:
     """The one-file edition isn't on a disk that we can see, and is handed in as it is."""
     from IPython.display import HTML, display
 
-    page = Page(outline)
-    with _noting_trouble(page):
-        page.states |= {task: ["not run"] for task in outline.tasks if task not in names}
-        check_here(outline, lambda _: names, page.states)
-    display(HTML(page.when_checked()))
+    states = {task: ["not run"] for task in outline.tasks if task not in names}
+    with suppress(KeyboardInterrupt, Exception):  # The page says where the checks stopped.
+        _check_tasks(outline, lambda _: names, states)
+    display(HTML(one_file_page(outline, states)))
 
 
-@contextmanager
-def _noting_trouble(page: Page) -> Iterator[None]:
-    """Whatever stops the checks, the student still gets their link."""
-    try:
-        yield
+def _pack_and_check(outline: Outline) -> None:
+    from IPython.display import HTML, DisplayHandle
+
+    ran = getattr(getattr(running_shell(), "history_manager", None), "input_hist_raw", [])
+    parcel = gather(HOME, outline, History(ran, outline.tasks))
+    parcel.write()  # Before any of the student's code runs.
+    shown = DisplayHandle()
+    shown.display(HTML(waiting_page(parcel)))
+    states: States = {}
+    try:  # Whatever stops the checks, the student still gets their link.
+        check_saved(parcel.notebooks, outline, states)
     except KeyboardInterrupt:
-        page.parcel.notes.append("You stopped the checks. The zip is still complete.")
+        parcel.notes.append("You stopped the checks. The zip is still complete.")
     except Exception as error:
-        page.parcel.notes.append(f"The checks couldn't run ({error!r}). The zip is still complete.")
+        parcel.notes.append(f"The checks couldn't run ({error!r}). The zip is still complete.")
+    passed = [
+        check
+        for task in states
+        for check, state in zip(outline.checks.get(task, []), states[task], strict=False)
+        if state == "passed"
+    ]
+    parcel.files[RECORD_FILE] = write_record(parcel.files.values(), passed)
+    parcel.write()
+    shown.update(HTML(zip_page(outline, parcel, states)))
 
 
-class History:
-    """The tasks, and the helpers and constants that they use, as this kernel has run them."""
+def _check_tasks(
+    outline: Outline,
+    names_after: Callable[..., dict[str, Any]],
+    states: States,
+    allow: Callable[[float], None] = do_nothing,
+) -> None:
+    """Fill in `states` for the tasks that it lacks. `allow` is told each step's seconds first.
 
-    def __init__(self, cells: Iterable[str], tasks: Collection[str]) -> None:
-        ran = list(_statements(cells))
-        latest = {name: statement for statement in ran for name in statement.binds}
-        needed = [task for task in tasks if task in latest]
-        for name in needed:  # It grows as we go.
-            needed += sorted(latest[name].uses.intersection(latest) - set(needed))
-        self.latest = {name: _meaning(latest[name]) for name in needed}
-        self.older = {_meaning(s) for s in ran if s.binds & {*needed}} - {*self.latest.values()}
-
-    def unsaved(self, notebooks: Iterable[SavedNotebook]) -> list[str]:
-        """The names whose latest code is in none of these notebooks."""
-        saved = set().union(*map(_meanings_in, notebooks))
-        return [name for name, meaning in self.latest.items() if meaning not in saved]
-
-    def has_replaced(self, copy: SavedNotebook) -> bool:
-        """Whether this copy holds code that the student has since changed in this kernel."""
-        saved = _meanings_in(copy)
-        return bool(saved & self.older) and not saved.issuperset(self.latest.values())
-
-
-def _statements(cells: Iterable[str]) -> Iterator[Statement]:
-    return (each for cell in cells for each in parse_cell(cell) if each.kind != "broken")
+    `names_after` is given some notebooks, and returns the globals at the end of the last.
+    """
+    ends = time.monotonic() + TOTAL_SECONDS
+    for count, notebook in enumerate(outline.notebooks, 1):
+        if not (tasks := [task for task in notebook.tasks if task not in states]):
+            continue
+        allow(2 * CHECK_SECONDS)
+        loaded = names_after(outline.notebooks[:count])
+        for task in tasks:
+            if time.monotonic() > ends:
+                return
+            found = states[task] = []
+            with no_effects(loaded):
+                for check in outline.checks.get(task, []):
+                    found.append("stuck")  # Until the check comes back.
+                    allow(CHECK_SECONDS)
+                    started = time.monotonic()
+                    found[-1] = state_of_check(check, loaded)
+                    if found[-1] != "passed" and time.monotonic() - started > SECONDS:
+                        break  # An endless loop: its other checks would only make us wait.
 
 
-def _meanings_in(notebook: SavedNotebook) -> set[str]:
-    return set(map(_meaning, _statements(cell.source for cell in notebook.cells if cell.is_code)))
+def check_saved(saved: dict[str, SavedNotebook], outline: Outline, states: States) -> None:
+    """Fill in `states`, as far as time allows."""
+    if IN_BROWSER:
+        _check_tasks(outline, partial(load, saved), states)
+        return
+    ends = time.monotonic() + TOTAL_SECONDS
+    while (seconds := ends - time.monotonic()) > 0:  # Once more after each task that sticks.
+        before = len(states)
+        with tempfile.TemporaryFile() as progress:
+            with suppress(subprocess.TimeoutExpired):
+                subprocess.run(
+                    [sys.executable, "-c", _START, *map(str, sys.path)],
+                    input=pickle.dumps((saved, states)),
+                    stdout=progress,
+                    stderr=subprocess.DEVNULL,
+                    cwd=HOME,
+                    env=os.environ | {"NBGRADER_EXECUTION": "validate"},  # No person is there.
+                    timeout=seconds,
+                )
+            progress.seek(0)
+            for line in progress:
+                with suppress(ValueError):  # The last line may be cut short.
+                    states.update(json.loads(line))
+        if len(states) in (before, len(outline.tasks)):
+            return
 
 
-def _meaning(statement: Statement) -> str:
-    """The same for two statements that differ only in comments and layout."""
-    with warnings.catch_warnings(), suppress(RecursionError):
-        warnings.simplefilter("ignore")
-        return ast.dump(ast.parse(statement.source))
-    return statement.source
+def main() -> None:
+    """The other Python. It writes a line of progress before each step that could be its last."""
+    import faulthandler
+
+    saved, states = pickle.load(sys.stdin.buffer)
+    progress = os.dup(1)
+    os.dup2(2, 1)  # What the student's code prints is dropped.
+
+    def allow(seconds: float) -> None:
+        os.write(progress, f"{json.dumps(states)}\n".encode())
+        faulthandler.dump_traceback_later(seconds, exit=True, file=2)
+
+    _check_tasks(required_outline(), partial(load, saved), states, allow)
+    allow(CHECK_SECONDS)
+    os._exit(0)  # Don't wait for any thread that the student's code started.

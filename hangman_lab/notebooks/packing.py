@@ -1,17 +1,18 @@
 """Gather the saved notebooks and the student's own files, and zip them with a record of checks."""
 
+import ast
 import hashlib
 import io
 import json
 import os
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from hangman_lab.notebooks.names import Statement
 from hangman_lab.notebooks.own_files import CHECKPOINTS, choose_own, is_clutter, is_environment
 from hangman_lab.notebooks.saved import (
     NotANotebook,
@@ -20,6 +21,7 @@ from hangman_lab.notebooks.saved import (
     parse_notebook,
     warning_of_copies,
 )
+from hangman_lab.notebooks.statements import parse_cell, syntax_tree
 from hangman_lab.outline import Outline
 
 MAX_NOTEBOOK_BYTES = 16 * 2**20  # A larger one is packed without its outputs.
@@ -27,7 +29,6 @@ MAX_FILES_SEEN = 5_000
 MOST_NAMED = 5
 SAVING_SECONDS = 0.5
 ZIP_YEARS = range(1980, 2108)
-ZIP_ENDING = "-hand-in.zip"
 RECORD_FILE = "hand-in-checks.json"  # What `hand_in` found. The grader never trusts it.
 RECORD_VERSION = 1
 MAX_RECORD_BYTES = 2**20
@@ -35,66 +36,100 @@ MAX_RECORD_BYTES = 2**20
 
 @dataclass
 class Parcel:
-    """All that goes in the zip."""
+    """All that goes in the zip at `path`."""
 
+    path: Path
     notebooks: dict[str, SavedNotebook] = field(default_factory=dict)  # By their proper names.
-    other_copies: list[SavedNotebook] = field(default_factory=list)  # Packed, but not checked.
     files: dict[str, bytes] = field(default_factory=dict)  # By path, the notebooks included.
-    own: list[str] = field(default_factory=list)  # The paths that aren't the notebooks.
+    extras: list[str] = field(default_factory=list)  # Their own files, and other copies.
+    unsaved: list[str] = field(default_factory=list)  # Names whose latest code isn't in the zip.
     notes: list[str] = field(default_factory=list)  # What the student should know.
     warnings: list[str] = field(default_factory=list)  # What they should act on first.
 
-    def write(self, path: Path, record: bytes = b"") -> None:
+    def write(self) -> None:
         times = {f"{name}.ipynb": saved.saved_at for name, saved in self.notebooks.items()}
         packed = io.BytesIO()
         with ZipFile(packed, "w") as archive:
             for name, content in self.files.items():
-                archive.writestr(_entry(name, times.get(name)), content, ZIP_DEFLATED)
-            if record:
-                archive.writestr(_entry(RECORD_FILE, None), record, ZIP_DEFLATED)
-        path.write_bytes(packed.getvalue())
+                when = time.localtime(times.get(name))[:6]
+                entry = ZipInfo(name, when if when[0] in ZIP_YEARS else time.localtime()[:6])
+                entry.external_attr = 0o644 << 16
+                archive.writestr(entry, content, ZIP_DEFLATED)
+        self.path.write_bytes(packed.getvalue())
 
 
-def _entry(name: str, saved_at: float | None) -> ZipInfo:
-    when = time.localtime(saved_at)[:6]
-    entry = ZipInfo(name, when if when[0] in ZIP_YEARS else time.localtime()[:6])
-    entry.external_attr = 0o644 << 16
-    return entry
+class History:
+    """The tasks, and the helpers and constants that they use, as this kernel has run them."""
+
+    def __init__(self, cells: Iterable[str], tasks: Collection[str]) -> None:
+        ran = list(_statements(cells))
+        latest = {name: statement for statement in ran for name in statement.binds}
+        needed = [task for task in tasks if task in latest]
+        for name in needed:  # It grows as we go.
+            needed += sorted(latest[name].uses.intersection(latest) - set(needed))
+        self.latest = {name: _meaning(latest[name]) for name in needed}
+        self.older = {_meaning(s) for s in ran if s.binds & {*needed}} - {*self.latest.values()}
+
+    def unsaved(self, notebooks: Iterable[SavedNotebook]) -> list[str]:
+        """The names whose latest code is in none of these notebooks."""
+        saved = set().union(*map(_meanings_in, notebooks))
+        return [name for name, meaning in self.latest.items() if meaning not in saved]
+
+    def newness(self, copy: SavedNotebook) -> tuple[bool, float]:
+        """A copy that holds code which has since been changed is older, whenever it was saved."""
+        saved = _meanings_in(copy)
+        is_current = saved.isdisjoint(self.older) or saved.issuperset(self.latest.values())
+        return is_current, copy.saved_at
 
 
-def gather(folder: Path, outline: Outline, newness: Callable[[SavedNotebook], Any]) -> Parcel:
-    """`newness` orders the copies of a notebook. A copy that differs is packed too."""
-    parcel, sizes = Parcel(), _sizes(folder)
-    read: dict[str, tuple[SavedNotebook, bytes]] = {}
+def _statements(cells: Iterable[str]) -> Iterator[Statement]:
+    return (each for cell in cells for each in parse_cell(cell) if each.kind != "broken")
+
+
+def _meanings_in(notebook: SavedNotebook) -> set[str]:
+    return set(map(_meaning, _statements(cell.source for cell in notebook.cells if cell.is_code)))
+
+
+def _meaning(statement: Statement) -> str:
+    """The same for two statements that differ only in comments and layout."""
+    with suppress(RecursionError):
+        if tree := syntax_tree(statement.source):
+            return ast.dump(tree)
+    return statement.source
+
+
+def gather(folder: Path, outline: Outline, history: History) -> Parcel:
+    """The best copy of each notebook, any copy that differs from it, and the student's files."""
+    parcel, sizes = Parcel(folder / f"{outline.assignment}-hand-in.zip"), _sizes(folder)
+    readable, contents = [], {}
     for name in sorted(name for name in sizes if name.endswith(".ipynb") and "/" not in name):
         try:
-            read[name] = _read_notebook(folder / name)
+            saved, contents[name] = _read_notebook(folder / name)
+            if saved.stamp.get("assignment", outline.assignment) == outline.assignment:
+                readable.append(saved)
         except NotANotebook as reason:
             parcel.notes.append(f"{name} {reason}, so it wasn't checked. Open it, and save it.")
         except OSError as error:
             parcel.notes.append(f"{name} can't be read ({error.strerror}). It isn't in the zip.")
             del sizes[name]
-    ours = [
-        saved
-        for saved, _ in read.values()
-        if saved.stamp.get("assignment", outline.assignment) == outline.assignment
-    ]
-    copies = choose_copies(ours, outline.notebooks, newness)
+    copies = choose_copies(readable, outline.notebooks, history.newness)
+    differing = {}
     for notebook in (each for each in outline.notebooks if each.name in copies):
         best, *others = copies[notebook.name]
         parcel.notebooks[notebook.name] = best
-        parcel.files[f"{notebook.name}.ipynb"] = read[best.path][1]
-        parcel.other_copies += [other for other in others if other.cells != best.cells]
+        parcel.files[f"{notebook.name}.ipynb"] = contents[best.path]
+        differing |= {other.path: other for other in others if other.cells != best.cells}
         parcel.warnings += filter(None, [warning_of_copies([best, *others], notebook)])
         for copy in [best, *others]:
             sizes.pop(copy.path, None)
-    for other in parcel.other_copies:
-        parcel.files[f"other copy - {other.path}"] = read[other.path][1]
+    parcel.files |= {f"other copy - {name}": contents[name] for name in differing}
+    parcel.extras += differing
+    parcel.unsaved = history.unsaved([*parcel.notebooks.values(), *differing.values()])
     own, left_out = choose_own(sizes, [*outline.files, *parcel.files])
     for name in own:
         try:
             parcel.files[name] = (folder / name).read_bytes()
-            parcel.own.append(name)
+            parcel.extras.append(name)
         except OSError as error:
             left_out[name] = f"{name} was left out, because it can't be read ({error.strerror})."
     parcel.notes += list(left_out.values())[:MOST_NAMED]

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from hangman_lab.notebooks.names import Statement
@@ -144,9 +144,9 @@ def choose_copies(
     On the student's own computer we can trust the files' times, so `newness` comes before the name.
     A file that holds several notebooks is a copy of each.
     """
-    holding = [(saved, notebooks_in(saved, outlines)) for saved in notebooks]
 
-    def preference(saved: SavedNotebook, held: list[str], name: str) -> tuple[object, ...]:
+    def preference(name: str, saved: SavedNotebook) -> tuple[object, ...]:
+        held = notebooks_in(saved, outlines)
         counted = [each for each in outlines if each.name == name or each.name not in held]
         # A browser numbers a later download of a file, so `name (1)` is as proper as `name`.
         named = re.search(rf"(?:^|/){re.escape(name)}(?: ?\((\d{{1,4}})\))?\.ipynb$", saved.path)
@@ -161,14 +161,14 @@ def choose_copies(
             saved.path,
         )
 
-    copies = {}
-    for outline in outlines:
-        found = [(saved, held) for saved, held in holding if outline.name in held]
-        if len(found) > 1:
-            found.sort(key=lambda pair: preference(pair[0], pair[1], outline.name), reverse=True)
-        if found:
-            copies[outline.name] = [saved for saved, _ in found]
-    return copies
+    copies: dict[str, list[SavedNotebook]] = {outline.name: [] for outline in outlines}
+    for saved in notebooks:
+        for name in notebooks_in(saved, outlines):
+            copies[name].append(saved)
+    for name, found in copies.items():
+        if len(found) > 1:  # Counting the answers takes time.
+            found.sort(key=partial(preference, name), reverse=True)
+    return {name: found for name, found in copies.items() if found}
 
 
 def warning_of_copies(copies: Sequence[SavedNotebook], outline: NotebookOutline) -> str:
@@ -184,10 +184,10 @@ def warning_of_copies(copies: Sequence[SavedNotebook], outline: NotebookOutline)
         for other in copies[1:]
         if answers_begun(other, [outline]) and work_in(other) - work_in(used)
     ]
+    if not others:
+        return ""
     return (
         f"⚠ You have different copies of {outline.name}. We use {used.path}, and not "
         f"{' or '.join(others[:5])}. Put all your work in one copy, move the rest out of this "
         "folder, and run this cell again."
-        if others
-        else ""
     )

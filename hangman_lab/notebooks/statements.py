@@ -66,12 +66,12 @@ def _carries_on(before: str, source: str) -> bool:
     start = re.match(r"\n*(?:\)|[ \t]+(\w*)\S?)", source)
     if not start or re.findall(r"^\w+", before, re.M)[-1:] != ["def"]:
         return False
-    if start[1] in ("def", "class", "import", "from") and _parse(textwrap.dedent(source)):
+    if start[1] in ("def", "class", "import", "from") and syntax_tree(textwrap.dedent(source)):
         return False  # A whole cell, pasted with its indentation.
-    return bool(_parse(f"{before}\n{source}") or not _parse(before))
+    return bool(syntax_tree(f"{before}\n{source}") or not syntax_tree(before))
 
 
-def _parse(source: str) -> ast.Module | None:
+def syntax_tree(source: str) -> ast.Module | None:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -90,15 +90,15 @@ def _in_triple_quotes(f_string: re.Match[str]) -> str:
 @lru_cache(maxsize=1024)
 def parse_cell(source: str) -> tuple[Statement, ...]:
     """A cell's statements. A syntax error spoils only the statement that it is in."""
-    if not (tree := _parse(source)):
+    if not (tree := syntax_tree(source)):
         source = _F_STRING.sub(_in_triple_quotes, as_python(textwrap.dedent(source)))
-        tree = _parse(source)
+        tree = syntax_tree(source)
     if tree:
         return tuple(_statements(tree, source.split("\n")))
     found: list[Statement] = []
     line = 1
     for part in _parts(source):
-        if tree := _parse(part):
+        if tree := syntax_tree(part):
             found += [
                 replace(s, line=s.line + line - 1) for s in _statements(tree, part.split("\n"))
             ]
@@ -116,7 +116,7 @@ def _parts(source: str) -> Iterator[str]:
         pieces = [piece for piece in _STATEMENT_START.split(part, maxsplit=100) if piece]
         # A `return` further down shows that those lines belong to the function.
         goes_on = re.search(r"^[ \t]*return\b", "".join(pieces[1:]), re.M)
-        yield from [part] if goes_on or _parse(part) else pieces
+        yield from [part] if goes_on or syntax_tree(part) else pieces
 
 
 def _statements(tree: ast.Module, lines: list[str]) -> Iterator[Statement]:

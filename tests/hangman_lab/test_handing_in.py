@@ -14,8 +14,7 @@ import pytest
 from autograder.submission.contents import read_contents
 from autograder.submission.work import read_work
 from hangman_lab.notebooks import packing
-from hangman_lab.notebooks.handing_in import History
-from hangman_lab.notebooks.packing import RECORD_FILE
+from hangman_lab.notebooks.packing import RECORD_FILE, History
 from hangman_lab.notebooks.saved import SavedNotebook
 from hangman_lab.notebooks.statements import Cell
 from tests.support.handouts import COURSE, handout_files, write_handout
@@ -122,8 +121,9 @@ def test_it_ends_whatever_the_code_does_and_the_other_tasks_are_still_checked(so
         save(solved, task, f"def {task}(*given, **named):\n    {body}")
     for task in ("play_hangman", "play_clever"):  # Each would wait for game_status again.
         save(solved, task, "")
-    sooner = "import hangman_lab.notebooks.rechecking as r; r.CHECK_SECONDS = 6"
-    shown = run_cells(solved, sooner, HAND_IN)
+    engine = solved / "hangman_lab/notebooks/handing_in.py"
+    engine.write_bytes(engine.read_bytes().replace(b"CHECK_SECONDS = 15", b"CHECK_SECONDS = 6"))
+    shown = run_cells(solved, HAND_IN)
     assert shown.startswith("Still to finish: game_status, clean_guess, play_hangman and play_")
     assert "clean_guess ✗ never ends, or crashes" in shown and "game_status ✗ never" in shown
     assert "forced_misses ✗ never ends" in shown
@@ -135,10 +135,10 @@ def test_it_ends_whatever_the_code_does_and_the_other_tasks_are_still_checked(so
 def test_the_zip_is_whole_before_any_code_runs_and_survives_an_interrupt(solved):
     interrupt = (
         "import hangman_lab.notebooks.handing_in as h, shutil\n"
-        "def interrupted(path, *_):\n"
-        "    shutil.copy(path, '../early.zip')\n"
+        "def interrupted(*_):\n"
+        f"    shutil.copy({ZIP!r}, '../early.zip')\n"
         "    raise KeyboardInterrupt\n"
-        "h.check_zip = interrupted"
+        "h.check_saved = interrupted"
     )
     shown = run_cells(solved, interrupt, HAND_IN)
     assert ZipFile(solved.parent / "early.zip").namelist() == NOTEBOOKS
@@ -190,7 +190,7 @@ def test_later_notebooks_load_the_newer_copy_and_say_so(duplicated):
 def test_a_copy_with_no_work_of_its_own_needs_no_warning(solved):
     shutil.copy(solved / NOTEBOOKS[0], solved / COPY)
     (solved / "again.ipynb").write_bytes(handout_files("clever_hangman")[NOTEBOOKS[0]])
-    parcel = packing.gather(solved, MASTER.outline, lambda copy: copy.saved_at)
+    parcel = packing.gather(solved, MASTER.outline, History([], []))
     assert parcel.warnings == [] and parcel.files[NOTEBOOKS[0]] == (solved / COPY).read_bytes()
 
 
@@ -200,7 +200,7 @@ def test_a_damaged_notebook_is_named_and_a_huge_one_loses_only_its_outputs(solve
     notebook = json.loads((solved / NOTEBOOKS[0]).read_bytes())
     notebook["cells"][-1]["outputs"] = [{"text": "x" * packing.MAX_NOTEBOOK_BYTES}]
     (solved / NOTEBOOKS[0]).write_text(json.dumps(notebook))
-    parcel = packing.gather(solved, MASTER.outline, lambda _: 0)
+    parcel = packing.gather(solved, MASTER.outline, History([], []))
     notebook["cells"][-1]["outputs"] = []
     assert json.loads(parcel.files[NOTEBOOKS[0]]) == notebook
     assert parcel.notes[0].startswith(f"{NOTEBOOKS[1]} is cut short")
