@@ -8,12 +8,10 @@ from typing import Annotated
 
 import typer
 
-from autograder.commands.build import build
+from autograder.commands.course import build, init, status
 from autograder.commands.export import export
 from autograder.commands.grade import grade
-from autograder.commands.init import init
 from autograder.commands.mark import mark
-from autograder.commands.status import status
 from autograder.course.errors import CourseError
 from hangman_games.commands.play import play
 from hangman_games.commands.serve import serve

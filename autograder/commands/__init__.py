@@ -1,4 +1,4 @@
-"""One module for each of the instructor's commands."""
+"""The instructor's commands. Each imports its work only when it runs, so `--help` is quick."""
 
 import gc
 

@@ -9,14 +9,26 @@ from typer.core import TyperGroup
 
 from autograder.course.errors import CourseError
 
+# Each kind is a module of autograder/export. Here it has an example of what follows --out, and
+# its help. If the example's name has no suffix, the export writes a folder.
+KINDS = {
+    "zip": ("handout.zip", "The handout, for students to download. It has no solutions."),
+    "notebook": ("clever_hangman.ipynb", "The whole assignment in one notebook, as for Colab."),
+    "site": ("site", "A JupyterLite website, for students who have only a browser."),
+    "gradescope": ("autograder.zip", "An autograder for Gradescope. It holds the solutions."),
+    "sheets": ("sheets --markers ann,bo", "A spreadsheet of written answers for each marker."),
+    "grades": ("filled.csv", "A copy of your LMS's file of grades, with the marks in it."),
+    "feedback": ("feedback.zip", "Every student's feedback, in a zip for your LMS."),
+    "quiz": ("quiz", "A paper quiz on each student's own code, and its key."),
+    "code": ("code", "A .py file for each student, for MOSS or JPlag."),
+}
 Assignment = Annotated[
     str, typer.Argument(metavar="ASSIGNMENT", help="Such as clever_hangman, or a checkpoint.")
 ]
-OutFile = Annotated[Path, typer.Option(metavar="FILE", help="The file to write.")]
-OutFolder = Annotated[Path, typer.Option(metavar="FOLDER", help="The folder to write.")]
+Out = Annotated[Path, typer.Option(metavar="PATH", help="Where to write it.")]
 
 
-class _Kinds(TyperGroup):
+class _FlagsAnywhere(TyperGroup):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         """Let flags come before the kind, as in `hangman export --out a.zip zip NAME`."""
         for index, (before, word) in enumerate(zip(["", *args], args, strict=False)):
@@ -26,92 +38,23 @@ class _Kinds(TyperGroup):
         return super().parse_args(ctx, args)
 
 
-export = typer.Typer(
-    cls=_Kinds,
-    no_args_is_help=True,
-    subcommand_metavar="KIND ASSIGNMENT --out PATH",
-    help="""Write a file for your students, your LMS or another service.
-
-    Each kind has its own help, as in: hangman export grades --help
-    """,
-)
+def _with_no_flags(context: typer.Context, assignment: Assignment, out: Out) -> None:
+    _write(str(context.command.name), assignment, out)
 
 
-@export.command("zip")
-def handout(assignment: Assignment, out: OutFile) -> None:
-    """The handout, for students to download.
-
-    It holds the notebooks and all that they need, with no solution and no hidden test.
-
-    \b
-    Example:
-      hangman export zip clever_hangman --out handout.zip
-    """
-    _write("zip", assignment, out)
-
-
-@export.command()
-def notebook(assignment: Assignment, out: OutFile) -> None:
-    """The whole assignment in one notebook, as for Colab.
-
-    Students hand that one file in, and `hangman grade` takes it like any other work.
-
-    \b
-    Example:
-      hangman export notebook clever_hangman --out clever_hangman.ipynb
-    """
-    _write("notebook", assignment, out)
-
-
-@export.command()
-def site(assignment: Assignment, out: OutFolder) -> None:
-    """A website, for students who have only a browser.
-
-    It is a JupyterLite site. Put the folder on any web server that serves plain files.
-
-    \b
-    Example:
-      hangman export site clever_hangman --out site
-    """
-    _write("site", assignment, out)
-
-
-@export.command()
-def gradescope(assignment: Assignment, out: OutFile) -> None:
-    """An autograder to upload to Gradescope.
-
-    It holds the solutions and the hidden tests, so keep it private.
-
-    \b
-    Example:
-      hangman export gradescope clever_hangman --out autograder.zip
-    """
-    _write("gradescope", assignment, out)
-
-
-@export.command()
-def sheets(
+def _sheets(
     assignment: Assignment,
-    out: OutFolder,
+    out: Out,
     markers: Annotated[
         str | None, typer.Option(metavar="NAMES", help="Who marks, as in ann,bo.")
     ] = None,
 ) -> None:
-    """A spreadsheet of written answers for each marker.
-
-    Take the filled sheets back with `hangman mark ASSIGNMENT --from FOLDER`.
-
-    \b
-    Example:
-      hangman export sheets clever_hangman --markers ann,bo --out sheets
-    """
     _write("sheets", assignment, out, markers=markers)
 
 
-@export.command()
-def grades(
+def _grades(
     assignment: Assignment,
-    out: OutFile,
+    out: Out,
     roster: Annotated[
         Path | None,
         typer.Option(
@@ -126,46 +69,7 @@ def grades(
         typer.Option(metavar="TITLE", help="The column to fill in, if its title doesn't tell."),
     ] = None,
 ) -> None:
-    """A copy of your LMS's file of grades, with the marks in it.
-
-    \b
-    Example:
-      hangman export grades clever_hangman --roster lms.csv --out filled.csv
-    """
     _write("grades", assignment, out, roster=roster, column=column)
-
-
-@export.command()
-def feedback(assignment: Assignment, out: OutFile) -> None:
-    """Every student's feedback, in a zip for your LMS.
-
-    \b
-    Example:
-      hangman export feedback clever_hangman --out feedback.zip
-    """
-    _write("feedback", assignment, out)
-
-
-@export.command()
-def quiz(assignment: Assignment, out: OutFolder) -> None:
-    """A paper quiz on each student's own code, and its key.
-
-    \b
-    Example:
-      hangman export quiz clever_hangman --out quiz
-    """
-    _write("quiz", assignment, out)
-
-
-@export.command()
-def code(assignment: Assignment, out: OutFolder) -> None:
-    """A .py file for each student, for MOSS or JPlag.
-
-    \b
-    Example:
-      hangman export code clever_hangman --out code
-    """
-    _write("code", assignment, out)
 
 
 def _write(kind: str, assignment: str, out: Path, **options: object) -> None:
@@ -176,10 +80,25 @@ def _write(kind: str, assignment: str, out: Path, **options: object) -> None:
     course = open_course(Path.cwd())
     master = course.master(assignment)
     try:
-        check_destination(course, out)
+        check_destination(course, out, example=KINDS[kind][0].split()[0])
         message = import_module(f"autograder.export.{kind}").export(course, master, out, **options)
     except OSError as error:
         raise CourseError(f"{out} wasn't written: {error}. Check --out.") from None
     if kind in RETURNED:
         note_export(course, master, kind)
     typer.echo(message)
+
+
+export = typer.Typer(
+    cls=_FlagsAnywhere,
+    no_args_is_help=True,
+    subcommand_metavar="KIND ASSIGNMENT --out PATH",
+    help="""Write a file for your students, your LMS or another service.
+
+    Each kind has its own help, as in: hangman export grades --help
+    """,
+)
+_WITH_FLAGS: dict[str, Any] = {"sheets": _sheets, "grades": _grades}
+for kind, (out, summary) in KINDS.items():
+    example = f"\b\nExample:\n  hangman export {kind} clever_hangman --out {out}"
+    export.command(kind, help=f"{summary}\n\n{example}")(_WITH_FLAGS.get(kind, _with_no_flags))

@@ -10,7 +10,8 @@ from autograder.course.settings import CONFIG
 PUBLISHED = ("grades.csv", "report.html", ".*")
 
 
-def check_destination(course: Course, out: Path) -> None:
+def check_destination(course: Course, out: Path, example: str) -> None:
+    """`example` is a name that would do. If it has no suffix, the export writes a folder."""
     own = [*map(course.folder, STEPS), *(course.root / n for n in (CONFIG, "data", "gradebook.db"))]
     own.append(Path(unquote(course.db_url.removeprefix("sqlite:///"))))
     own += [path for name in PUBLISHED for path in course.root.glob(f"grades/*/{name}")]
@@ -20,6 +21,10 @@ def check_destination(course: Course, out: Path) -> None:
             raise CourseError(
                 f"--out {out} would write over the course's {path.name}. Name another."
             )
+    if Path(example).suffix and out.is_dir():
+        raise CourseError(f"{out} is a folder. Name a file, as in --out {out / example}")
+    if not Path(example).suffix and out.is_file():
+        raise CourseError(f"{out} is a file. Name a folder, as in --out {example}")
 
 
 def check_is_file(out: Path, example: str) -> None:

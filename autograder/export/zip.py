@@ -8,11 +8,9 @@ from autograder.course.errors import CourseError
 from autograder.course.files import write_whole, zipped
 from autograder.course.folder import Course
 from autograder.course.master import Master
-from autograder.export.destination import check_is_file
 
 
 def export(course: Course, master: Master, out: Path) -> str:
-    check_is_file(out, f"{master.assignment}.zip")
     if is_zipfile(out) and not _is_a_handout(out, master):
         raise CourseError(f"{out} is a zip of something else. Name another file with --out.")
     files = proved_handout(course, master)

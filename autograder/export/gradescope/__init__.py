@@ -21,9 +21,7 @@ PRIVATE = "course"  # The zip's folder that students' code must never read.
 
 def export(course: "Course", master: Master, out: Path) -> str:
     from autograder.build.proof import proved_handout
-    from autograder.export.destination import check_is_file
 
-    check_is_file(out, "autograder.zip")
     course.settings.check_free_tests(master)
     proved_handout(course, master)
     settings = {

@@ -36,4 +36,11 @@ def test_a_download_is_not_overwritten(course, tmp_path):
 def test_no_export_writes_over_the_course(course):
     for out in (".", "gradebook.db", "source/a.zip", "submitted/a", "data/words.txt"):
         with pytest.raises(CourseError, match="would write over"):
-            check_destination(open_course(course.root), course.root / out)
+            check_destination(open_course(course.root), course.root / out, "a.zip")
+
+
+def test_a_file_is_not_taken_for_a_folder_nor_a_folder_for_a_file(small_course):
+    (small_course.root / "notes").mkdir()
+    (small_course.root / "notes.txt").touch()
+    for kind, out, fix in (("zip", "notes", "Name a file"), ("code", "notes.txt", "Name a folder")):
+        assert fix in small_course.hangman("export", kind, "sums", "--out", out, succeeds=False)
