@@ -1,4 +1,4 @@
-"""The search behind the perfect host: how many misses can a family of words force?
+"""The perfect host, and the search behind it: how many misses can a family of words force?
 
 A set of words is an int with a bit for each word. The answer depends on that set alone: a letter
 that was guessed shows the same in all its words, and so can't split it again.
@@ -8,59 +8,58 @@ import math
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-from hangman_games.reference import find_positions
+from hangman_games.reference import find_positions, largest_family
+
+# The search stops a little early, so that the whole move fits in two seconds.
+SEARCH_SECONDS = 1.8
 
 
 class SearchTooLong(Exception):
     """The search has passed its deadline."""
 
 
-@dataclass(frozen=True)
-class Option:
-    """An answer that the host could give: the words that it leaves, and whether it is a miss."""
+def best_family(
+    guess: str, families: dict[str, list[str]], misses_left: int, seconds: float = SEARCH_SECONDS
+) -> tuple[list[str], str]:
+    """The family that forces the most misses, or the best found in the time; and why it is best."""
+    rest, options = dict(families), []
+    while rest:
+        options.append(rest.pop(largest_family(rest)))
+    best, forced, exact = _choose(guess, options, misses_left, time.monotonic() + seconds)
+    how_sure = "exact" if exact else "best found in the time limit"
+    family = "another family than the clever choice" if best else "the clever choice"
+    wins = forced == misses_left
+    at_least = "at least " if wins or not exact else ""
+    misses = "1 miss" if forced == 1 else f"{forced} misses"
+    reason = f"{how_sure}: {family} forces {at_least}{misses} from this guess on"
+    return options[best], f"{reason}, enough to win" if wins else reason
 
-    words: list[str]
-    is_miss: bool
 
+def _choose(
+    guess: str, options: list[list[str]], misses_left: int, deadline: float
+) -> tuple[int, int, bool]:
+    """The best option's index, the misses that it is proven to force, and whether none is better.
 
-@dataclass(frozen=True)
-class Choice:
-    """The place of the chosen option, and the misses that it is proven to force, its own included.
-
-    `exact` means that no option does better, counting only the misses that the player has left.
+    The options come in the clever host's order. A later one displaces an earlier one only if it
+    is proven to force more misses, this guess's included, or to win the game.
     """
-
-    index: int
-    forced: int
-    exact: bool
-
-
-def choose(options: list[Option], misses_left: int, seconds: float) -> Choice:
-    """The option that forces the most misses, or the best that is found in the time.
-
-    A later option displaces an earlier one only if it is proven to force more misses, or to win
-    the game. So the caller puts first what it would play without a search.
-    """
-    deadline = time.monotonic() + seconds
+    is_miss = [guess not in words[0] for words in options]
     best = forced = 0
     try:
-        for index, option in enumerate(options):
+        for index, words in enumerate(options):
             _check(deadline)
-            if option.is_miss + _forced_by_rhymes(option.words) >= misses_left:
-                return Choice(index, misses_left, exact=True)
-        for index, option in enumerate(options):
-            if forced == misses_left:
-                break
-            if option.is_miss + len(option.words) - 1 <= forced:
+            if is_miss[index] + _forced_by_rhymes(words) >= misses_left:
+                return index, misses_left, True
+        for index, words in enumerate(options):
+            if forced == misses_left or is_miss[index] + len(words) - 1 <= forced:
                 continue
-            search = Search(option.words, deadline)
-            while forced < misses_left and not search.player_wins_within(forced - option.is_miss):
+            search = Search(words, deadline)
+            while forced < misses_left and not search.player_wins_within(forced - is_miss[index]):
                 best, forced = index, forced + 1
     except SearchTooLong:
-        return Choice(best, forced, exact=False)
-    return Choice(best, forced, exact=True)
+        return best, forced, False
+    return best, forced, True
 
 
 def _forced_by_rhymes(words: list[str]) -> int:

@@ -1,4 +1,8 @@
-"""One game of Hangman in the terminal, against any host."""
+"""One game of Hangman in the terminal.
+
+Every host plays the course's `clever_turn`. The fair host has only one word to choose from, and
+the perfect host first drops all but its best family.
+"""
 
 import re
 import sys
@@ -7,7 +11,7 @@ from random import Random
 from rich.console import Console
 
 from hangman_games import reference
-from hangman_games.hosts import Answer, Host, Position
+from hangman_games.perfect import best_family
 
 # Each digit is the place of one part of the figure, in the order that they are drawn.
 _GALLOWS = """\
@@ -30,13 +34,14 @@ class TerminalGame:
     """Reads one guess for each `input`, and writes plain lines when the output isn't a terminal."""
 
     def __init__(
-        self, host: Host, words: list[str], misses_allowed: int, random: Random, debug: bool
+        self, words: list[str], misses_allowed: int, random: Random, perfect: bool, debug: bool
     ) -> None:
-        self._host = host
-        self._misses_allowed = misses_allowed
+        self._words = words  # Those that fit every answer so far.
+        self._knowledge = reference.start_knowledge(len(words[0]))
+        self._misses_allowed = self._misses_left = misses_allowed
+        self._perfect = perfect
         self._debug = debug
         self._console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
-        self._position = Position(words, reference.start_knowledge(len(words[0])), misses_allowed)
         self._guessed: list[str] = []
         self._random = random
         self._secret = random.choice(words)
@@ -57,7 +62,7 @@ class TerminalGame:
             self._console.print(f"You lose. The word was {self._secret}.", style="bold red")
 
     def _status(self) -> str:
-        return reference.game_status(self._position.knowledge, self._position.misses_left)
+        return reference.game_status(self._knowledge, self._misses_left)
 
     def _ask(self) -> str:
         while True:
@@ -72,36 +77,38 @@ class TerminalGame:
                 self._console.print("Type one letter from a to z. That isn't a miss.")
 
     def _take_turn(self, guess: str) -> None:
-        answer = self._host(guess, self._position)
+        families, reason = reference.build_families(guess, self._words, self._knowledge), ""
+        if self._perfect:
+            self._words, reason = best_family(guess, families, self._misses_left)
+        self._words, self._knowledge, self._misses_left = reference.clever_turn(
+            guess, self._words, self._knowledge, self._misses_left
+        )
         if self._debug:
-            self._show_families(guess, answer)
-        self._position = answer.position
-        self._secret = self._random.choice(answer.position.words)
+            self._show_families(reference.family_counts(families), reason)
+        self._secret = self._random.choice(self._words)
         self._guessed.append(guess)
-        if copies := answer.position.knowledge.count(guess):
+        if copies := self._knowledge.count(guess):
             times = {1: "once", 2: "twice"}.get(copies, f"{copies} times")
             self._console.print(f"Hit! The word has {guess} {times}.", style="green")
         else:
             self._console.print(f"Miss. The word has no {guess}.", style="red")
 
     def _show_board(self) -> None:
-        position, show = self._position, self._console.print
-        missed = [letter for letter in self._guessed if letter not in position.knowledge]
+        show = self._console.print
+        missed = [letter for letter in self._guessed if letter not in self._knowledge]
         show()
         if self._console.is_terminal:
             show(picture(len(missed), self._misses_allowed))
         if self._debug:
-            show(f"Secret word: {self._secret}. Words possible: {len(position.words)}", style="dim")
-        show(f"Word:   {reference.format_knowledge(position.knowledge)}", style="bold")
+            show(f"Secret word: {self._secret}. Words possible: {len(self._words)}", style="dim")
+        show(f"Word:   {reference.format_knowledge(self._knowledge)}", style="bold")
         show(f"Missed: {' '.join(missed) or '(none)'}")
-        show(f"Misses left: {position.misses_left}")
+        show(f"Misses left: {self._misses_left}")
 
-    def _show_families(self, guess: str, answer: Answer) -> None:
-        families = reference.build_families(guess, self._position.words, self._position.knowledge)
-        counts = reference.family_counts(families)
-        kept = reference.format_knowledge(answer.position.knowledge)
+    def _show_families(self, counts: dict[str, int], reason: str) -> None:
+        kept = reference.format_knowledge(self._knowledge)
         for key in sorted(counts, key=lambda key: (-counts[key], key)):
             mark = "  <- kept" if key == kept else ""
             self._console.print(f"  {key}  {counts[key]}{mark}", style="dim")
-        if answer.reason:
-            self._console.print(f"  {answer.reason}", style="dim")
+        if reason:
+            self._console.print(f"  {reason}", style="dim")

@@ -1,7 +1,7 @@
 """Read a word list, and pick out the words of one game."""
 
 import re
-from dataclasses import dataclass
+import sys
 from pathlib import Path
 from random import Random
 
@@ -14,39 +14,35 @@ COMFORTABLE_LENGTHS = range(4, 9)
 _WORD = re.compile(f"[A-Za-z]{{1,{MAX_WORD_LENGTH}}}")
 
 
-@dataclass(frozen=True)
-class WordFile:
-    """A file's words, sorted and each once, and the numbers of the lines that hold no word."""
-
-    path: Path
-    words: list[str]
-    unplayable_lines: list[int]
-
-    def of_length(self, length: int) -> list[str]:
-        if found := [word for word in self.words if len(word) == length]:
-            return found
-        lengths = ", ".join(map(str, sorted(set(map(len, self.words)))))
-        raise GameError(
-            f"{self.path} has no words of length {length}. Choose --length from: {lengths}."
-        )
-
-    def random_length(self, random: Random) -> int:
-        """The length of a random word: one of a comfortable length, if the file has any."""
-        lengths = [len(word) for word in self.words]
-        return random.choice([n for n in lengths if n in COMFORTABLE_LENGTHS] or lengths)
-
-
-def read_word_file(path: Path) -> WordFile:
-    """Read UTF-8 text with one word a line, in any letter case."""
-    words, unplayable_lines = set(), []
+def read_words(path: Path) -> list[str]:
+    """The words of a file with one on each line: in lower case, sorted, and each once."""
+    words, skipped = set(), []
     for number, line in enumerate(map(str.strip, read_text(path).splitlines()), start=1):
         if _WORD.fullmatch(line):
             words.add(line.lower())
         elif line:
-            unplayable_lines.append(number)
+            skipped.append(number)
     if not words:
         raise GameError(
             f"{path} holds no words. Save it as UTF-8 text with one word on each line, "
             f"of at most {MAX_WORD_LENGTH} letters from a to z."
         )
-    return WordFile(path, sorted(words), unplayable_lines)
+    if skipped:
+        print(
+            f"Each line of {path} must be one word, of the letters a to z. "
+            f"Lines skipped: {len(skipped)}, starting at line {skipped[0]}.",
+            file=sys.stderr,
+        )
+    return sorted(words)
+
+
+def words_for_game(path: Path, length: int | None, random: Random) -> list[str]:
+    """With no length, take that of a random word: a comfortable one, if the file has any."""
+    words = read_words(path)
+    lengths = [len(word) for word in words]
+    if length is None:
+        length = random.choice([n for n in lengths if n in COMFORTABLE_LENGTHS] or lengths)
+    if length not in lengths:
+        choices = ", ".join(map(str, sorted(set(lengths))))
+        raise GameError(f"{path} has no words of length {length}. Choose --length from: {choices}.")
+    return [word for word in words if len(word) == length]

@@ -2,18 +2,18 @@
 
 import io
 import sys
-from enum import Enum
+from enum import StrEnum
 from pathlib import Path
 from random import Random
 from typing import Annotated
 
 import typer
 
-from hangman_games.word_file import read_word_file
+from hangman_games.word_file import words_for_game
 from hangman_lab.home import DATA
 
 
-class Opponent(str, Enum):
+class Opponent(StrEnum):
     fair = "fair"
     clever = "clever"
     perfect = "perfect"
@@ -52,29 +52,14 @@ def play(
       hangman play --opponent fair --length 7 --misses 6
       hangman play --opponent perfect --debug --words animals.txt
     """
-    from hangman_games.hosts import Host, clever_host, fair_host, perfect_host
     from hangman_games.terminal import TerminalGame
 
     random = Random(seed)
-    word_file = read_word_file(words)
-    if skipped := word_file.unplayable_lines:
-        typer.echo(
-            f"Each line of {words} must be one word, of the letters a to z. "
-            f"Lines skipped: {len(skipped)}, starting at line {skipped[0]}.",
-            err=True,
-        )
-    if length is None:
-        length = word_file.random_length(random)
-    candidates = word_file.of_length(length)
+    candidates = words_for_game(words, length, random)
     if opponent is Opponent.fair:
         candidates = [random.choice(candidates)]
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")  # stray bytes are only an invalid guess
-
-    hosts: dict[Opponent, Host] = {
-        Opponent.fair: fair_host,
-        Opponent.clever: clever_host,
-        Opponent.perfect: perfect_host,
-    }
-    typer.echo(f"Hangman against the {opponent.value} host. Word length: {length}. Ctrl-C stops.")
-    TerminalGame(hosts[opponent], candidates, misses, random, debug).play()
+    letters = len(candidates[0])
+    typer.echo(f"Hangman against the {opponent} host. Word length: {letters}. Ctrl-C stops.")
+    TerminalGame(candidates, misses, random, opponent is Opponent.perfect, debug).play()

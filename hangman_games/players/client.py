@@ -1,8 +1,6 @@
 """Games on any server that speaks the /play protocol."""
 
-from dataclasses import dataclass
-
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import BaseModel, Field
 
 from hangman_games.phrases import Status
 from hangman_games.players.view import BLANK, View
@@ -11,31 +9,20 @@ from hangman_games.players.web import Endpoint
 MAX_STATE_LENGTH = 300  # The best player's memory grows with the board.
 
 
-class Reply(BaseModel, coerce_numbers_to_str=True):
+class RemoteGame(BaseModel, coerce_numbers_to_str=True):
+    """A moment in a game, as the server told it."""
+
     status: Status
     token: str = Field(min_length=1, max_length=2000)
     remaining_guesses: int = Field(gt=-1000, lt=1000)
     state: str = Field(min_length=1, max_length=MAX_STATE_LENGTH)
-
-
-_REPLY = TypeAdapter(Reply)
-
-
-@dataclass(frozen=True)
-class RemoteGame:
-    """A moment in a game, as the server told it."""
-
-    server: Endpoint
-    token: str
-    status: Status
-    remaining_guesses: int
-    state: str
-    guessed: str
+    _server: Endpoint
+    _guessed: str
 
     def after(self, guess: str) -> "RemoteGame":
-        game = _ask(self.server, {"token": self.token, "guess": guess}, self.guessed + guess)
+        game = _ask(self._server, {"token": self.token, "guess": guess}, self._guessed + guess)
         if game.status != "DEAD" and not _follows(self.state, game.state, guess):
-            raise self.server.nonsense(f"the board changed in a way that {guess!r} can't explain")
+            raise self._server.nonsense(f"the board changed in a way that {guess!r} can't explain")
         return game
 
 
@@ -43,7 +30,7 @@ def game_server(url: str) -> Endpoint:
     return Endpoint("The server", url, "/play", "Check --url, and --name if you gave one.")
 
 
-def start_game(server: Endpoint, name: str | None = None) -> RemoteGame:
+def start_game(server: Endpoint, name: str | None) -> RemoteGame:
     game = _ask(server, {"name": name} if name else {}, guessed="")
     if game.status != "ALIVE":
         raise server.nonsense("a new game is already over")
@@ -51,15 +38,14 @@ def start_game(server: Endpoint, name: str | None = None) -> RemoteGame:
 
 
 def _ask(server: Endpoint, query: dict[str, str], guessed: str) -> RemoteGame:
-    reply = server.get(query, _REPLY)
-    has_blanks = BLANK in reply.state
-    if reply.status == "FREE" and has_blanks:
+    game = server.get(query, RemoteGame)
+    game._server, game._guessed = server, guessed
+    has_blanks = BLANK in game.state
+    if game.status == "FREE" and has_blanks:
         raise server.nonsense("the game is won, but the board has blanks")
-    if reply.status == "ALIVE" and not (has_blanks and View(reply.state.lower(), guessed).untried):
+    if game.status == "ALIVE" and not (has_blanks and View(game.state.lower(), guessed).untried):
         raise server.nonsense("the game continues, but there is nothing left to guess")
-    return RemoteGame(
-        server, reply.token, reply.status, reply.remaining_guesses, reply.state, guessed
-    )
+    return game
 
 
 def _follows(before: str, after: str, guess: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from time import sleep
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel, RootModel
 
 from hangman_games.errors import GameError
 from hangman_games.players.article import TOP_WORDS, Candidates, Lookup, matcher
@@ -27,9 +27,6 @@ class Entry(BaseModel):
     def frequency(self) -> float:
         found = (re.fullmatch(r"f:([0-9]+\.?[0-9]*)", tag) for tag in self.tags)
         return next((float(match[1]) for match in found if match), 0.0)
-
-
-_REPLY = TypeAdapter(list[Entry])
 
 
 @contextmanager
@@ -54,7 +51,7 @@ def _ask(endpoint: Endpoint, query: dict[str, str]) -> list[Entry]:
     pauses = list(RETRY_PAUSES)
     while True:
         try:
-            return endpoint.get(query, _REPLY)
+            return endpoint.get(query, RootModel[list[Entry]]).root
         except Unavailable as error:
             if not pauses or error.retry_after > LONGEST_PAUSE:
                 raise GameError(f"{error} Without --datamuse the player works offline.") from error

@@ -5,7 +5,7 @@ from builtins import ExceptionGroup
 from typing import Self, TypeVar
 
 import httpx
-from pydantic import TypeAdapter, ValidationError
+from pydantic import BaseModel, ValidationError
 
 from hangman_games.errors import GameError
 from hangman_games.players.view import printable
@@ -13,7 +13,7 @@ from hangman_games.players.view import printable
 TIMEOUT_SECONDS = 10.0
 MAX_REPLY_BYTES = 1_000_000
 
-Shape = TypeVar("Shape")
+Shape = TypeVar("Shape", bound=BaseModel)
 
 
 class Unavailable(GameError):
@@ -47,7 +47,7 @@ class Endpoint:
         with self._runner:
             self._runner.run(self._client.aclose())
 
-    def get(self, query: dict[str, str], shape: TypeAdapter[Shape]) -> Shape:
+    def get(self, query: dict[str, str], shape: type[Shape]) -> Shape:
         try:
             url = self._url.copy_merge_params(query)
         except (httpx.InvalidURL, UnicodeError) as error:
@@ -71,7 +71,7 @@ class Endpoint:
         if not response.is_success:
             raise self._refusal(response, body)
         try:
-            return shape.validate_json(body)
+            return shape.model_validate_json(body)
         except ValidationError as error:
             fault = error.errors()[0]
             where = "".join(f"{part}: " for part in fault["loc"])

@@ -3,7 +3,6 @@
 import time
 import unicodedata
 from collections import Counter
-from collections.abc import Callable
 from math import ceil
 from threading import Lock
 
@@ -44,16 +43,15 @@ def checked_name(typed: str) -> str | None:
 class NewGameLimit:
     """Counts each address's new games, and forgets them all every minute."""
 
-    def __init__(self, per_minute: int, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, per_minute: int) -> None:
         self._per_minute = per_minute
-        self._clock = clock
-        self._minute_ends = clock()
+        self._minute_ends = time.monotonic()
         self._started: Counter[str] = Counter()
         self._lock = Lock()
 
     def admit(self, address: str) -> None:
         with self._lock:
-            now = self._clock()
+            now = time.monotonic()
             if now >= self._minute_ends:
                 self._minute_ends = now + 60
                 self._started.clear()

@@ -2,9 +2,9 @@
 
 import re
 import secrets
-from dataclasses import dataclass
+from collections.abc import Sequence
 
-from sqlalchemy import Engine, bindparam, case, func, select
+from sqlalchemy import Engine, RowMapping, bindparam, case, func, select
 
 from hangman_games.phrases import PhraseGame, read_phrases
 from hangman_games.server.database import exclusive
@@ -28,14 +28,6 @@ _ADVANCE = games.update().where(
 
 class UnknownToken(LookupError):
     """No game has this token."""
-
-
-@dataclass(frozen=True)
-class Standing:
-    rank: int | None
-    name: str
-    games: int
-    wins: int
 
 
 def stock_phrases(engine: Engine, replacements: list[str] | None) -> list[str]:
@@ -103,7 +95,7 @@ class Games:
         self._last_seen[token] = game
 
 
-def standings(engine: Engine) -> list[Standing]:
+def standings(engine: Engine) -> Sequence[RowMapping]:
     """Named players by win rate, those with few games last. A game is lost until it is won."""
     played = func.count()
     wins = func.count(case((games.c.status == "FREE", 1)))
@@ -112,11 +104,11 @@ def standings(engine: Engine) -> list[Standing]:
     too_few = case((played < GAMES_TO_RANK, 1), else_=0)
     rank = case((played >= GAMES_TO_RANK, func.rank().over(order_by=(too_few, rate.desc()))))
     query = (
-        select(rank, games.c.name, played, wins)
+        select(rank.label("rank"), games.c.name, played.label("games"), wins.label("wins"))
         .where(games.c.name.is_not(None))
         .group_by(games.c.name)
         .order_by(too_few, rate.desc(), played.desc(), games.c.name)
         .limit(MAX_STANDINGS)
     )
     with engine.connect() as connection:
-        return [Standing(*row) for row in connection.execute(query)]
+        return connection.execute(query).mappings().all()

@@ -113,7 +113,7 @@ def gather(folder: Path, outline: Outline, history: History) -> Parcel:
             parcel.notes.append(f"{name} can't be read ({error.strerror}). It isn't in the zip.")
             del sizes[name]
     copies = choose_copies(readable, outline.notebooks, history.newness)
-    differing = {}
+    differing: dict[str, SavedNotebook] = {}  # Packed, but not checked.
     for notebook in (each for each in outline.notebooks if each.name in copies):
         best, *others = copies[notebook.name]
         parcel.notebooks[notebook.name] = best

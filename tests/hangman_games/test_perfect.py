@@ -1,3 +1,5 @@
+import re
+from collections import namedtuple
 from functools import cache
 from itertools import count
 from string import ascii_lowercase
@@ -7,13 +9,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hangman_games.hosts import Position, clever_host, perfect_host
-from hangman_games.perfect import Option, Search, choose
-from hangman_games.word_file import read_word_file
+from hangman_games.perfect import Search, best_family
+from hangman_games.reference import build_families, clever_turn
+from hangman_games.word_file import read_words
 from hangman_lab.home import DATA
 
 NO_HURRY = 600
 PLENTY = 26
+SIX_LETTERS = [word for word in read_words(DATA / "words.txt") if len(word) == 6]
+Position = namedtuple("Position", "words knowledge misses_left")
 
 dictionaries = st.integers(1, 4).flatmap(
     lambda n: st.lists(
@@ -62,7 +66,7 @@ def can_beat(host, position):
             return False
         seen.add(state)
         return len(position.words) == 1 or any(
-            explore(host(c, position).position)
+            explore(host(c, position))
             for c in ascii_lowercase
             if len(answers(c, position.words)) > 1
         )
@@ -70,13 +74,20 @@ def can_beat(host, position):
     return explore(position)
 
 
-def patient_host(guess, position):
-    return perfect_host(guess, position, seconds=NO_HURRY)
+def clever_host(guess, position):
+    return Position(*clever_turn(guess, *position))
+
+
+def perfect_answer(guess, position, seconds=NO_HURRY):
+    """The position after the guess, and the reason for it."""
+    families = build_families(guess, position.words, position.knowledge)
+    words, reason = best_family(guess, families, position.misses_left, seconds)
+    return clever_host(guess, position._replace(words=words)), reason
 
 
 @pytest.fixture
 def handout_words(shared):
-    five = read_word_file(shared / "data" / "duke-lowerwords.txt").of_length(5)
+    five = [word for word in read_words(shared / "data" / "duke-lowerwords.txt") if len(word) == 5]
     words = [word for word in five if not set(word) & set("aiseo")]
     assert len(words) == 87
     return words
@@ -98,40 +109,40 @@ def test_host_gives_an_answer_that_minimax_cannot_better(words, guess, misses):
         return min(misses, lost + minimax(tuple(position.words)))
 
     best = min(misses, max(miss + minimax(family) for miss, family in answers(guess, words)))
-    answer = patient_host(guess, start(words, misses))
-    assert worth(answer.position) == best
-    assert answer.reason.startswith("exact")
-    assert f" {best} miss" in answer.reason
-    greedy = clever_host(guess, start(words, misses)).position
+    answer, reason = perfect_answer(guess, start(words, misses))
+    assert worth(answer) == best
+    assert reason.startswith("exact")
+    assert f" {best} miss" in reason
+    greedy = clever_host(guess, start(words, misses))
     if worth(greedy) == best < misses:
-        assert answer.position == greedy
+        assert answer == greedy
 
 
 def test_a_small_family_can_be_the_best():
     words = ["bill", "fill", "hill", "mill", "ante", "neat", "tame", "mate", "team"]
-    assert len(clever_host("l", start(words)).position.words) == 5
-    assert patient_host("l", start(words)).position.knowledge == ["_", "_", "l", "l"]
+    assert len(clever_host("l", start(words)).words) == 5
+    assert perfect_answer("l", start(words))[0].knowledge == ["_", "_", "l", "l"]
 
 
 def test_without_time_the_host_plays_the_clever_choice_and_says_so():
-    position = start(read_word_file(DATA / "words.txt").of_length(6))
-    answer = perfect_host("e", position, seconds=0)
-    assert answer.position == clever_host("e", position).position
-    assert answer.reason.startswith("best found in the time limit")
+    answer, reason = perfect_answer("e", start(SIX_LETTERS), seconds=0)
+    assert answer == clever_host("e", start(SIX_LETTERS))
+    assert reason.startswith("best found in the time limit")
 
 
 def test_a_search_that_is_cut_short_keeps_its_best_proven_choice(monkeypatch):
     ticking_clock = SimpleNamespace(monotonic=count().__next__)
     monkeypatch.setattr("hangman_games.perfect.time", ticking_clock)
-    easy = Option(["planet"], is_miss=False)
-    too_big = Option(read_word_file(DATA / "words.txt").of_length(6), is_miss=True)
-    choice = choose([easy, too_big], PLENTY, seconds=500)
-    assert (choice.index, choice.exact) == (1, False)
-    assert choice.forced >= 1
+    monkeypatch.setattr("hangman_games.perfect.largest_family", max)  # The easy one comes first.
+    too_big = [word for word in SIX_LETTERS if "p" not in word]
+    families = {"p _ _ _ _ _": ["planet"], "_ _ _ _ _ _": too_big}
+    words, reason = best_family("p", families, PLENTY, seconds=500)
+    assert words == too_big
+    assert re.match(r"best found in the time limit: another .* at least [1-9]", reason)
 
 
 def test_the_twelve_words_force_two_misses():
-    assert forced(read_word_file(DATA / "small" / "twelve.txt").words) == 2
+    assert forced(read_words(DATA / "small" / "twelve.txt")) == 2
 
 
 @pytest.mark.slow
@@ -144,7 +155,7 @@ def test_the_clever_host_forces_three_misses_on_the_handouts_words(handout_words
 def test_the_perfect_host_forces_seven_misses_on_the_handouts_words(handout_words):
     def misses_with_best_play(position):
         after = [
-            patient_host(c, position).position
+            perfect_answer(c, position)[0]
             for c in ascii_lowercase
             if len(answers(c, position.words)) > 1
         ]

@@ -1,4 +1,5 @@
 import re
+from types import SimpleNamespace
 
 import pytest
 from fastapi import HTTPException
@@ -130,8 +131,10 @@ def test_the_limit_stops_new_games_and_not_guesses(connect):
     assert guess(client, token, "t") == ("ALIVE", 3, "___ T__T_")
 
 
-def test_the_limit_is_for_one_address_and_one_minute():
-    limit = NewGameLimit(1, clock=iter([0, 0, 10, 45, 60]).__next__)
+def test_the_limit_is_for_one_address_and_one_minute(monkeypatch):
+    clock = SimpleNamespace(monotonic=iter([0, 0, 10, 45, 60]).__next__)
+    monkeypatch.setattr("hangman_games.server.guards.time", clock)
+    limit = NewGameLimit(1)
     limit.admit("classroom")
     limit.admit("library")
     with pytest.raises(HTTPException, match="Try again in 15 s"):
