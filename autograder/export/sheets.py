@@ -13,10 +13,10 @@ from autograder.course.folder import Course
 from autograder.course.master import Master
 from autograder.course.questions import Question
 from autograder.gradebook.marking import Answer, open_marks
-from autograder.mark import sheet_format as sheet
 from autograder.mark.app import TEMPLATES
 from autograder.mark.claims import SECOND_OPINIONS
 from autograder.mark.messages import MAX_NAME
+from autograder.mark.sheet_format import row_id
 from autograder.reports.pages import as_text, number
 
 GUIDE = "guide.html"
@@ -29,15 +29,9 @@ class SheetRow(NamedTuple):
     answer: Answer
     is_second: bool = False
 
-    @property
-    def id(self) -> str:
-        return sheet.RowId(self.question.id, self.answer.digest, self.is_second).text(self.question)
-
 
 def export(course: Course, master: Master, out: Path, markers: str | None) -> str:
     names = _read_names(markers)
-    if out.is_file():
-        raise CourseError(f"{out} is a file. Name a folder, as in --out sheets")
     with open_marks(course, master) as book:
         rows = [
             SheetRow(question, answer)
@@ -45,7 +39,7 @@ def export(course: Course, master: Master, out: Path, markers: str | None) -> st
             for answer in book.answers(question.id).values()
             if answer.awaits
         ]
-        pictures = {row.id: book.pictures(row.answer) for row in rows}
+        pictures = [(row.answer, book.pictures(row.answer)) for row in rows]
     if not rows:
         raise CourseError(f"Every written answer of {master.name} is marked. No sheet was written.")
     shares = dict(zip(names, _share_out(rows, len(names)), strict=True))
@@ -53,12 +47,9 @@ def export(course: Course, master: Master, out: Path, markers: str | None) -> st
     for path, content in sheets.items():
         if path.exists() and path.read_bytes() != content:
             raise CourseError(f"{path} exists, and may hold marks. Give another --out.")
-    guide = TEMPLATES.get_template(GUIDE).render(
-        master=master,
-        files=course.support_files(master.assignment),
-        too_rich=[row for row in rows if pictures[row.id] or len(row.answer.text) > MAX_CELL],
-        pictures=pictures,
-    )
+    too_rich = [(answer, own) for answer, own in pictures if own or len(answer.text) > MAX_CELL]
+    files = course.support_files(master.assignment)
+    guide = TEMPLATES.get_template(GUIDE).render(master=master, files=files, too_rich=too_rich)
     for path, content in (sheets | {out / GUIDE: guide.encode(errors="replace")}).items():
         write_whole(path, content)
     counts = ", ".join(f"{name}.csv ({len(share)} rows)" for name, share in shares.items() if share)
@@ -102,24 +93,21 @@ def _share_out(rows: list[SheetRow], markers: int) -> list[list[SheetRow]]:
 
 def _csv(marker: str, rows: list[SheetRow]) -> bytes:
     items = [f"item {n + 1}" for n in range(max(len(row.question.items) for row in rows))]
-    titles = [sheet.ID, sheet.MARKER, sheet.QUESTION, sheet.ANSWER, *items]
-    titles += [sheet.MARK, sheet.OUT_OF, sheet.COMMENT, sheet.RUBRIC]
+    titles = ["id", "marker", "question", "answer", *items, "mark", "out of", "comment", "rubric"]
     text = io.StringIO()
     table = csv.DictWriter(text, titles)
     table.writeheader()
-    for row in rows:
-        question, answer = row.question, row.answer.text
-        if len(answer) > MAX_CELL:
-            answer = f"{answer[:MAX_CELL]}… (The whole answer is in {GUIDE}.)"
+    for question, answer, is_second in rows:
+        rest = f"… (The whole answer is in {GUIDE}.)" if len(answer.text) > MAX_CELL else ""
         listed = [f"{n}. {i.text} ({number(i.points)})" for n, i in enumerate(question.items, 1)]
         cells = {
-            sheet.ID: row.id,
-            sheet.MARKER: marker,
-            sheet.QUESTION: question.heading,
-            sheet.ANSWER: answer.replace("\0", ""),
-            sheet.OUT_OF: number(question.points),
-            sheet.COMMENT: "" if row.is_second else row.answer.comment,
-            sheet.RUBRIC: "\n".join(listed) or question.rubric,
+            "id": row_id(question, answer.digest, is_second),
+            "marker": marker,
+            "question": question.heading,
+            "answer": answer.text[:MAX_CELL].replace("\0", "") + rest,
+            "out of": number(question.points),
+            "comment": "" if is_second else answer.comment,
+            "rubric": "\n".join(listed) or question.rubric,
         }
         table.writerow({title: as_text(cell) for title, cell in cells.items()})
     return text.getvalue().encode("utf-8-sig", "replace")  # Excel needs the byte order mark.

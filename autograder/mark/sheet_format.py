@@ -1,12 +1,12 @@
-"""A marker's sheet: its columns, the ids of its rows, and how a filled row is read.
+"""A marker's sheet: the ids of its rows, and how a filled row is read.
 
 A row that could mean two things is an error.
 """
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from autograder.course.errors import CourseError
 from autograder.course.questions import Question, RubricItem, points_earned
@@ -14,46 +14,24 @@ from autograder.mark.messages import MAX_COMMENT, MAX_NAME
 from autograder.model.marks import Mark, short_digest
 from autograder.roster.table import MAX_BYTES, read_table
 
-ID, MARKER, QUESTION, ANSWER = "id", "marker", "question", "answer"
-MARK, OUT_OF, COMMENT, RUBRIC = "mark", "out of", "comment", "rubric"
-ITEM = re.compile(r"item (\d+)")
-NEEDED = (ID, MARKER, MARK, COMMENT)
+NEEDED = ("id", "marker", "mark", "comment")  # Columns. We also read "item 1", "item 2" and so on.
 TICKS = {"x", "×", "y", "yes", "true", "✓", "✔"}
 CROSSES = {"n", "no"}
 BLANKS = {"", "-", "false"}  # A column of checkboxes starts out as FALSE.
 SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[?!]|Err:\d+")
 
 
-@dataclass(frozen=True)
-class RowId:
-    question: str
-    answer: str  # Its digest.
-    is_second: bool
-
-    def text(self, question: Question) -> str:
-        """The last part changes with the rubric, and shows whether the id has been mistyped."""
-        rubric = [question.points, [[item.text, item.points] for item in question.items]]
-        role = "2" if self.is_second else "1"
-        check = short_digest([self.question, self.answer, role, rubric])[:4]
-        return f"{self.question}/{self.answer}/{role}{check}"
-
-    @classmethod
-    def read(cls, text: str) -> "RowId | None":
-        found = re.fullmatch(r"(.+)/([0-9a-f]+)/([12])[0-9a-f]{4}", text)
-        return cls(found[1], found[2], found[3] == "2") if found else None
-
-
-def as_typed(cell: str) -> str:
-    """Undo `as_text`, which keeps a spreadsheet from finding a formula."""
-    cell = re.sub(r"^'(?=\s*[=+\-@\t\r])", "", cell.replace("\r\n", "\n"))
-    return re.sub(r"(?<=\n) (?=\"*[=+\-@])", "", cell)
-
-
-@dataclass(frozen=True)
-class FilledRow:
+class FilledRow(NamedTuple):
     place: str  # Such as "ann.csv, row 4".
     mark: Mark  # It gets its id when it is saved.
     score: float | None  # Typed, or added up. With None, the row has only a comment.
+
+
+def row_id(question: Question, digest: str, is_second: bool) -> str:
+    """Its last four characters change with the rubric, and show whether it has been mistyped."""
+    rubric = [question.points, [[item.text, item.points] for item in question.items]]
+    role = "2" if is_second else "1"
+    return f"{question.id}/{digest}/{role}{short_digest([question.id, digest, role, rubric])[:4]}"
 
 
 def read_sheet(
@@ -64,7 +42,7 @@ def read_sheet(
         content = file.read(MAX_BYTES + 1)
     table = read_table(content, path.name, lambda cells: len({*map(_title, cells)} & {*NEEDED}))
     titles = [_title(cell) for cell in table.header.cells]
-    ours = [title for title in titles if title in NEEDED or ITEM.fullmatch(title)]
+    ours = [title for title in titles if title in NEEDED or re.fullmatch(r"item \d+", title)]
     for title in (*NEEDED, *ours):
         if titles.count(title) != 1:
             raise CourseError(
@@ -73,11 +51,12 @@ def read_sheet(
             )
     # Sorting can move rows above the titles. They are numbered as the spreadsheet numbers them.
     for number, row in enumerate([*table.above, table.header, *table.rows], 1):
-        cells = {title: as_typed(row[titles.index(title)]) for title in ours}
+        cells = {title: _as_typed(row[titles.index(title)]) for title in ours}
+        filled_in = {cells[title].lower() for title in ours if title not in ("id", "marker")}
+        if filled_in <= BLANKS or [_title(cell) for cell in cells.values()] == ours:
+            continue
         place = f"{path.name}, row {number}"
         try:
-            if _is_blank(cells):
-                continue
             if any(row.cells[len(titles) :]):
                 raise ValueError("it has more cells than there are titles. Give each one a title.")
             yield _read_row(place, cells, questions)
@@ -89,22 +68,25 @@ def _title(cell: str) -> str:
     return " ".join(cell.lower().split())
 
 
-def _is_blank(cells: dict[str, str]) -> bool:
-    filled_in = [cell for title, cell in cells.items() if title not in (ID, MARKER)]
-    return _title(cells[ID]) == ID or all(cell.lower() in BLANKS for cell in filled_in)
+def _as_typed(cell: str) -> str:
+    """Undo `as_text`, which keeps a spreadsheet from finding a formula."""
+    cell = re.sub(r"^'(?=\s*[=+\-@\t\r])", "", cell.replace("\r\n", "\n"))
+    return re.sub(r"(?<=\n) (?=\"*[=+\-@])", "", cell)
 
 
 def _read_row(place: str, cells: dict[str, str], questions: Mapping[str, Question]) -> FilledRow:
-    id = RowId.read(cells[ID])
-    if not id or id.question not in questions:
-        raise ValueError(f"its id, {cells[ID][:60]!r}, is unknown. Put back the exported one.")
-    question = questions[id.question]
-    if id.text(question) != cells[ID]:
+    id, marker, typed, comment = (cells[title] for title in NEEDED)
+    if _title(id) == "id":
+        raise ValueError("it has titles in other columns. Keep each sheet in a file of its own.")
+    parts = re.fullmatch(r"(.+)/([0-9a-f]+)/([12])[0-9a-f]{4}", id)
+    if not parts or parts[1] not in questions:
+        raise ValueError(f"its id, {id[:60]!r}, is unknown. Put back the exported one.")
+    question, digest, is_second = questions[parts[1]], parts[2], parts[3] == "2"
+    if id != row_id(question, digest, is_second):
         raise ValueError(
-            f"its id, {cells[ID]!r}, is unknown. Either it was edited, or the rubric or points of "
+            f"its id, {id!r}, is unknown. Either it was edited, or the rubric or points of "
             f"{question.heading} have changed. Put back the id, or export new sheets."
         )
-    marker, comment = cells[MARKER], cells[COMMENT]
     if not 0 < len(marker) <= MAX_NAME:
         raise ValueError(f"it needs its marker's name, in at most {MAX_NAME} characters.")
     if len(comment) > MAX_COMMENT:
@@ -112,28 +94,31 @@ def _read_row(place: str, cells: dict[str, str], questions: Mapping[str, Questio
     if SPREADSHEET_ERROR.fullmatch(comment):
         raise ValueError(f"its comment has become {comment}. Type it again, after an apostrophe.")
     rubric = _read_ticks(cells, question)
-    score = _read_score(cells[MARK], rubric, question)
-    given = marker, None if rubric else score, rubric, comment, id.is_second
-    mark = Mark("", id.question, id.answer, *given, from_sheet=True)
-    return FilledRow(place, mark, score)
+    score = _read_score(typed, rubric, question)
+    given = marker, None if rubric else score, rubric, comment, is_second
+    return FilledRow(place, Mark("", question.id, digest, *given, from_sheet=True), score)
 
 
 def _read_ticks(cells: dict[str, str], question: Question) -> tuple[RubricItem, ...]:
     """The ticked rubric, or nothing if all the items' cells are blank."""
+    points = {f"item {n}": round(item.points, 2) for n, item in enumerate(question.items, 1)}
     earned = {}
     for title, cell in cells.items():
-        if not (item := ITEM.fullmatch(title)) or cell.lower() in BLANKS:
+        if title in NEEDED or cell.lower() in BLANKS:
             continue
-        place, number = int(item[1]) - 1, _number(cell)
-        if cell.lower() in CROSSES or number == 0:
-            earned[place] = False
-        elif not 0 <= place < len(question.items):
+        if cell.lower() in CROSSES or _number(cell) == 0:
+            earned[title] = False
+        elif title not in points:
             raise ValueError(f"{question.heading} has no {title}. Clear that cell.")
-        elif cell.lower() in TICKS or number == round(question.items[place].points, 2):
-            earned[place] = True
+        elif cell.lower() in TICKS or _number(cell) == points[title]:
+            earned[title] = True
         else:
             raise ValueError(f"{title} holds {cell[:20]!r}. Put an x there, or leave it empty.")
-    return question.ticked([place for place in earned if earned[place]]) if earned else ()
+    if not earned:
+        return ()
+    if lacking := [title for title in points if title not in cells]:  # It may hold a tick.
+        raise ValueError(f'its sheet has no column called "{lacking[0]}". Put that title back.')
+    return question.ticked([place for place, title in enumerate(points) if earned.get(title)])
 
 
 def _read_score(cell: str, rubric: tuple[RubricItem, ...], question: Question) -> float | None:

@@ -21,16 +21,19 @@ MAX_PROBLEMS_SHOWN = 50
 
 def take_sheets(course: Course, master: Master, paths: Sequence[Path]) -> list[str]:
     """Returns the lines to print."""
-    files = [
-        file for path in paths for file in (sorted(path.glob("*.csv")) if path.is_dir() else [path])
-    ]
-    if absent := [path for path in files if not path.is_file()] or ([] if files else paths):
-        raise CourseError(f"There is no sheet at {absent[0]}. Check the name after --from.")
+    files = [file for path in paths for file in _sheets_at(path)]
     with open_marks(course, master) as book:
         problems: list[str] = []
         rows = [row for file in files for row in read_sheet(file, book.questions, problems)]
         rows = _on_todays_answers(_without_repeats(rows, problems), course, master)
         return _take(book, rows, problems)
+
+
+def _sheets_at(path: Path) -> list[Path]:
+    files = [path] if path.is_file() else sorted(path.glob("[!.]*.[cC][sS][vV]"))
+    if not files:
+        raise CourseError(f"There is no sheet at {path}. Check the name after --from.")
+    return files
 
 
 def _without_repeats(rows: list[FilledRow], problems: list[str]) -> list[FilledRow]:
@@ -66,7 +69,7 @@ def _on_todays_answers(rows: list[FilledRow], course: Course, master: Master) ->
             current[question.id, digest] = {digest}
     digests = from_old | current
     return [
-        replace(row, mark=replace(row.mark, answer=digest))
+        row._replace(mark=replace(row.mark, answer=digest))
         for row in rows
         for digest in digests.get((row.mark.question, row.mark.answer)) or [row.mark.answer]
     ]
@@ -92,7 +95,10 @@ def _take(book: MarkBook, rows: list[FilledRow], problems: list[str]) -> list[st
             except ValueError as problem:
                 problems.append(f"{row.place}: {problem}")
         if problems:  # Leaving the transaction this way takes everything back.
-            raise CourseError(printable(_refusal(problems)))
+            heading = "No marks were taken. Fix these rows, and run this again:"
+            listed = [f"  {problem}" for problem in problems[:MAX_PROBLEMS_SHOWN]]
+            more = [f"  and {len(problems) - len(listed)} more."] if problems[len(listed) :] else []
+            raise CourseError(printable([heading, *listed, *more]))
     seconds = sum(mark.is_second for mark in taken)
     known = sum(row.score is not None for row in rows) - len(taken)
     return [
@@ -131,10 +137,3 @@ def _mark_to_save(row: FilledRow, answer: Answer) -> Mark | None:
         f"it clashes with the gradebook. {answer.who_marked}, and this row gives {differs}. "
         "Clear the row to keep that, or change it with `hangman mark`."
     )
-
-
-def _refusal(problems: list[str]) -> list[str]:
-    lines = ["No marks were taken. Fix these rows, and run this again:"]
-    lines += [f"  {problem}" for problem in problems[:MAX_PROBLEMS_SHOWN]]
-    more = len(problems) - MAX_PROBLEMS_SHOWN
-    return [*lines, f"  and {more} more."] if more > 0 else lines

@@ -156,6 +156,29 @@ def test_a_bad_row_is_named_and_nothing_is_taken(small, rows, cells, named):
     assert named in str(refusal.value) and small.marks() == {}
 
 
+def test_ticks_under_a_changed_title_are_not_passed_over(small, rows):
+    renamed = [{key.replace("item 3", "example"): row[key] for key in row} for row in rows]
+    with pytest.raises(CourseError, match='no column called "item 3"'):
+        take(small, write(small, renamed))
+
+
+def test_a_second_sheet_below_the_first_is_taken_only_if_its_columns_match(small, rows):
+    narrower = [{key: row[key] for key in row if key != "item 4"} for row in rows]
+    (small.root / "both.csv").write_bytes((as_csv(rows[:1]) + as_csv(narrower[1:])).encode())
+    with pytest.raises(CourseError, match="row 3: it has titles in other columns"):
+        take(small, "both.csv")
+    (small.root / "both.csv").write_bytes((as_csv(rows[:1]) + as_csv(rows[1:])).encode())
+    take(small, "both.csv")
+    assert small.marks() == FILLED
+
+
+def test_a_folder_gives_sheets_named_in_capitals_and_no_hidden_files(small, rows):
+    write(small, rows, "sheets/BACK.CSV")
+    (small.root / "sheets/._ann.csv").write_bytes(b"\0\5\26\7")  # macOS leaves these.
+    take(small, "sheets")
+    assert small.marks() == FILLED
+
+
 def test_a_changed_answer_or_rubric_is_named(small, rows):
     small.hand_in("zoe", "Second thoughts.")
     small.grade()
