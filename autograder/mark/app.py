@@ -1,10 +1,13 @@
-"""The marking page's routes, and who may use them."""
+"""The marking page's routes, and who may use them.
 
+The routes are `async`, so they all run in one thread, one at a time, and need no lock.
+"""
+
+import asyncio
 import secrets
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from pathlib import Path
-from threading import Lock
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
@@ -17,22 +20,12 @@ from autograder.course.errors import CourseError
 from autograder.course.folder import Course
 from autograder.course.questions import Question
 from autograder.gradebook.connection import GradebookError
-from autograder.gradebook.marking import Answer, Clash, MarkBook
+from autograder.gradebook.marking import Clash, MarkBook
 from autograder.gradebook.results import read_results
-from autograder.mark import messages
+from autograder.mark import messages, search
 from autograder.mark.claims import Claims
-from autograder.mark.messages import (
-    Finding,
-    LastSave,
-    Progress,
-    Saving,
-    Seat,
-    ShownAnswer,
-    Undoing,
-    View,
-)
+from autograder.mark.messages import Finding, Json, Saving, Seat, Undoing
 from autograder.mark.publisher import Publisher
-from autograder.mark.search import HitList, Search, excerpt
 from autograder.model.marks import short_digest
 from autograder.reports.pages import PAGES
 
@@ -54,139 +47,113 @@ TEMPLATES = PAGES.overlay(
 
 
 class Marking:
-    """An assignment that is open for marking. It follows edits to the masters."""
+    """An assignment that is open for marking. Its `async` methods are the routes."""
 
-    def __init__(self, course: Course, book: MarkBook) -> None:
-        self.course, self._lock = course, Lock()
+    def __init__(self, course: Course, book: MarkBook, publisher: Publisher) -> None:
+        self.course, self.book, self.publisher = course, book, publisher
         self.claims = Claims(course.grades_folder(book.master.name) / ".marking-claims.json")
-        self._use(book)
         self._saved_at = self._masters_saved_at()
+        for question in book.questions:  # Read the texts now, and not while a marker waits.
+            book.answers(question)
 
-    @contextmanager
-    def turn(self) -> Iterator[None]:
-        """Requests are served one at a time."""
-        with self._lock:
-            with suppress(CourseError, OSError):  # While a master is broken, the last one serves.
-                if (saved_at := self._masters_saved_at()) != self._saved_at:
-                    self._saved_at = saved_at
-                    self._use(MarkBook(self.book.gradebook, self.course.master(self.master.name)))
-            yield
+    def follow_masters(self) -> None:
+        """Take up any edit, such as a new rubric. While a master is broken, the last one serves."""
+        with suppress(CourseError, OSError):
+            if (saved_at := self._masters_saved_at()) != self._saved_at:
+                self._saved_at = saved_at
+                self.book = MarkBook(self.book.gradebook, self.course.master(self.book.master.name))
 
-    def question(self, seat: Seat) -> Question:
-        if seat.question not in self.book.questions:
-            raise CourseError("The assignment has no such question now. Reload this page.")
-        return self.book.questions[seat.question]
+    async def home(self, token: str) -> Response:
+        master = self.book.master
+        files = self.course.support_files(master.assignment)
+        values = {"master": master, "edition": self._edition(), "files": files, "token": token}
+        return HTMLResponse(TEMPLATES.get_template("marking.html").render(values, limits=messages))
 
-    def view(self, seat: Seat) -> View:
-        """The answer that the seat asks for, if it still exists, or else the next."""
-        answers, history = self.book.answers(self.question(seat).id), self.book.history()
+    async def view(self, seat: Seat) -> Json:
+        """The answer that the seat asks for, if it still exists, or else the next, or None."""
+        book = self.book
+        answers, history = book.answers(self._question(seat).id), book.history()
         holder = self.claims.of_others(seat.tab, seat.question).get(seat.answer or "")
         if holder and not (seat.take_over or seat.is_second):
             raise Clash(f"{holder} has that answer open.")
         on_question = [mark for mark in history if mark.question == seat.question]
         answer, is_second = self.claims.choose(seat, answers, on_question)
-        shown = ShownAnswer.of(answer, self.book.pictures(answer), is_second) if answer else None
-        if shown and shown.id == seat.answer and holder not in (None, seat.marker):
-            shown.notes.append(f"{holder} has this answer open too. The first mark saved counts.")
+        shown = messages.shown_answer(answer, book.pictures(answer), is_second) if answer else None
+        if shown and shown["id"] == seat.answer and holder not in (None, seat.marker):
+            shown["notes"] += [f"{holder} has this answer open too. The first mark saved counts."]
         own = (m for m in history if m.marker == seat.marker and not m.from_sheet)
-        last = next((mark for mark in own if mark.question in self.book.questions), None)
-        return View(
-            answer=shown,
-            progress=self.progress(seat, answers),
-            comments=messages.comments_in(on_question),
-            last_save=LastSave.of(last) if last else None,
-            edition=self.edition,
+        last = next((mark for mark in own if mark.question in book.questions), None)
+        return {
+            "answer": shown,
+            "progress": self._progress(seat),
+            "comments": messages.comments_in(on_question),  # To use again.
+            "last_save": messages.shown_save(last) if last else None,
+            "edition": self._edition(),
+        }
+
+    async def hold(self, seat: Seat) -> Json:
+        self.claims.renew(seat)
+        return self._progress(seat)
+
+    async def find(self, sent: Finding) -> dict[str, list[Json]]:
+        return search.find(self.book, sent)
+
+    async def save(self, sent: Saving) -> None:
+        self.book.save(sent.as_mark(self._question(sent)), sent.version)
+        self.claims.finish(sent)
+        self.publisher.is_due = True
+
+    async def undo(self, sent: Undoing) -> None:
+        self.book.undo(sent.id)
+        self.publisher.is_due = True
+
+    async def overview(self, asker: Json | None = None) -> str:
+        book, tab = self.book, str((asker or {}).get("tab"))
+        return TEMPLATES.get_template("overview.html").render(
+            master=book.master,
+            answers={question: book.answers(question) for question in book.questions},
+            holders={question: self.claims.of_others(tab, question) for question in book.questions},
+            trouble=self.publisher.trouble,
+            excerpt=search.excerpt,
+            # This is slow, so other requests are served meanwhile.
+            results=await asyncio.to_thread(read_results, self.course, book.master),
         )
 
-    def progress(self, seat: Seat, answers: dict[str, Answer]) -> Progress:
-        marked = sum(not answer.awaits for answer in answers.values())
+    def _question(self, seat: Seat) -> Question:
+        if seat.question not in self.book.questions:
+            raise CourseError("The assignment has no such question now. Reload this page.")
+        return self.book.questions[seat.question]
+
+    def _progress(self, seat: Seat) -> Json:
+        answers = self.book.answers(self._question(seat).id).values()
+        marked = sum(not answer.awaits for answer in answers)
         others = set(self.claims.of_others(seat.tab, seat.question).values()) - {seat.marker}
-        return Progress(marked=marked, total=len(answers), others=sorted(others))
+        return {"marked": marked, "total": len(answers), "others": sorted(others)}
 
-    def find(self, sent: Finding) -> list[HitList]:
-        """The open question's answers come first."""
-        questions = sorted(self.master.questions, key=lambda each: each.id != sent.question)
-        answers = [answer for each in questions for answer in self.book.answers(each.id).values()]
-        search = Search(self.master, answers)
-        if sent.query.strip():
-            found = search.matching(sent.query, self.book.directory())
-        else:
-            found = search.marked(sent.marker, self.book.history())
-        return [each for each in found if each.hits]
-
-    def _use(self, book: MarkBook) -> None:
-        for question in book.questions:  # Read the texts now, and not while a marker waits.
-            book.answers(question)
-        self.book, self.master = book, book.master
-        self.edition = short_digest(repr(book.master.questions))
+    def _edition(self) -> str:
+        """It changes with the questions and rubrics, and the page then reloads."""
+        return short_digest(repr(self.book.master.questions))
 
     def _masters_saved_at(self) -> dict[Path, int]:
-        source = self.course.folder("source") / self.master.assignment
+        source = self.course.folder("source") / self.book.master.assignment
         return {path: path.stat().st_mtime_ns for path in source.glob("*.ipynb")}
 
 
-def make_app(marking: Marking, publisher: Publisher, token: str, host: str) -> FastAPI:
+def make_app(marking: Marking, token: str, host: str) -> FastAPI:
     app = FastAPI(openapi_url=None)
 
     @app.middleware("http")
     async def guard(request: Request, serve: Callable[[Request], Awaitable[Response]]) -> Response:
-        response = _refusal(request, token, host) or await serve(request)
+        response = _refusal(request, token, host)
+        if not response:
+            marking.follow_masters()
+            response = await serve(request)
         response.headers.update(HEADERS)
         return response
 
-    @app.get("/")
-    def home() -> Response:
-        with marking.turn():
-            master, edition = marking.master, marking.edition
-        files = marking.course.support_files(master.assignment)
-        values = {"master": master, "edition": edition, "files": files, "token": token}
-        return HTMLResponse(TEMPLATES.get_template("marking.html").render(values, limits=messages))
-
-    @app.post("/view")
-    def view(seat: Seat) -> View:
-        with marking.turn():
-            return marking.view(seat)
-
-    @app.post("/hold")
-    def hold(seat: Seat) -> Progress:
-        with marking.turn():
-            marking.claims.renew(seat)
-            return marking.progress(seat, marking.book.answers(marking.question(seat).id))
-
-    @app.post("/find")
-    def find(sent: Finding) -> list[HitList]:
-        with marking.turn():
-            return marking.find(sent)
-
-    @app.post("/save")
-    def save(sent: Saving) -> None:
-        with marking.turn():
-            marking.book.save(sent.as_mark(marking.question(sent)), sent.version)
-            marking.claims.finish(sent)
-        publisher.marks_changed()
-
-    @app.post("/undo")
-    def undo(sent: Undoing) -> None:
-        with marking.turn():
-            marking.book.undo(sent.id)
-        publisher.marks_changed()
-
-    @app.post("/overview")
-    def overview(asker: dict[str, Any] | None = None) -> str:
-        tab = str((asker or {}).get("tab"))
-        with marking.turn():
-            master = marking.master
-            answers = {each.id: marking.book.answers(each.id) for each in master.questions}
-            holders = {question: marking.claims.of_others(tab, question) for question in answers}
-        return TEMPLATES.get_template("overview.html").render(
-            master=master,
-            answers=answers,
-            holders=holders,
-            results=read_results(marking.course, master),  # It is slow, so the markers don't wait.
-            trouble=publisher.trouble,
-            excerpt=excerpt,
-        )
-
+    app.get("/")(marking.home)
+    for name in ("view", "hold", "find", "save", "undo", "overview"):
+        app.post(f"/{name}")(getattr(marking, name))
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     for kind in (CourseError, RequestValidationError):
         app.add_exception_handler(kind, _explain)

@@ -1,86 +1,66 @@
 """Find answers by student, marker, mark or text. No character in a query is special."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
 
-from autograder.course.master import Master
-from autograder.gradebook.marking import Answer
-from autograder.model.marks import Mark
+from autograder.gradebook.marking import Answer, MarkBook
+from autograder.mark.messages import Finding, Json
 from autograder.reports.pages import number
 from autograder.roster.identity import Identity, squeezed, words
 
 EXCERPT = 120  # Characters.
 
 
-@dataclass(frozen=True)
-class Hit:
-    question: str
-    answer: str
-    heading: str
-    mark: str
-    marker: str
-    excerpt: str
-    student: str  # Marking is blind, so only a search for a student shows one.
+def find(book: MarkBook, sent: Finding) -> dict[str, list[Json]]:
+    """The hits under each title. The likeliest comes first, as Enter opens that one."""
+    questions = sorted(book.questions, key=lambda question: question != sent.question)
+    answers = [answer for question in questions for answer in book.answers(question).values()]
+    marked = [answer for answer in answers if answer.score is not None]
+    query = _plain(sent.query).casefold()
+
+    def hits(found: Iterable[Answer]) -> list[Json]:
+        return [_hit(book, answer, around=query) for answer in found]
+
+    if not query:
+        # In the order of their first marks, so that each keeps its place when it is changed.
+        others = {(answer.question, answer.digest): answer for answer in marked}
+        saves = [m for m in reversed(book.history()) if m.marker == sent.marker and not m.is_second]
+        own = [others.pop(key) for m in saves if (key := (m.question, m.answer)) in others]
+        return {"Your marks": hits(reversed(own)), "Other people's marks": hits(others.values())}
+    by_text = (a for a in answers if query in _plain(f"{a.text} {a.comment}").casefold())
+    return {
+        "With that mark": hits(a for a in marked if number(a.score) == query.replace(",", ".")),
+        "By that student": _by_student(book, answers, query),
+        "From that marker": hits(a for a in marked if a.mark and _is_in_name(query, a.mark.marker)),
+        "With those words in the answer or comment": hits(by_text),
+    }
 
 
-@dataclass(frozen=True)
-class HitList:
-    title: str
-    hits: list[Hit]
-    is_own: bool = False  # These are the marker's own marks, the latest first.
+def _by_student(book: MarkBook, answers: list[Answer], query: str) -> list[Json]:
+    """Whole ids and whole words come first, so "Ann" finds Ann Lee before Anna Bell."""
+    directory, found = book.directory(), []
+    for answer in answers:
+        for student in answer.students:
+            who = directory.get(student, Identity())
+            label = f"{who.name} ({student})" if who.name else student
+            is_id = query in {student.casefold(), *(value.casefold() for _, value in who.keys)}
+            if is_id or _is_in_name(query, f"{who.name} {student}"):
+                rank = not is_id, not set(words(query)) <= set(words(label)), label
+                found.append((rank, _hit(book, answer, student=label)))
+    return [hit for _, hit in sorted(found, key=lambda pair: pair[0])]
 
 
-class Search:
-    def __init__(self, master: Master, answers: Sequence[Answer]) -> None:
-        self.questions, self.answers = {each.id: each for each in master.questions}, answers
-
-    def marked(self, marker: str, history: Sequence[Mark]) -> list[HitList]:
-        """Every marked answer. Each keeps its place in the list when its mark is changed."""
-        by_key = {(a.question, a.digest): a for a in self.answers if a.score is not None}
-        firsts = [m for m in reversed(history) if m.marker == marker and not m.is_second]
-        own = [by_key.pop(key) for m in firsts if (key := (m.question, m.answer)) in by_key]
-        return [
-            HitList("Your marks", self._hits(reversed(own)), is_own=True),
-            HitList("Other people's marks", self._hits(by_key.values())),
-        ]
-
-    def matching(self, query: str, directory: Mapping[str, Identity]) -> list[HitList]:
-        """The likeliest meaning comes first, as Enter opens the first hit."""
-        query, answers = _plain(query).casefold(), self.answers
-        mark = query.replace(",", ".")
-        by_mark = (a for a in answers if a.score is not None and number(a.score) == mark)
-        by_marker = (a for a in answers if a.mark and _is_in_name(query, a.mark.marker))
-        by_text = (a for a in answers if query in _plain(f"{a.text} {a.comment}").casefold())
-        return [
-            HitList("With that mark", self._hits(by_mark)),
-            HitList("By that student", self._by_student(query, directory)),
-            HitList("From that marker", self._hits(by_marker)),
-            HitList("With those words in the answer or comment", self._hits(by_text, query)),
-        ]
-
-    def _by_student(self, query: str, directory: Mapping[str, Identity]) -> list[Hit]:
-        """Whole ids and whole words come first, so "Ann" finds Ann Lee before Anna Bell."""
-        found = []
-        for answer in self.answers:
-            for student in answer.students:
-                who = directory.get(student, Identity())
-                label = f"{who.name} ({student})" if who.name else student
-                is_id = query in {student.casefold(), *(value.casefold() for _, value in who.keys)}
-                if is_id or _is_in_name(query, f"{who.name} {student}"):
-                    rank = not is_id, not set(words(query)) <= set(words(label)), label
-                    found.append((rank, self._hit(answer, student=label)))
-        return [hit for _, hit in sorted(found, key=lambda pair: pair[0])]
-
-    def _hits(self, answers: Iterable[Answer], around: str = "") -> list[Hit]:
-        return [self._hit(answer, around) for answer in answers]
-
-    def _hit(self, answer: Answer, around: str = "", student: str = "") -> Hit:
-        question = self.questions[answer.question]
-        mark = f"{number(answer.score) or '–'} / {number(question.points)}"
-        marker = answer.mark.marker if answer.mark else "not marked"
-        text = excerpt(answer.text, around)
-        return Hit(question.id, answer.digest, question.heading, mark, marker, text, student)
+def _hit(book: MarkBook, answer: Answer, around: str = "", student: str = "") -> Json:
+    question = book.questions[answer.question]
+    return {
+        "question": question.id,
+        "answer": answer.digest,
+        "heading": question.heading,
+        "mark": f"{number(answer.score) or '–'} / {number(question.points)}",
+        "marker": answer.mark.marker if answer.mark else "not marked",
+        "excerpt": excerpt(answer.text, around),
+        "student": student,  # Marking is blind, so only a search for a student shows one.
+    }
 
 
 def excerpt(text: str, around: str = "") -> str:

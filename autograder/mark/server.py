@@ -19,7 +19,7 @@ from autograder.reports.pages import MARKING_LINK
 
 
 def serve(course: Course, master: Master, host: str, port: int) -> None:
-    folder, publisher = course.grades_folder(master.name), Publisher(Path.cwd(), master.name)
+    folder, publisher = course.grades_folder(master.name), Publisher(master.name)
     is_running = (
         f"`hangman mark {master.name}` is running already. "
         "Use the link that it printed: several people can mark there at once."
@@ -36,7 +36,7 @@ def serve(course: Course, master: Master, host: str, port: int) -> None:
         link = f"http://{_address(host)}:{listener.getsockname()[1]}/?token={token}"
         redirect = TEMPLATES.get_template("open.html").render(link=link)
         _private_file(course, folder / MARKING_LINK).write_text(redirect, "utf-8")
-        app = make_app(Marking(course, book), publisher, token, host)
+        app = make_app(Marking(course, book, publisher), token, host)
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             publisher.start()

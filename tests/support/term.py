@@ -141,7 +141,7 @@ class Term(Classroom):
             "answer": answer_digest(text),
         }
         with self.marks(name) as book:
-            app = make_app(Marking(book.gradebook.course, book), Mock(), "token", "127.0.0.1")
+            app = make_app(Marking(book.gradebook.course, book, Mock()), "token", "127.0.0.1")
             client = TestClient(app, "http://127.0.0.1")
             shown = client.post("/view?token=token", json=seat).json()["answer"]
             marks = {"marks": {"ticks": ticks, "comment": comment}, "is_second": False}

@@ -1,6 +1,7 @@
 // Going from answer to answer: show, save, undo, skip, and the overview.
 "use strict";
 
+const CLASH = 409; // The status of a save that someone else got in before.
 const HOLD_MS = 15000;
 const IDLE_MS = 10 * 60 * 1000; // After this, a tab lets other markers have its answer.
 const questionIds = [...$("question").options].map((option) => option.value);
@@ -82,7 +83,6 @@ function drawAnswer() {
     asTyped ? element("pre", { textContent: text }) : element("div", { innerHTML: html }),
     ...pictures.map((src, place) => element("img", { src, alt: `Picture ${place + 1}` })),
   );
-  $("answer").dataset.id = view.answer.id;
   $("answer").scrollTop = 0;
 }
 
@@ -106,10 +106,8 @@ async function save() {
     await deliver({ ...seat, id: newId(), version, marks, rubric: rubric() }).catch(showClash);
     news = `Saved ${marks.score ?? tickedPoints()} / ${mostPoints()}. U undoes it.`;
   }
-  const hit = trail?.hits[trail.place + 1];
   say(news);
-  if (!hit) return openAnswer(trail?.home ?? seat.question);
-  await openAnswer(hit.question, hit.answer, false, { ...trail, place: trail.place + 1 });
+  await (trail ? follow({ ...trail, place: trail.place + 1 }) : openAnswer(seat.question));
 }
 
 // The browser keeps the request until the server has answered. If it refuses, the draft stays.
@@ -120,7 +118,7 @@ async function deliver(request) {
 }
 
 async function showClash(error) {
-  if (!error.isClash) throw error;
+  if (error.status !== CLASH) throw error;
   const answer = seat.answer;
   await reopen();
   const choices = seat.answer === answer ? "Enter puts yours instead, and N leaves it." : "";

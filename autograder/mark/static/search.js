@@ -21,7 +21,8 @@ function search() {
   searching = searching.then(async () => {
     const query = $("query").value;
     if (query === shownQuery) return;
-    const groups = await send("find", { ...seat, query }).catch(() => []);
+    const found = await send("find", { ...seat, query }).catch(() => ({}));
+    const groups = Object.entries(found).filter(([, hits]) => hits.length);
     shownQuery = query;
     $("found").replaceChildren(...groups.flatMap(drawGroup));
     $("nothing-found").hidden = groups.length > 0;
@@ -29,13 +30,14 @@ function search() {
   return searching;
 }
 
-function drawGroup({ title, hits }) {
+function drawGroup([title, hits]) {
   const rows = hits.slice(0, MOST_ROWS).map((hit, place) => {
     const row = element("button", { type: "button" });
     const cells = [hit.mark, hit.marker, hit.student, hit.heading, hit.excerpt];
     row.append(...cells.map((textContent) => element("span", { textContent })));
     row.onclick = () => {
       $("search").close();
+      say("");
       act(() => follow({ title, hits, place, home: trail?.home ?? seat.question }));
     };
     return row;
@@ -46,17 +48,17 @@ function drawGroup({ title, hits }) {
 
 // With no list yet, stepping back starts on the marker's own marks, from the latest.
 async function step(by) {
+  say("");
   if (trail) return follow({ ...trail, place: trail.place + by });
   if (by > 0) return say("This is the newest answer. N leaves it for later.");
-  const own = (await send("find", { ...seat, query: "" })).find((group) => group.is_own);
-  if (!own) return say("You have marked nothing yet. Press / to find any answer.");
-  const hits = own.hits.reverse();
-  await follow({ title: own.title, hits, place: hits.length - 1, home: seat.question });
+  const title = "Your marks";
+  const hits = (await send("find", { ...seat, query: "" }))[title].reverse();
+  if (!hits.length) return say("You have marked nothing yet. Press / to find any answer.");
+  await follow({ title, hits, place: hits.length - 1, home: seat.question });
 }
 
 async function follow(next) {
   if (next.place < 0) return say("This is the first answer in the list.");
-  say("");
   const hit = next.hits[next.place];
   await (hit ? openAnswer(hit.question, hit.answer, false, next) : openAnswer(next.home));
 }

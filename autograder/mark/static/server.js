@@ -3,26 +3,13 @@
 
 const $ = (id) => document.getElementById(id);
 const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+const newId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(16);
 const RETRY_MS = 1000;
 const REPLY_MS = 15000;
-
-class Refusal extends Error {
-  constructor(message, status) {
-    super(message);
-    this.isClash = status === 409;
-    // Such as a locked gradebook, or another assignment's server on this port.
-    this.isTemporary = status > 500 || status === 403;
-  }
-}
 
 function say(message, isProblem = false) {
   $("status").textContent = message;
   $("status").classList.toggle("problem", isProblem);
-}
-
-function newId() {
-  const bytes = crypto.getRandomValues(new Uint8Array(16));
-  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
 async function sendOnce(route, body) {
@@ -33,7 +20,7 @@ async function sendOnce(route, body) {
     signal: AbortSignal.timeout(REPLY_MS),
   });
   if (reply.ok) return reply.json();
-  throw new Refusal(await reply.text(), reply.status);
+  throw Object.assign(new Error(await reply.text()), { status: reply.status });
 }
 
 // Keep trying until the server answers. Every request is safe to send twice.
@@ -44,8 +31,9 @@ async function send(route, body) {
       if (tries) say("");
       return reply;
     } catch (error) {
-      if (error instanceof Refusal && !error.isTemporary) throw error;
-      const cause = error instanceof Refusal ? error.message : "The server isn't answering.";
+      // 503 is a locked gradebook, and 403 may be another assignment's server on this port.
+      if (error.status <= 500 && error.status !== 403) throw error;
+      const cause = error.status ? error.message : "The server isn't answering.";
       say(`${cause} Nothing is lost: this page keeps trying.`, true);
       await new Promise((resume) => setTimeout(resume, RETRY_MS));
     }

@@ -76,7 +76,8 @@ class Marker:
 
     def search(self, query):
         """The hits under each title."""
-        return {each["title"]: each["hits"] for each in self.post("/find", query=query).json()}
+        found = self.post("/find", query=query).json()
+        return {title: hits for title, hits in found.items() if hits}
 
     def undo(self):
         return self.post("/undo", id=self.view()["last_save"]["id"])
@@ -90,7 +91,7 @@ def start_app(small):
         def start():
             course = open_course(small.root)
             book = stack.enter_context(open_marks(course, course.master(NAME)))
-            app = make_app(Marking(course, book), Mock(trouble=""), "secret", "127.0.0.1")
+            app = make_app(Marking(course, book, Mock(trouble="")), "secret", "127.0.0.1")
             client = stack.enter_context(TestClient(app, "http://127.0.0.1:8765"))
             client.params = {"token": "secret"}
             return lambda name: Marker(client, name)
