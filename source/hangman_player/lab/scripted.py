@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from hangman_lab.checks.cases import ANYTHING, Case, Mistake
+from hangman_lab.checks.cases import ANYTHING, Mistake
 from hangman_lab.checks.check import check
 from hangman_lab.checks.plain import plain
 from hangman_lab.checks.showing import show
@@ -10,17 +10,13 @@ from hangman_lab.checks.showing import show
 PATIENCE = 100  # Calls to the two functions in one game.
 
 STARTS_AGAIN = Mistake("game started again", "Which request starts a game? How often is it sent?")
-STOPS_EARLY = Mistake("stops too early", "Which part of which reply says that the game is over?")
-GOES_ON = Mistake(
-    "goes on after the end", "Does your loop test the newest reply? Which statuses end a game?"
-)
+BAD_END = Mistake("wrong ending", "Which statuses end a game? Do you test the newest reply?")
 ASKS_TWICE = Mistake("player not asked once a turn", "How often in one turn do you ask the player?")
 OWN_PLAYER = Mistake("player not used", "Does each guess come from the player that you are handed?")
-BAD_MESSAGE = Mistake("request misshapen", "Compare your request with the table, key by key.")
-BAD_TOKEN = Mistake("wrong token", "Who chooses the token? Do you send it back just as it came?")
-NO_NAME = Mistake("name not sent", "Does your first request hold the name that you were given?")
-CAPITALS = Mistake("board in upper case", "In which case is the state? Which does a player need?")
-OLD_BOARD = Mistake("board out of date", "Print the board that the player gets. Does it change?")
+BAD_MESSAGE = Mistake(
+    "wrong request", "Compare your request with the table. Where should each value come from?"
+)
+BAD_BOARD = Mistake("wrong board", "Does the player get the newest reply's state, in lower case?")
 BAD_GUESSED = Mistake(
     "guessed list wrong",
     "Print the list that the player gets. Does it start empty, and gain every letter, once?",
@@ -39,35 +35,34 @@ class ScriptedGame:
 
     def play(self, case: check, name: str, gives: Any = ANYTHING) -> "Performance":
         """Call the client. It must start one game, and play it to the end and no further."""
-        performance = Performance(self, name)
-        performance.run(case, gives)
-        return performance
+        return Performance(self, case, name, gives)
 
 
 class Performance:
     """What a client did with a script. The script forgives all that it can, to judge it later."""
 
-    case: Case
-
-    def __init__(self, script: ScriptedGame, name: str) -> None:
+    def __init__(self, script: ScriptedGame, case: check, name: str, gives: Any) -> None:
         self.script, self.name = script, name
         self.requests: list[dict[str, Any]] = []
         self.shown: dict[int, tuple[Any, Any]] = {}  # What the player last got in each turn.
         self.calls = 0
         self.fault: tuple[str, Mistake] | None = None
+        self.case = case(self.request, self.player, name, gives=gives)
+        self._judge_ending()
 
-    def run(self, case: check, gives: Any) -> None:
-        self.case = case(self.request, self.player, self.name, gives=gives)
-        sent, due = len(self.requests), len(self.script.replies)
-        if not self.fault and not self.case.outcome.problem and sent < due:
+    def _judge_ending(self) -> None:
+        """A fault in the conversation says more than the error or result that followed from it."""
+        case, sent, due = self.case, len(self.requests), len(self.script.replies)
+        if self.fault:
+            case.complaint, case.mistake = [self.fault[0]], self.fault[1]
+        elif problem := case.outcome.problem:
+            if "my_player" in problem.line + problem.function:
+                case.mistake = OWN_PLAYER
+        elif 0 < sent < due:
             when = f"after {sent} of its {due} requests, with the game still on"
-            self.fault = (f"It returned {when}.", STOPS_EARLY) if sent else None
-            self.case.require(sent, "It never calls request.")
-        problem = self.case.outcome.problem
-        if problem and "my_player" in problem.line + problem.function:
-            self.case.mistake = OWN_PLAYER
-        if self.fault:  # This says more than the error or the result that followed from it.
-            self.case.complaint, self.case.mistake = [self.fault[0]], self.fault[1]
+            case.complaint, case.mistake = [f"It returned {when}."], BAD_END
+        else:
+            case.require(sent, "It never calls request.")
 
     def request(self, message: Any) -> dict[str, Any]:
         turn, message = len(self.requests), plain(message)
@@ -88,7 +83,7 @@ class Performance:
     def _count_call(self, over: bool) -> None:
         self.calls += 1
         if over:
-            self._stop(f"It goes on after the reply {show(self.script.replies[-1])}", GOES_ON)
+            self._stop(f"It goes on after the reply {show(self.script.replies[-1])}", BAD_END)
         if self.calls > PATIENCE:
             self._stop("It keeps asking the player, but doesn't tell the server.", ASKS_TWICE)
 
@@ -99,24 +94,23 @@ class Performance:
     def sent_name(self) -> None:
         for sent in self.requests[:1]:
             complaint = _differs("The first request", {"name": self.name}, sent)
-            self.case.require(sent == {"name": self.name}, complaint, NO_NAME)
+            self.case.require(sent == {"name": self.name}, complaint, BAD_MESSAGE)
 
     def sent_guesses(self) -> None:
         self._require_player()
+        token = self.script.token
         for letter, sent in zip(self.script.letters, self.requests[1:], strict=False):
-            expected = {"token": self.script.token, "guess": letter}
+            expected = {"token": token, "guess": letter}
             complaint = _differs(f"The request after the player said {letter}", expected, sent)
-            self.case.require(sent.get("guess") in (letter, letter.upper()), complaint, BAD_MESSAGE)
-            self.case.require(sent.get("token") == self.script.token, complaint, BAD_TOKEN)
+            right = sent.get("guess") in (letter, letter.upper())
+            self.case.require(right and sent.get("token") == token, complaint, BAD_MESSAGE)
 
     def showed_boards(self) -> None:
         self._require_player()
         for turn, (board, _) in self.shown.items():
-            state = str(self.script.replies[turn]["state"])
-            complaint = _differs(f"The player's board in turn {turn + 1}", state.lower(), board)
-            earlier = [str(reply["state"]).lower() for reply in self.script.replies[:turn]]
-            mistake = CAPITALS if board == state else OLD_BOARD if board in earlier else None
-            self.case.require(board == state.lower(), complaint, mistake)
+            expected = str(self.script.replies[turn]["state"]).lower()
+            complaint = _differs(f"The player's board in turn {turn + 1}", expected, board)
+            self.case.require(board == expected, complaint, BAD_BOARD)
 
     def showed_guessed(self) -> None:
         self._require_player()
