@@ -1,5 +1,6 @@
 """The frame around every widget: its look, its news, and one way to take a turn."""
 
+import sys
 from collections.abc import Callable, Mapping
 from html import escape
 from pathlib import Path
@@ -8,8 +9,9 @@ from typing import Any
 import ipywidgets
 from IPython.display import display
 
+from hangman_lab.outline import under_nbgrader
 from hangman_lab.widgets.rehearsal import note_fault, note_widget
-from hangman_lab.widgets.student import Fault, Student, TurnTooSlow, Unwritten
+from hangman_lab.widgets.student import Fault, Student, Unwritten
 
 PRINTED_LINES = 12
 PRINTED_WIDTH = 200
@@ -92,11 +94,9 @@ class Frame:
             tone = "plain" if isinstance(fault, Unwritten) else "bad"
             self.say(fault.headline, tone)
             details = f'<pre class="hm-{tone}">{escape(fault.details)}</pre>'
-            # Checking a task that never ends would double the wait.
-            warning = "" if isinstance(fault, TurnTooSlow) else self._warning(fault.headline)
-            self.report.value = (details if fault.details else "") + warning + self._printed()
+            self.report.value = (details if fault.details else "") + self._remarks(fault)
             return False
-        self.report.value = self._warning() + self._printed()
+        self.report.value = self._remarks()
         return True
 
     def button(self, label: str, action: Callable[[], object]) -> Any:
@@ -117,16 +117,13 @@ class Frame:
         switch.observe(lambda _: self.turn(action), "value")
         return switch.add_class("hm-switch")
 
-    def _warning(self, said: str = "") -> str:
-        """Wrong code may play on, so that the student sees what it does, but never in silence."""
-        fault = self.student.failing_task()
-        if not fault or fault.headline == said:
-            return ""
-        note_fault(fault)
-        return f'<p class="hm-bad"><b>{escape(fault.headline)}</b> {escape(fault.details)}</p>'
-
-    def _printed(self) -> str:
+    def _remarks(self, said: Fault | None = None) -> str:
+        """Any task that fails its checks, and what the student's code printed in this turn."""
         blocks = []
+        if warning := self.student.warning(said):
+            note_fault(warning)
+            headline, details = escape(warning.headline), escape(warning.details)
+            blocks.append(f'<p class="hm-bad"><b>{headline}</b> {details}</p>')
         for task, printed in self.student.printed.items():
             lines = printed.splitlines()
             kept = [line[:PRINTED_WIDTH] for line in lines[:PRINTED_LINES]]
@@ -135,3 +132,9 @@ class Frame:
             text = "\n".join(kept)
             blocks.append(f"<pre><b>{task} printed:</b>\n{escape(text)}</pre>")
         return "".join(blocks)
+
+
+def launch(widget: Callable[..., Frame], *arguments: Any) -> None:
+    """Show `widget(names, *arguments)`, with the names of the notebook that called our caller."""
+    if not under_nbgrader():
+        widget(sys._getframe(2).f_globals, *arguments).show()

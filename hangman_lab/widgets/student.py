@@ -105,14 +105,22 @@ class Student:
                 )
         return None
 
+    def warning(self, said: Fault | None = None) -> Fault | None:
+        """Wrong code may play on, so that the student sees what it does, but never in silence."""
+        if isinstance(said, TurnTooSlow):  # Checking a task that never ends would double the wait.
+            return None
+        warning = self.failing_task()
+        return None if str(warning) == str(said) else warning
+
     def print_faults(self, fault: Fault | None = None) -> None:
         """For a helper with no widget: tell of `fault`, and of a task that fails its checks."""
-        for each in {str(each): each for each in (fault, self.failing_task()) if each}.values():
+        for each in filter(None, [fault, self.warning(fault)]):
             print_fault(each)
 
     def fails_checks(self, task: str) -> bool:
         """False for a task that only waits for another. The checks run again when code changes."""
-        code = list(map(self.names.get, [task, *sorted(names_reached(self.names.get(task)))]))
+        names = [task, *sorted(names_reached(self.names.get(task)))]
+        code = [self.names.get(name) for name in names]
         checked, state = self._states.get(task, ([], ""))
         if len(code) != len(checked) or not all(map(operator.is_, code, checked)):
             with checking(clock=self._clock):

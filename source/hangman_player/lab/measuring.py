@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from hangman_lab.outline import under_nbgrader
 from hangman_lab.widgets.rehearsal import is_rehearsal
@@ -17,43 +16,43 @@ REHEARSAL_GAMES = 5
 Player = Callable[[str, list[str]], str]
 
 
-@dataclass(frozen=True)
-class Ending:
-    won: bool
-    board: str
-    missed: list[str]
-
-
-def name_of(player: object) -> str:
-    """The player's name, once it is certain to be a function."""
+def student_with(player: Player) -> Student:
+    """The functions of the notebook that called our caller, and `player` under its own name."""
     if not callable(player):
         raise Refusal("Give the player's name with no quotes or parentheses, as in my_player.")
-    return str(getattr(player, "__name__", "player"))
+    student = Student({**sys._getframe(2).f_globals, _name_of(player): player})
+    student.function(_name_of(player))  # So that the tasks that it calls count as in use.
+    return student
+
+
+def _name_of(player: Player) -> str:
+    return getattr(player, "__name__", "player")
 
 
 def win_rate(player: Player) -> None:
     """Play `player` on every practice phrase, and show how it compares with Word Vote."""
     if under_nbgrader():
         return
-    name, word_vote = name_of(player), practice_phrases()
+    student, name, word_vote = student_with(player), _name_of(player), practice_phrases()
     if is_rehearsal():
         word_vote = dict(list(word_vote.items())[:REHEARSAL_GAMES])
-    student = Student({**sys._getframe(1).f_globals, name: player})
-    endings = {}
+    losses = {}
     for number, phrase in enumerate(word_vote, start=1):
-        progress = f"Game {number} of {len(word_vote)}"
-        print(progress, end="\r", flush=number % 10 == 1)
+        # The report, or a fault, is printed over this line.
+        print(f"Game {number} of {len(word_vote)}", end="\r", flush=number % 10 == 1)
         try:
-            endings[phrase] = _play(student, name, phrase)
+            board, missed = _play(student, name, phrase)
         except Fault as fault:
-            print(" " * len(progress), end="\r")
             student.print_faults(fault)
             return
-    print(_report(name, endings, word_vote))
+        if board != phrase:
+            losses[phrase] = f"{board}   missed {', '.join(missed)}"
+    _print_report(name, losses, word_vote)
     student.print_faults()
 
 
-def _play(student: Student, player: str, phrase: str) -> Ending:
+def _play(student: Student, player: str, phrase: str) -> tuple[str, list[str]]:
+    """One game's last board, and the letters that missed."""
     guessed: list[str] = []
     missed: list[str] = []
     student.begin_turn()
@@ -64,26 +63,19 @@ def _play(student: Student, player: str, phrase: str) -> Ending:
         before, board = board, shapes.board(student, phrase, guessed)
         if board == before:
             missed.append(guessed[-1])
-    return Ending(board == phrase, board, missed)
+    return board, missed
 
 
-def _report(name: str, endings: dict[str, Ending], word_vote: dict[str, bool]) -> str:
-    yours = {phrase for phrase in endings if endings[phrase].won}
+def _print_report(name: str, losses: dict[str, str], word_vote: dict[str, bool]) -> None:
+    yours = word_vote.keys() - losses.keys()
     theirs = {phrase for phrase in word_vote if word_vote[phrase]}
-    wins = {name: len(yours), "Word Vote": len(theirs)}
-    games = len(word_vote)
-    lines = [
-        f"{who:{max(map(len, wins))}}  won {won:3} of {games}  {won / games:6.1%}  "
-        + "█" * round(BAR_WIDTH * won / games)
-        for who, won in wins.items()
-    ]
-    lines.append(
-        f"\nOnly yours won {len(yours - theirs)}, and only Word Vote won {len(theirs - yours)}."
-    )
-    if lost := [phrase for phrase in endings if phrase not in yours]:
-        lines.append("\nSome that yours lost:")
-    stride = max(1, len(lost) // LOSSES_SHOWN)  # Take them from all through the list.
-    for phrase in lost[::stride][:LOSSES_SHOWN]:
-        ending = endings[phrase]
-        lines.append(f"\n  {phrase}\n  {ending.board}   missed {', '.join(ending.missed)}")
-    return "\n".join(lines)
+    games, width = len(word_vote), max(len(name), len("Word Vote"))
+    for who, won in (name, len(yours)), ("Word Vote", len(theirs)):
+        bar = "█" * round(BAR_WIDTH * won / games)
+        print(f"{who:{width}}  won {won:3} of {games}  {won / games:6.1%}  {bar}")
+    print(f"\nOnly yours won {len(yours - theirs)}, and only Word Vote won {len(theirs - yours)}.")
+    if losses:
+        print("\nSome that yours lost:")
+    stride = max(1, len(losses) // LOSSES_SHOWN)  # Take them from all through the list.
+    for phrase in list(losses)[::stride][:LOSSES_SHOWN]:
+        print(f"\n  {phrase}\n  {losses[phrase]}")

@@ -1,8 +1,7 @@
 """Connect the student's client to a server: their own, or the class's."""
 
 import math
-import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 from hangman_lab.checks.attempt import SECONDS, problem_from
@@ -10,10 +9,10 @@ from hangman_lab.checks.deadline import Deadline, Stop
 from hangman_lab.checks.plain import plain
 from hangman_lab.checks.showing import show
 from hangman_lab.outline import under_nbgrader
-from hangman_lab.widgets.student import Fault, Student, Unwritten
+from hangman_lab.widgets.student import Fault, Student
 
 from . import network
-from .measuring import Player, name_of
+from .measuring import Player, student_with
 from .words import Refusal, tidy_phrase, words_only
 
 TOKEN = "42"
@@ -25,7 +24,7 @@ def play_own_server(player: Player, phrase: str) -> None:
     """Play one game between your `play_game` and your server's rules, and print every message."""
     if under_nbgrader():
         return
-    student, phrase = _student_of(player, sys._getframe(1).f_globals), tidy_phrase(phrase)
+    student, phrase = student_with(player), tidy_phrase(phrase)
     guessed: Any = []
 
     def serve(message: Message) -> Message:
@@ -58,7 +57,7 @@ def play_class_server(player: Player, url: str, name: str, games: int = 20) -> N
     if not str(url or "").strip():
         print("○ There is no url, so nothing was sent.")
         return
-    address, student = network.server_address(url), _student_of(player, sys._getframe(1).f_globals)
+    address, student = network.server_address(url), student_with(player)
     if not isinstance(name, str) or not name.strip():
         raise Refusal("Choose a name for the leaderboard, and put it between the quotes.")
     if type(games) is not int or not 1 <= games <= MAX_GAMES:
@@ -74,12 +73,6 @@ def play_class_server(player: Player, url: str, name: str, games: int = 20) -> N
     student.print_faults()
 
 
-def _student_of(player: Player, names: Mapping[str, Any]) -> Student:
-    student = Student({**names, name_of(player): player})
-    student.function(name_of(player))  # So that the tasks that it calls count as in use.
-    return student
-
-
 def _run_client(
     student: Student, serve: Callable[[Message], Message], player: Player, name: str
 ) -> Message | None:
@@ -87,19 +80,15 @@ def _run_client(
     deadline = Deadline(SECONDS)
     replies: list[Message] = []
     sent: list[str] = []
-    failures: list[Exception] = []
 
     def request(message: Any) -> Message:
         message = plain(message)
-        _require_sense(message, replies, sent)
-        if failures:  # A client that catches the error must not try again for ever.
-            raise failures[0]
         deadline.ends = math.inf  # The server's time isn't the student's.
         try:
+            _require_sense(message, replies, sent)
             replies.append(serve(message))
-        except Fault as failure:
-            failures.append(failure)
-            raise
+        except Fault as fault:
+            raise Stop from fault  # This ends even a client that catches errors and tries again.
         finally:
             deadline.renew()
         return {**replies[-1], "state": words_only(replies[-1]["state"])}
@@ -110,17 +99,18 @@ def _run_client(
         if not replies or replies[-1]["status"] == "ALIVE":
             raise Refusal("play_game returned before the game was over. Does it pass its checks?")
         return replies[-1]
-    except Refusal as refusal:
-        student.print_faults(Fault(f"✗ {refusal}"))
-    except Fault as fault:
-        student.print_faults(fault)
-    except NotImplementedError as error:
-        advice = str(error) or f"{problem_from(error).function} is not written yet."
-        student.print_faults(Unwritten(f"○ {advice}"))
     except (Exception, Stop) as error:
-        cause = failures[0] if failures else problem_from(error)
-        student.print_faults(Fault(f"✗ The game stopped. {cause}"))
-    return None
+        student.print_faults(_fault_from(error.__cause__ if type(error) is Stop else error))
+        return None
+
+
+def _fault_from(error: Any) -> Fault:
+    if isinstance(error, Fault):
+        return Fault(f"✗ {error}") if isinstance(error, Refusal) else error
+    if isinstance(error, NotImplementedError):
+        advice = str(error) or f"{problem_from(error).function} is not written yet."
+        return Fault(f"○ {advice}")
+    return Fault(f"✗ The game stopped. {problem_from(error)}")
 
 
 def _require_sense(message: Any, replies: list[Message], sent: list[str]) -> None:

@@ -12,7 +12,7 @@ from tests.support.widget_driver import click, text, told, type_in
 @pytest.fixture
 def game():
     random.seed(0)
-    return MysteryGame()
+    return MysteryGame({})
 
 
 @pytest.mark.parametrize("player", PLAYERS)
@@ -64,4 +64,4 @@ def test_it_can_be_won_and_repeats_and_other_keys_cost_nothing(game, monkeypatch
 
 def test_a_missing_word_list_is_named(monkeypatch, tmp_path):
     monkeypatch.setattr("source.clever_hangman.lab.widgets.computer.WORDS", tmp_path / "none")
-    assert "data/words.txt has no words" in told(MysteryGame())
+    assert "data/words.txt has no words" in told(MysteryGame({}))

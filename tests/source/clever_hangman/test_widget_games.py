@@ -7,17 +7,12 @@ import hangman_lab
 from hangman_lab.notebooks import earlier
 from hangman_lab.widgets import frame, student
 from source.clever_hangman.lab.widgets import computer, dictionaries, game, student_games
-from source.clever_hangman.lab.widgets.clever import CleverGame
 from source.clever_hangman.lab.widgets.pictures import PICTURES, picture
-from source.clever_hangman.lab.widgets.student_games import FairGame, TileGame
+from source.clever_hangman.lab.widgets.student_games import CleverGame, FairGame, TileGame
 from tests.support.widget_driver import click, text, told, type_in
 
 TWELVE = dictionaries.read("twelve")
-GAMES = {
-    "tile": lambda names: TileGame("Tiles", names),
-    "fair": lambda names: FairGame("Fair", names),
-    "clever": CleverGame,
-}
+GAMES = {"tile": TileGame, "fair": FairGame, "clever": CleverGame}
 
 
 @pytest.fixture

@@ -1,12 +1,10 @@
 """The notebooks' games and explorers, and the activities that show a result."""
 
-from .clever import clever_game
 from .comparing import compare_hosts
-from .explorer import family_explorer
+from .explorers import family_explorer, game_tree
 from .mystery import mystery_game
 from .saving import save_game
-from .student_games import fair_game, tile_game
-from .tree import game_tree
+from .student_games import clever_game, fair_game, tile_game
 
 __all__ = [
     "clever_game",

@@ -14,7 +14,7 @@ from hangman_lab.widgets.student import Fault, Student, Unwritten, print_fault
 
 from . import computer, dictionaries, shapes
 from .computer import PLAYERS, always_miss_host, fair_host
-from .position import BLANK, Position
+from .play import BLANK, Position
 
 GAMES = 12  # For each host and player. More would steady the averages, but make the student wait.
 NO_LIMIT = 26  # More misses than a game can have.

@@ -11,7 +11,7 @@ from dataclasses import replace
 from hangman_lab.home import DATA
 from hangman_lab.widgets.student import Fault
 
-from .position import BLANK, Position
+from .play import BLANK, Position
 
 WORDS = DATA / "words.txt"
 USUAL_LENGTH = 5  # The build makes sure that the word list has words of this length.

@@ -2,41 +2,35 @@
 
 from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
-from hangman_lab.outline import under_nbgrader
 from hangman_lab.widgets.board import guess_chip
-from hangman_lab.widgets.frame import counted
+from hangman_lab.widgets.frame import counted, launch
 
 from .computer import always_miss_host, course_words, first_position
 from .game import Game
-from .position import Position
-
-MISSES = 6  # Whatever the course allows in its other games: with more, players often win.
+from .play import Position
 
 
 class MysteryGame(Game):
-    def __init__(self) -> None:
-        super().__init__("Mystery Hangman", {}, MISSES)
-        self.history: list[Position] = []
+    title = "Mystery Hangman"
+    allowed = 6  # Whatever the course allows in its other games: with more, players often win.
+
+    def parts(self) -> list[Any]:
+        """The story stands above the keyboard, where a player who has just lost will see it."""
         self.panel.remove_class("hm-panel").add_class("hm-story").add_class("hm-live")
-        parts = self.stage, self.news, self.panel, self.keyboard.widget, self.report
-        self.lay_out([self.picture, self.new_game], *parts)
-        self.turn(self.start)
+        return [self.stage, self.news, self.panel, self.keyboard.widget, self.report]
 
     def deal(self) -> Position:
-        self.history = [first_position(course_words(), MISSES)]
-        return self.history[0]
+        return first_position(course_words(), self.allowed)
 
-    def play(self, text: str, position: Position) -> Position | None:
-        if (guess := text.casefold()) not in self.keyboard.unused:
-            return None
-        after = always_miss_host(guess, position)
-        self.history.append(after)
-        found = set(after.secret).issubset(after.guessed)
-        if found or len(after.missed) == MISSES:
-            self.panel.value = story(self.history)
-            return replace(after, status="won" if found else "lost")
-        return after
+    def answer(self, guess: str, now: Position) -> Position:
+        after = always_miss_host(guess, now)
+        if not after.misses_left:
+            after = replace(after, status="lost")
+        if after.status == "playing":
+            return after
+        return replace(after, panel=story([*self.history, after]))
 
 
 def story(history: list[Position]) -> str:
@@ -44,7 +38,9 @@ def story(history: list[Position]) -> str:
     first, last = history[0], history[-1]
     turns = list(pairwise(history))
     rows = [_row("Start", first.secret, "It picks a word.", first, first)]
-    rows += [_row(*_turn(before, after), after, first) for before, after in turns]
+    for before, after in turns:
+        chip = guess_chip(after.guessed[-1], hit=after.board != before.board)
+        rows.append(_row(chip, *_turn(before, after), after, first))
     if changes := sum(before.secret != after.secret for before, after in turns):
         headline = f"The computer cheated! It changed its secret word {counted(changes, 'time')}."
         ending = f"You could not catch it, because every answer is also true for “{last.secret}”."
@@ -59,20 +55,15 @@ def story(history: list[Position]) -> str:
     )
 
 
-def _turn(before: Position, after: Position) -> tuple[str, str, str]:
-    """The guess, the secret word and what happened, each as HTML."""
+def _turn(before: Position, after: Position) -> tuple[str, str]:
+    """The secret word and what happened, each as HTML."""
     guess = after.guessed[-1]
-    chip = guess_chip(guess, hit=guess in after.secret)
     marked = before.secret.replace(guess, f"<mark>{guess}</mark>")
     if after.secret != before.secret:
-        return (
-            chip,
-            f"{marked} → <b>{after.secret}</b>",
-            "<b>You were right, so it changed words.</b>",
-        )
+        return f"{marked} → <b>{after.secret}</b>", "<b>You were right, so it changed words.</b>"
     if guess in after.secret:
-        return chip, marked, f"No escape: all its words had “{guess}”."
-    return chip, marked, "A real miss."
+        return marked, f"No escape: all its words had “{guess}”."
+    return marked, "A real miss."
 
 
 def _row(guess: str, secret: str, event: str, now: Position, first: Position) -> str:
@@ -85,5 +76,4 @@ def _row(guess: str, secret: str, event: str, now: Position, first: Position) ->
 
 def mystery_game() -> None:
     """Play Hangman against the computer. This game needs none of your code."""
-    if not under_nbgrader():
-        MysteryGame().show()
+    launch(MysteryGame)

@@ -1,7 +1,6 @@
 """Phrase games that show the candidates: one for the student to play, one for their player."""
 
 import random
-import sys
 from collections.abc import Mapping
 from html import escape
 from pathlib import Path
@@ -10,10 +9,9 @@ from typing import Any
 
 import ipywidgets
 
-from hangman_lab.outline import under_nbgrader
 from hangman_lab.widgets.board import chips, guess_chip, spoken, tiles
 from hangman_lab.widgets.chart import bar_chart
-from hangman_lab.widgets.frame import Frame, counted, html, row
+from hangman_lab.widgets.frame import Frame, counted, html, launch, row
 from hangman_lab.widgets.keyboard import Keyboard
 
 from .. import shapes
@@ -163,11 +161,9 @@ class ThinkingPlayer(PhraseFrame):
 
 def candidate_game() -> None:
     """Guess a practice phrase, with the help of your `mask` and `top_words`."""
-    if not under_nbgrader():
-        CandidateGame(sys._getframe(1).f_globals).show()
+    launch(CandidateGame)
 
 
 def watch_player(phrase: str = "his truth") -> None:
     """Step through your player's game on any phrase, and see its candidates and its scores."""
-    if not under_nbgrader():
-        ThinkingPlayer(sys._getframe(1).f_globals, phrase).show()
+    launch(ThinkingPlayer, phrase)

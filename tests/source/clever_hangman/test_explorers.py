@@ -2,8 +2,7 @@ import pytest
 
 from hangman_lab.widgets import student
 from source.clever_hangman.lab.widgets import dictionaries
-from source.clever_hangman.lab.widgets.explorer import FamilyExplorer
-from source.clever_hangman.lab.widgets.tree import PERFECT, GameTree
+from source.clever_hangman.lab.widgets.explorers import PERFECT, FamilyExplorer, GameTree
 from tests.support.widget_driver import click, text, told, type_in
 
 # On "s" the greedy host keeps the anagrams, though the rhymes would force more misses.
@@ -39,12 +38,12 @@ def test_every_shipped_dictionary_opens(kernel):
     assert len(widget.choice.options) >= 4
     for name in widget.choice.options[1:]:
         widget.choice.value = name
-        assert widget.steps[0].words == dictionaries.read(name)
+        assert widget.history[0].words == dictionaries.read(name)
 
 
 @pytest.mark.parametrize("words", [["Cat", " cot\n", "cat", ""], ("cat", "cot"), "cat, COT\ncat"])
 def test_untidy_words_work_like_tidy_ones(kernel, words):
-    assert FamilyExplorer(kernel, words).steps[0].words == ["cat", "cot"]
+    assert FamilyExplorer(kernel, words).history[0].words == ["cat", "cot"]
 
 
 @pytest.mark.parametrize(
@@ -84,14 +83,14 @@ def test_impossible_families_are_refused(kernel, task, result, said):
     kernel.run(f"def {task}(*arguments): return {result}")
     widget = FamilyExplorer(kernel, ["at", "an", "be"])
     click(widget, "a")
-    assert task in text(widget.news) and said in told(widget) and len(widget.steps) == 1
+    assert task in text(widget.news) and said in told(widget) and len(widget.history) == 1
 
 
 def test_the_explorer_follows_the_students_choice_not_its_own(kernel):
     kernel.run("def largest_family(families): return '_ _'")
     widget = FamilyExplorer(kernel, ["at", "an", "be"])
     click(widget, "a")
-    assert widget.steps[-1].words == ["be"]
+    assert widget.history[-1].words == ["be"]
 
 
 def test_the_tree_shows_where_greed_slips_and_follows_either_host(kernel):
@@ -101,11 +100,11 @@ def test_the_tree_shows_where_greed_slips_and_follows_either_host(kernel):
         "_ _ _ _ 3 words 3 misses bake cake lake ◀ better"
     ) in text(widget.panel)
     click(widget, "s")
-    assert widget.steps[-1].words == ["slop", "slot", "spot", "stop"]
+    assert widget.history[-1].words == ["slop", "slot", "spot", "stop"]
     widget.back.click()
-    widget.host.value = PERFECT
+    widget.choice.value = PERFECT
     click(widget, "s")
-    assert widget.steps[-1].words == ["bake", "cake", "lake"]
+    assert widget.history[-1].words == ["bake", "cake", "lake"]
     click(widget, "bclake")
     assert "ends here" in text(widget.panel)
 
@@ -126,4 +125,4 @@ def test_the_greedy_side_stands_alone_without_forced_misses(kernel, monkeypatch,
     assert "s s _ _ _ 4 words" in text(widget.panel)
     assert "perfect host keeps" not in text(widget.panel)
     click(widget, "s")
-    assert len(widget.steps[-1].words) == 4
+    assert len(widget.history[-1].words) == 4
