@@ -59,7 +59,7 @@ class _Earlier:
 
     names: dict[str, Any]
     notebooks: Sequence[NotebookOutline]
-    lent: dict[str, Any]  # What we put among the names.
+    added: dict[str, Any]  # What we put among the names.
     times: dict[Path, float] | None = None  # When each file was saved, as we last looked.
     # A file is cut short while Jupyter saves it, so keep what each held before.
     last_good: dict[Path, SavedNotebook] = field(default_factory=dict)
@@ -95,11 +95,11 @@ class _Earlier:
                 print(warning)
         self.saved = {name: each[0] for name, each in copies.items()}
         loaded = load(self.saved, self.notebooks)
-        for name, value in self.lent.items():
+        for name, value in self.added.items():
             if name in self.names and self.names[name] is value:
                 del self.names[name]
-        self.lent = {name: loaded[name] for name in loaded if name not in self.names}
-        self.names.update(self.lent)
+        self.added = {name: loaded[name] for name in loaded if name not in self.names}
+        self.names.update(self.added)
 
 
 _current: _Earlier | None = None
@@ -117,10 +117,10 @@ def loaded_statements() -> list[Statement]:
 
 
 def _after_cell(result: Any) -> None:
-    """A name that a cell sets is this notebook's own, even if it has the very value lent."""
+    """A name that a cell sets is this notebook's own, even if the value is the same."""
     if _current and result and not result.error_before_exec:
         for name in bound_by(parse_cell(result.info.raw_cell)):
-            _current.lent.pop(name, None)
+            _current.added.pop(name, None)
 
 
 def load_earlier(before: str) -> None:
@@ -136,8 +136,8 @@ def load_earlier(before: str) -> None:
     if not _current and (shell := get_ipython()):
         shell.events.register("pre_run_cell", refresh)
         shell.events.register("post_run_cell", _after_cell)
-    lent = _current.lent if _current and _current.names is names else {}
-    _current = _Earlier(names, earlier, lent)
+    added = _current.added if _current and _current.names is names else {}
+    _current = _Earlier(names, earlier, added)
     refresh()
     for notebook in earlier:
         _tell_of(notebook, names)

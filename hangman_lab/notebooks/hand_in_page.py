@@ -70,7 +70,8 @@ def zip_page(outline: Outline, parcel: Parcel, states: States) -> str:
             "If you have saved already, restart the kernel and run all the cells."
         )
     notes = "".join(f"<li>{escape(note)}</li>" for note in parcel.notes)
-    extras = f" It also holds {_listed(parcel.extras)}." if parcel.extras else ""
+    more = [*parcel.other_copies, *parcel.own]
+    extras = f" It also holds {_listed(more)}." if more else ""
     return _page(
         " ".join(warnings) or _headline(outline, sections),
         _link(parcel),
@@ -140,7 +141,7 @@ def _things_to_do(outline: Outline, sections: list[Section]) -> list[str]:
             "Run all the cells, fix any that stops with an error, and run this one again. "
             f"Since it started, Python hasn't run all of {_listed(not_run)}."
         )
-    elif not unfinished:  # Otherwise, a task that waits will be right once the others are.
+    elif not unfinished:  # A task that only waits is named when nothing else is left to fix.
         unfinished = [label for label, text in rows if text == WAITING]
     if unfinished:
         to_do.append(f"Still to finish: {_listed(unfinished)}. You may hand in unfinished work.")

@@ -71,12 +71,15 @@ def _pack_and_check(outline: Outline) -> None:
     from IPython.display import HTML, DisplayHandle
 
     ran = getattr(getattr(running_shell(), "history_manager", None), "input_hist_raw", [])
-    parcel = gather(HOME, outline, History(ran, outline.tasks))
+    history = History(ran, outline.tasks)
+    parcel = gather(HOME, outline, history)
     parcel.write()  # Before any of the student's code runs.
     shown = DisplayHandle()
     shown.display(HTML(waiting_page(parcel)))
     states: States = {}
     try:  # Whatever stops the checks, the student still gets their link.
+        copies = [*parcel.notebooks.values(), *parcel.other_copies.values()]
+        parcel.unsaved = history.unsaved(copies)
         check_saved(parcel.notebooks, outline, states)
     except KeyboardInterrupt:
         parcel.notes.append("You stopped the checks. The zip is still complete.")
@@ -129,7 +132,7 @@ def check_saved(saved: dict[str, SavedNotebook], outline: Outline, states: State
         _check_tasks(outline, partial(load, saved), states)
         return
     ends = time.monotonic() + TOTAL_SECONDS
-    while (seconds := ends - time.monotonic()) > 0:  # Once more after each task that sticks.
+    while (seconds := ends - time.monotonic()) > 0:  # Start again after a task hangs or crashes.
         before = len(states)
         with tempfile.TemporaryFile() as progress:
             with suppress(subprocess.TimeoutExpired):
@@ -151,7 +154,7 @@ def check_saved(saved: dict[str, SavedNotebook], outline: Outline, states: State
 
 
 def main() -> None:
-    """The other Python. It writes a line of progress before each step that could be its last."""
+    """The checks' own Python. Any step may hang or crash it, so it writes `states` before each."""
     import faulthandler
 
     saved, states = pickle.load(sys.stdin.buffer)

@@ -40,8 +40,9 @@ class Parcel:
 
     path: Path
     notebooks: dict[str, SavedNotebook] = field(default_factory=dict)  # By their proper names.
+    other_copies: dict[str, SavedNotebook] = field(default_factory=dict)  # By path. Not checked.
     files: dict[str, bytes] = field(default_factory=dict)  # By path, the notebooks included.
-    extras: list[str] = field(default_factory=list)  # Their own files, and other copies.
+    own: list[str] = field(default_factory=list)  # The paths that aren't the notebooks.
     unsaved: list[str] = field(default_factory=list)  # Names whose latest code isn't in the zip.
     notes: list[str] = field(default_factory=list)  # What the student should know.
     warnings: list[str] = field(default_factory=list)  # What they should act on first.
@@ -113,23 +114,20 @@ def gather(folder: Path, outline: Outline, history: History) -> Parcel:
             parcel.notes.append(f"{name} can't be read ({error.strerror}). It isn't in the zip.")
             del sizes[name]
     copies = choose_copies(readable, outline.notebooks, history.newness)
-    differing: dict[str, SavedNotebook] = {}  # Packed, but not checked.
     for notebook in (each for each in outline.notebooks if each.name in copies):
         best, *others = copies[notebook.name]
         parcel.notebooks[notebook.name] = best
         parcel.files[f"{notebook.name}.ipynb"] = contents[best.path]
-        differing |= {other.path: other for other in others if other.cells != best.cells}
+        parcel.other_copies |= {copy.path: copy for copy in others if copy.cells != best.cells}
         parcel.warnings += filter(None, [warning_of_copies([best, *others], notebook)])
         for copy in [best, *others]:
             sizes.pop(copy.path, None)
-    parcel.files |= {f"other copy - {name}": contents[name] for name in differing}
-    parcel.extras += differing
-    parcel.unsaved = history.unsaved([*parcel.notebooks.values(), *differing.values()])
+    parcel.files |= {f"other copy - {name}": contents[name] for name in parcel.other_copies}
     own, left_out = choose_own(sizes, [*outline.files, *parcel.files])
     for name in own:
         try:
             parcel.files[name] = (folder / name).read_bytes()
-            parcel.extras.append(name)
+            parcel.own.append(name)
         except OSError as error:
             left_out[name] = f"{name} was left out, because it can't be read ({error.strerror})."
     parcel.notes += list(left_out.values())[:MOST_NAMED]

@@ -14,7 +14,6 @@ from autograder.course.errors import CourseError
 from autograder.course.files import write_whole, zipped
 from autograder.course.folder import Course
 from autograder.course.master import Master
-from autograder.export.destination import check_is_file
 from autograder.export.notebook import prose
 from autograder.submission.written import GIVEN
 from hangman_lab.outline import with_outline
@@ -30,20 +29,17 @@ _LOADER_IN_LIST = re.compile(r"\bload_earlier,\s*|,\s*load_earlier\b")
 
 
 def export(course: Course, master: Master, out: Path) -> str:
-    check_is_file(out, f"{master.name}.ipynb")
     if out.suffix != ".ipynb":
         raise CourseError(f"A notebook's name ends in .ipynb, as in --out {master.name}.ipynb")
     if out.exists() and not _is_untouched_export(out):
         raise CourseError(f"{out} may hold someone's work. Delete it, or name another file.")
     document, untrue_lines = one_file(master, proved_handout(course, master))
     write_whole(out, json.dumps(document, indent=1, ensure_ascii=False) + "\n")
-    message = [f"{out} is the whole assignment in one file ({out.stat().st_size // 1000:,} kB)."]
+    message = f"{out} is the whole assignment in one file ({out.stat().st_size // 1000:,} kB)."
     if untrue_lines:
-        message.append(
-            f"Warning: these lines may be untrue in one file. Tag a cell {LEFT_OUT_TAG} "
-            "to leave it out."
-        )
-    return "\n  ".join(["\n".join(message), *untrue_lines])
+        message += "\nWarning: these lines may be untrue in one file. "
+        message += f"Tag a cell {LEFT_OUT_TAG} to leave it out."
+    return "\n  ".join([message, *untrue_lines])
 
 
 def one_file(master: Master, handout: Mapping[str, bytes]) -> tuple[Any, list[str]]:
@@ -66,23 +62,19 @@ def one_file(master: Master, handout: Mapping[str, bytes]) -> tuple[Any, list[st
                 first_line_kept = text.partition("\n")[0] == source.partition("\n")[0]
                 cells.append(cell | {"source": text if first_line_kept else f"{GIVEN}\n{text}"})
             elif code := _LOADER_IN_LIST.sub("", _LOADING.sub("", source)).rstrip():
-                cells.append(_folded_on_colab(cell | {"source": code}))
+                cells.append(cell | {"source": code})
     code = "".join(cell["source"] for cell in cells if cell["cell_type"] == "code")
     files = {name: files[name] for name in files if name not in pictures or name in code}
     cells = [*_opening_cells(files), *cells]
     _make_ids_unique(cells)
+    for cell in cells:
+        if cell["metadata"].get("jupyter", {}).get("source_hidden"):
+            cell["metadata"]["cellView"] = "form"  # Colab's own way to fold a cell's code away.
     stamp = {"assignment": master.assignment, "edition": master.edition}
     metadata = documents[names[0]]["metadata"] | {"hangman": stamp}
     notebook = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
     nbformat.validate(notebook)
     return notebook, untrue_lines
-
-
-def _folded_on_colab(cell: Any) -> Any:
-    """Colab has its own way to say that a cell's code is folded away."""
-    if cell["metadata"].get("jupyter", {}).get("source_hidden"):
-        cell["metadata"]["cellView"] = "form"
-    return cell
 
 
 def _opening_cells(files: Mapping[str, bytes]) -> list[Any]:
@@ -94,7 +86,7 @@ def _opening_cells(files: Mapping[str, bytes]) -> list[Any]:
     source = f'{unpacker}\n\n\n_unpack_hangman_lab("""\n{_packed(files)}\n""")'
     return [
         nbformat.v4.new_markdown_cell(intro, id="start-here"),
-        _folded_on_colab(nbformat.v4.new_code_cell(source, id="unpack", metadata=folded)),
+        nbformat.v4.new_code_cell(source, id="unpack", metadata=folded),
     ]
 
 

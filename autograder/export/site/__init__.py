@@ -4,7 +4,6 @@ import shutil
 import sys
 import tempfile
 from importlib.metadata import requires
-from importlib.util import find_spec
 from pathlib import Path
 
 from autograder.build.proof import proved_handout
@@ -16,11 +15,17 @@ MARKER = ".hangman-site"
 
 
 def export(course: Course, master: Master, out: Path) -> str:
-    _require_extra()
-    from autograder.export.site.lite import build_site
-    from autograder.export.site.runtime import runtime_folder
-
-    if out.is_file() or (any(out.glob("[!.]*")) and not (out / MARKER).exists()):
+    try:
+        from autograder.export.site.lite import build_site
+        from autograder.export.site.runtime import runtime_folder
+    except ModuleNotFoundError:
+        lines = [line.partition(";") for line in requires("hangman-kit") or []]
+        extra = " ".join(f'"{package}"' for package, _, marker in lines if "site" in marker)
+        raise CourseError(
+            "The site needs JupyterLite. Run this, and export again:\n"
+            f"  {sys.executable} -m pip install {extra}"
+        ) from None
+    if any(out.glob("[!.]*")) and not (out / MARKER).exists():
         raise CourseError(f"{out} isn't empty, and nothing was written. Name a new folder.")
     runtime, handout = runtime_folder(), proved_handout(course, master)
     with tempfile.TemporaryDirectory(prefix="hangman-") as scratch:
@@ -36,13 +41,3 @@ def export(course: Course, master: Master, out: Path) -> str:
         f"The site is in {out}. Put that folder on any static host that uses https.\n"
         f'To try it: python -m http.server --bind 127.0.0.1 --directory "{out}"'
     )
-
-
-def _require_extra() -> None:
-    if not find_spec("jupyterlite_pyodide_kernel"):
-        lines = [line.partition(";") for line in requires("hangman-kit") or []]
-        extra = " ".join(f'"{package}"' for package, _, marker in lines if "site" in marker)
-        raise CourseError(
-            "The site needs JupyterLite. Run this, and export again:\n"
-            f"  {sys.executable} -m pip install {extra}"
-        )
