@@ -40,14 +40,14 @@ def shared():
 def copies_of(write, assignment, tmp_path_factory):
     """Build the course that `write` writes, and return a function that makes a fresh copy."""
     from autograder.build.build import build
-    from autograder.build.notebook_proof import Findings
+    from autograder.build.running import Findings
     from autograder.course.folder import open_course
     from tests.support.classroom import Classroom
 
     built = tmp_path_factory.mktemp("built") / "course"
     write(built)
     # The build's own tests cover the proof. Here it is only recorded as done.
-    with patch("autograder.build.proof._run_everything", return_value=Findings()):
+    with patch("autograder.build.proof.run_everything", return_value=Findings()):
         build(open_course(built), check_only=False)
 
     def copy():

@@ -1,18 +1,15 @@
 """Make every generated file in memory, prove it, and only then touch the disk."""
 
-import json
 import shutil
 import sys
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
-from autograder.build.proof import Prepared, prepare, prove
+from autograder.build.handout import Handout
+from autograder.build.proof import prove
 from autograder.course.errors import CourseError
 from autograder.course.files import files_under, write_whole
-from autograder.course.fingerprint import build_record, course_fingerprint
+from autograder.course.fingerprint import record_build
 from autograder.course.folder import Course
 from autograder.course.master import Master, solution_source
 from autograder.course.support import COPIED_BY_THE_BUILD
@@ -20,8 +17,6 @@ from autograder.gradebook.assignments import save_assignment
 from autograder.gradebook.connection import open_gradebook
 from hangman_lab.lab import IN_HANDOUT
 
-Step = TypeVar("Step")
-Made = TypeVar("Made")
 # In the kit itself, the games use the solutions as a module, so that each algorithm has one home.
 REFERENCE, REFERENCE_OF = "hangman_games/reference.py", "clever_hangman"
 _HEADER = f'"""The solution cells of source/{REFERENCE_OF}. `hangman build` writes this file."""'
@@ -51,38 +46,23 @@ class Generated:
 
 
 def build(course: Course, check_only: bool) -> list[Master]:
-    """Either every assignment is built, or nothing is written and every fault is named.
-
-    What can be seen by reading is reported first, for all of them, before any cell is run.
-    """
+    """Either every assignment is built, or nothing is written."""
     _warn_of_removed_assignments(course)
-    prepared = _each_or_all_faults(partial(prepare, course), course.assignments())
-    generated = _each_or_all_faults(partial(_generate, course), prepared)
-    masters = [each.master for each in prepared]
-    if not masters:
+    handouts = [Handout(course, name) for name in course.assignments()]
+    if not handouts:
         raise CourseError(f"There are no master notebooks in {course.folder('source')}.")
+    found, masters = prove(handouts), [handout.master for handout in handouts]
     if check_only:
-        _refuse_stale([handed_out for handed_out, _ in generated], course.root)
+        _refuse_stale([_released(handout) for handout in handouts], course.root)
         return masters
     with open_gradebook(course) as gradebook:
         for master in [*masters, *map(course.master, course.checkpoints())]:
             save_assignment(gradebook, master)
-    for handed_out, copies in generated:
-        handed_out.write()
-        copies.write()
+    for handout, findings in zip(handouts, found, strict=True):
+        _released(handout).write()
+        _copies_beside_masters(handout).write()
+        record_build(course, handout.master, findings.warnings)
     return masters
-
-
-def _each_or_all_faults(make: Callable[[Step], Made], steps: Iterable[Step]) -> list[Made]:
-    made, faults = [], []
-    for step in steps:
-        try:
-            made.append(make(step))
-        except CourseError as fault:
-            faults.append(str(fault))
-    if faults:
-        raise CourseError("\n".join(faults))
-    return made
 
 
 def _warn_of_removed_assignments(course: Course) -> None:
@@ -96,25 +76,25 @@ def _warn_of_removed_assignments(course: Course) -> None:
                 )
 
 
-def _generate(course: Course, prepared: Prepared) -> tuple[Generated, Generated]:
-    """What is handed out; and the proof's record, with the copies that let the masters run."""
-    master, warnings = prepared.master, prove(course, prepared)
-    release, worked, source = (
-        course.folder(step) / master.name for step in ("release", "solution", "source")
-    )
-    files = {release / name: content for name, content in prepared.handout.items()}
-    files |= {worked / name: content for name, content in prepared.solutions.items()}
+def _released(handout: Handout) -> Generated:
+    course, master = handout.course, handout.master
+    blank, solved = course.folder("release") / master.name, course.folder("solution") / master.name
+    files = {blank / name: content for name, content in handout.blank.items()}
+    files |= {solved / name: content for name, content in handout.solved.items()}
     if master.name == REFERENCE_OF and (course.root / REFERENCE).parent.is_dir():
         files[course.root / REFERENCE] = f"{_HEADER}\n\n{solution_source(master)}".encode()
+    return Generated(files, [blank, solved])
+
+
+def _copies_beside_masters(handout: Handout) -> Generated:
+    """The engine and the data, so that the masters can be run."""
     copies = {
-        source / name: content
-        for name, content in prepared.handout.items()
+        handout.source / name: content
+        for name, content in handout.blank.items()
         if name.partition("/")[0] in COPIED_BY_THE_BUILD
-        and not (prepared.lab and name.startswith(IN_HANDOUT))  # The masters use their own.
+        and not (handout.lab and name.startswith(IN_HANDOUT))  # The masters use their own.
     }
-    record = {course_fingerprint(course, master): warnings}
-    copies[build_record(course, master)] = json.dumps(record).encode()
-    return Generated(files, [release, worked]), Generated(copies, [source / "hangman_lab"])
+    return Generated(copies, [handout.source / "hangman_lab"])
 
 
 def _refuse_stale(generated: list[Generated], root: Path) -> None:

@@ -2,13 +2,13 @@
 
 import html
 import io
-import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import PurePosixPath
 from zipfile import BadZipFile, ZipFile
 
+from autograder.build.handout import Handout, cells_in
 from autograder.course.markers import HIDDEN_TESTS, MARKER
 from autograder.course.master import Master
 from hangman_lab.lab import IN_HANDOUT
@@ -30,17 +30,16 @@ def _lines(code: str) -> set[str]:
 
 class Secrets:
     def __init__(self, master: Master) -> None:
-        cells = [cell for notebook in master.notebooks for cell in notebook.cells]
         self.solutions = {
             cell.grade_id: _lines("".join(_SOLUTION.findall(cell.source)) or cell.source)
-            for cell in cells
-            if cell.grade_id in master.tasks
+            for cell in master.cells
+            if cell.kind == "answer"
         }
         self.solutions |= {question.id: _lines(question.source) for question in master.questions}
         visible = _squeezed("".join(test.visible_source for test in master.tests))
         self.hidden = {
             line: cell.grade_id
-            for cell in cells
+            for cell in master.cells
             for region in HIDDEN_TESTS.finditer(cell.source)
             for line in _lines(region[0])
             if len(line) >= TELLING_TEST
@@ -59,26 +58,21 @@ class Secrets:
         return next((f"a hidden case of {test}" for test in tests), None)
 
 
-def leaks(master: Master, handout: Mapping[str, bytes]) -> dict[str, str]:
+def leaks(handout: Handout) -> Iterator[tuple[str, str]]:
     """Each place that gives something away, and how to fix it."""
-    secrets, found = Secrets(master), {}
-    masters = {f"{notebook.name}.ipynb": notebook for notebook in master.notebooks}
-    for name, content in handout.items():
+    master, secrets = handout.master, Secrets(handout.master)
+    for notebook in master.notebooks:
+        for cell, source in cells_in(handout.blank, notebook):
+            is_meant = cell.roles.get("locked") or cell.roles.get("solution")
+            if not is_meant and (secret := secrets.found_in(source)):
+                fix = "Delete it or, to give that away, make it Read-only."
+                yield cell.place, f"it holds {secret}. {fix}"
+    for name, content in handout.public.items():
         is_engine = name.startswith("hangman_lab/") and not name.startswith(IN_HANDOUT)
-        if name in masters:
-            for index, cell in enumerate(json.loads(content)["cells"]):
-                roles = masters[name].roles(index)
-                meant = roles.get("locked") or roles.get("solution")
-                if not meant and (secret := secrets.found_in("".join(cell["source"]))):
-                    found[masters[name].place(index)] = (
-                        f"it holds {secret}. Delete it or, to give that away, make it Read-only."
-                    )
-        elif not is_engine and (secret := _secret_in_file(name, content, secrets, master)):
-            found[name.replace(f"{IN_HANDOUT}/{master.assignment}", "lab")] = (
-                f"students would get this file, and it holds {secret}. "
-                "Take that out, or move the file out of source/."
-            )
-    return found
+        if not is_engine and (secret := _secret_in_file(name, content, secrets, master)):
+            place = name.replace(f"{IN_HANDOUT}/{master.assignment}", "lab")
+            fix = "Take that out, or move the file out of source/."
+            yield place, f"students would get this file, and it holds {secret}. {fix}"
 
 
 def _secret_in_file(name: str, content: bytes, secrets: Secrets, master: Master) -> str | None:

@@ -19,31 +19,25 @@ _CLEAR_HIDDEN = ["ClearHiddenTests", "ClearMarkScheme"]
 
 def blank_with_hidden_tests(notebook: MasterNotebook) -> Any:
     """The cells as the gradebook keeps them."""
-    return _apply(_CLEAR_ANSWERS, _copy(notebook), notebook.name)
+    return _copy(notebook, _CLEAR_ANSWERS)
 
 
 def blank(notebook: MasterNotebook) -> Any:
-    return _apply(_CLEAR_HIDDEN, blank_with_hidden_tests(notebook), notebook.name)
+    return _copy(notebook, [*_CLEAR_ANSWERS, *_CLEAR_HIDDEN])
 
 
 def solved(notebook: MasterNotebook) -> Any:
-    document = _copy(notebook)
-    for cell in document.cells:
-        cell.source = SOLUTION_MARKERS.sub("", cell.source).rstrip()
-    return _apply(["ClearOutput", *_CLEAR_HIDDEN], document, notebook.name)
+    return _copy(notebook, ["ClearOutput", *_CLEAR_HIDDEN])
 
 
-def _apply(steps: list[str], document: Any, name: str) -> Any:
+def _copy(notebook: MasterNotebook, steps: list[str]) -> Any:
+    document: Any = nbformat.from_dict(notebook.document)
+    if "ClearSolutions" not in steps:  # The solutions stay, and only their markers go.
+        for cell in document.cells:
+            cell.source = SOLUTION_MARKERS.sub("", cell.source).rstrip()
     try:
         for step in [*steps, "ComputeChecksums"]:
             document, _ = getattr(preprocessors, step)().preprocess(document, {})
     except (RuntimeError, ValueError, ValidationError) as error:
-        raise CourseError(f"Fix the master notebook {name}: {str(error)[:300]}") from None
-    return document
-
-
-def _copy(notebook: MasterNotebook) -> Any:
-    document: Any = nbformat.from_dict(notebook.document)
-    for cell, read in zip(document.cells, notebook.cells, strict=True):
-        cell.source = read.source
+        raise CourseError(f"Fix the master notebook {notebook.name}: {str(error)[:300]}") from None
     return document

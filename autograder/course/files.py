@@ -5,7 +5,7 @@ import io
 import os
 import stat
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from itertools import takewhile
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -15,7 +15,7 @@ from autograder.course.errors import CourseError
 _NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP)
 
 
-class Staging:
+class Staging(AbstractContextManager["Staging"]):
     """Files that are written beside their places first, and then all moved into place.
 
     Whatever isn't committed is removed on leaving, with any folder that was made for it.
@@ -28,9 +28,6 @@ class Staging:
         self.unwanted: set[Path] = set()
         self.new_folders: list[Path] = []
 
-    def __enter__(self) -> "Staging":
-        return self
-
     def __exit__(self, *_: object) -> None:
         for waiting in self.written.values():
             with suppress(OSError):
@@ -39,16 +36,18 @@ class Staging:
             with suppress(OSError):
                 folder.rmdir()
 
-    def write(self, path: Path, content: bytes) -> None:
+    def write(self, path: Path, content: str | bytes) -> None:
         try:
             absent = takewhile(lambda folder: not folder.exists(), path.parents)
             for folder in reversed(list(absent)):
                 folder.mkdir(exist_ok=True)
                 self.new_folders.append(folder)
-            _check_replaceable(path)
+            # Fail now, and not in the commit. Windows can't replace a file that Excel has open.
+            if path.is_dir() or (os.name == "nt" and path.exists()):
+                path.open("ab").close()
             self.unwanted.discard(path)
             self.written[path] = path.with_name(f".{path.name}.{self.suffix}")
-            self.written[path].write_bytes(content)
+            self.written[path].write_bytes(as_bytes(content))
         except OSError as error:
             raise OSError(error.errno, error.strerror, str(path)) from None
 
@@ -65,16 +64,9 @@ class Staging:
         self.written, self.unwanted, self.new_folders = {}, set(), []
 
 
-def _check_replaceable(path: Path) -> None:
-    if path.is_dir():
-        raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
-    if os.name == "nt" and path.exists():  # Windows can't replace a file that Excel has open.
-        path.open("ab").close()
-
-
 def write_whole(path: Path, content: str | bytes) -> None:
     with Staging() as staging:
-        staging.write(path, as_bytes(content))
+        staging.write(path, content)
         staging.commit()
 
 

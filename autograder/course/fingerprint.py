@@ -5,11 +5,11 @@ import json
 import sys
 from pathlib import Path
 
+from autograder.course.files import write_whole
 from autograder.course.folder import Course
 from autograder.course.master import Master
 
 _KIT = Path(__file__).parents[1]
-_SET_BY_RUNNING = ("outputs", "execution_count")
 
 
 def course_fingerprint(course: Course, master: Master) -> str:
@@ -17,34 +17,29 @@ def course_fingerprint(course: Course, master: Master) -> str:
 
     It starts with `master.tests_digest`, so a stored one also tells whether the tests changed.
     """
-    cells = [
-        {key: stored[key] for key in stored if key not in _SET_BY_RUNNING}
-        | {"source": cell.source}  # A file may hold it whole, or as a list of lines.
-        for notebook in master.notebooks
-        for stored, cell in zip(notebook.document["cells"], notebook.cells, strict=True)
-    ]
-    names = [notebook.name for notebook in master.notebooks]
+    notebooks = {notebook.name: notebook.document["cells"] for notebook in master.notebooks}
     files = course.support_files(master.name)
     settings = [course.settings.picture, course.settings.misses, sys.version_info[:2]]
+    described = json.dumps([notebooks, [*files], settings], sort_keys=True).encode()
     kit = [path.read_bytes() for path in sorted([*_KIT.rglob("*.py"), *_KIT.rglob("*.html")])]
-    parts = [
-        json.dumps([cells, names, [*files], settings], sort_keys=True).encode(),
-        *files.values(),
-        *kit,
-    ]
-    return master.tests_digest + "-" + hashlib.sha256(b"\0".join(parts)).hexdigest()
+    digest = hashlib.sha256(b"\0".join([described, *files.values(), *kit]))
+    return f"{master.tests_digest}-{digest.hexdigest()}"
 
 
-def build_record(course: Course, master: Master) -> Path:
-    """The last build's JSON file. It maps that build's fingerprint to its warnings."""
+def _build_record(course: Course, master: Master) -> Path:
     return course.root / ".proved" / f"{master.assignment}.json"
 
 
-def last_build_warnings(course: Course, master: Master) -> dict[str, str] | None:
+def record_build(course: Course, master: Master, warnings: list[str]) -> None:
+    record = {course_fingerprint(course, master): warnings}
+    write_whole(_build_record(course, master), json.dumps(record))
+
+
+def last_build_warnings(course: Course, master: Master) -> list[str] | None:
     """None unless the last build was of today's course. `master` is a whole assignment's."""
     try:
-        record = json.loads(build_record(course, master).read_bytes())
-        return dict(record[course_fingerprint(course, master)])
+        record = json.loads(_build_record(course, master).read_bytes())
+        return list(record[course_fingerprint(course, master)])
     except (OSError, ValueError, LookupError, TypeError):
         return None
 

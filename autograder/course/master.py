@@ -9,37 +9,42 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from autograder.course.cells import MasterCell, Test, read_test
 from autograder.course.errors import CourseError
 from autograder.course.markers import SOLUTION_MARKERS, marker_fault, with_no_empty_block
-from autograder.course.questions import HEADING, Question, is_question, read_questions
-from autograder.course.test_cells import CodeAbove, Test, UnusableTest, read_test
+from autograder.course.questions import HEADING, Question, read_questions
 from hangman_lab.notebooks.names import Statement, needed_for
 from hangman_lab.notebooks.saved import NotANotebook, parse_notebook
-from hangman_lab.notebooks.statements import Cell, checks_in, parse_cell
+from hangman_lab.notebooks.statements import checks_in, parse_cell
 from hangman_lab.outline import NotebookOutline, Outline
+
+_GRADED = {"answer", "test", "question"}
 
 
 @dataclass
 class MasterNotebook:
-    outline: NotebookOutline
-    document: dict[str, Any]
-    cells: list[Cell]
-    given: list[Statement] = field(default_factory=list)  # From the locked cells.
-    solutions: list[Statement] = field(default_factory=list)
+    name: str
+    document: dict[str, Any]  # Its JSON, with no outputs.
+    cells: list[MasterCell]
+
+    @cached_property
+    def outline(self) -> NotebookOutline:
+        return NotebookOutline(
+            self.name,
+            title=next((c.source.partition("\n")[0] for c in self.cells if c.source), self.name),
+            tasks=[cell.grade_id for cell in self.cells if cell.kind == "answer"],
+            questions=[cell.grade_id for cell in self.cells if cell.kind == "question"],
+            optional=not any(cell.points for cell in self.cells),
+        )
+
+    @cached_property
+    def given(self) -> list[Statement]:
+        sources = [cell.source for cell in self.cells if cell.kind == "given"]
+        return [replace(s, cell=-1) for source in sources for s in parse_cell(source)]
 
     @property
-    def name(self) -> str:
-        return self.outline.name
-
-    def roles(self, index: int) -> dict[str, Any]:
-        """What nbgrader's Create Assignment panel has set for a cell."""
-        return dict(self.document["cells"][index].get("metadata", {}).get("nbgrader", {}))
-
-    def place(self, index: int) -> str:
-        """How a message names a cell. JupyterLab's status bar counts cells in the same way."""
-        cell = self.cells[index]
-        label = cell.grade_id or cell.source.strip().partition("\n")[0][:40]
-        return f"{self.name}.ipynb, cell {index + 1} ({label})"
+    def solutions(self) -> list[Statement]:
+        return [s for cell in self.cells if cell.kind == "answer" for s in _solution_in(cell)]
 
 
 @dataclass
@@ -49,19 +54,38 @@ class Master:
     notebooks: list[MasterNotebook] = field(default_factory=list)
     tests: list[Test] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
-    headings: dict[str, str] = field(default_factory=dict)  # Above each task and question.
     later: list[NotebookOutline] = field(default_factory=list)  # Those after a checkpoint.
-    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def cells(self) -> list[MasterCell]:
+        return [cell for notebook in self.notebooks for cell in notebook.cells]
 
     @property
     def tasks(self) -> list[str]:
         return [task for notebook in self.notebooks for task in notebook.outline.tasks]
 
+    @cached_property
+    def headings(self) -> dict[str, str]:
+        """The heading above each task and question."""
+        headings = {}
+        for notebook in self.notebooks:
+            heading = ""
+            for cell in notebook.cells:
+                if cell.kind == "text":
+                    heading = (HEADING.findall(cell.source) or [heading])[-1]
+                elif cell.kind in ("answer", "question"):
+                    headings[cell.grade_id] = heading
+        return headings | {question.id: question.heading for question in self.questions}
+
     @property
-    def code_cells(self) -> dict[str, str]:
-        """Each one's source, by its place."""
-        cells = [(n, index, cell) for n in self.notebooks for index, cell in enumerate(n.cells)]
-        return {notebook.place(i): cell.source for notebook, i, cell in cells if cell.is_code}
+    def warnings(self) -> list[str]:
+        return [
+            f"The test in {cell.place} earns no points. To grade it, make its cell "
+            "'Autograded tests' in nbgrader's Create Assignment panel."
+            for cell in self.cells
+            if cell.kind == "example"
+            and (checks_in(cell.source) or re.search("^assert ", cell.source, re.M))
+        ]
 
     @cached_property
     def solution(self) -> list[Statement]:
@@ -71,13 +95,12 @@ class Master:
     @cached_property
     def outline(self) -> Outline:
         """What the students' engine may know of the assignment."""
-        cells = [cell for notebook in self.notebooks for cell in notebook.cells]
         return Outline(
             self.assignment,
             [notebook.outline for notebook in self.notebooks],
             checks={t: [test.visible_source for test in self.tests_of(t)] for t in self.tasks},
             headings=self.headings,
-            parameters={c.grade_id: _parameters(c) for c in cells if c.grade_id in self.tasks},
+            parameters={c.grade_id: _parameters(c) for c in self.cells if c.kind == "answer"},
             given={
                 name: notebook.name
                 for notebook in self.notebooks
@@ -137,95 +160,71 @@ class Master:
         return part
 
 
-def _parameters(answer: Cell) -> list[str]:
-    definitions = [
-        ast.parse(s.source).body[0] for s in parse_cell(answer.source) if s.kind == "definition"
-    ]
+def _solution_in(answer: MasterCell) -> tuple[Statement, ...]:
+    return parse_cell(SOLUTION_MARKERS.sub("", answer.source))
+
+
+def _parameters(answer: MasterCell) -> list[str]:
+    nodes = [ast.parse(s.source).body[0] for s in _solution_in(answer) if s.kind == "definition"]
     return [
         parameter.arg
-        for node in definitions
+        for node in nodes
         if isinstance(node, ast.FunctionDef) and node.name == answer.grade_id
         for parameter in node.args.posonlyargs + node.args.args
     ]
 
 
 def read_master(folder: Path) -> Master:
-    master = Master(folder.name, folder.name)
-    above = CodeAbove()
-    places: dict[str, str] = {}  # Where each ID was met.
-    for path in sorted(folder.glob("[!.]*.ipynb")):
-        notebook = _read_notebook(path)
-        master.notebooks.append(notebook)
-        heading = ""
-        for index, cell in enumerate(notebook.cells):
-            place, roles = notebook.place(index), notebook.roles(index)
-            if fault := marker_fault(cell.source, cell.is_code):
-                raise CourseError(f"Fix {place}: {fault}")
-            counts = roles.get("grade") or roles.get("solution") or roles.get("task")
-            if counts and places.setdefault(cell.grade_id, place) != place:
-                raise CourseError(
-                    f"Two cells have one ID: {places[cell.grade_id]}, and {place}. "
-                    "Rename one or, if a notebook is only a copy, move it out of source/."
-                )
-            if roles.get("solution") or roles.get("task"):
-                master.headings[cell.grade_id] = heading
-            elif not cell.is_code:
-                heading = (HEADING.findall(cell.source) or [heading])[-1]
-            _add_cell(master, index, above)
-    cells = {n.name: [(c, n.roles(i)) for i, c in enumerate(n.cells)] for n in master.notebooks}
+    notebooks = [_read_notebook(path) for path in sorted(folder.glob("[!.]*.ipynb"))]
+    master = Master(folder.name, folder.name, notebooks)
+    above: list[MasterCell] = []
+    for cell in master.cells:
+        _check_cell(cell, above)
+        if cell.kind == "test":
+            master.tests.append(read_test(cell, above))
+        above.append(cell)
+    cells = {n.name: [(cell, cell.roles) for cell in n.cells] for n in notebooks}
     master.questions = read_questions(cells, master.tasks)
-    master.headings |= {question.id: question.heading for question in master.questions}
-    graded: list[Test | Question] = [*master.tests, *master.questions]
-    for notebook in master.notebooks:
-        optional = not any(cell.points for cell in graded if cell.notebook == notebook.name)
-        notebook.outline = replace(notebook.outline, optional=optional)
     return master
 
 
 def _read_notebook(path: Path) -> MasterNotebook:
+    content = path.read_bytes()
     try:
-        cells = parse_notebook(path.read_bytes(), path.name).cells
+        parsed = parse_notebook(content, path.name).cells
     except NotANotebook as reason:
         raise CourseError(f"{path} {reason}. Restore it, or move it out of source/.") from None
-    cells = [replace(cell, source=with_no_empty_block(cell.source)) for cell in cells]
-    title = next((cell.source.partition("\n")[0] for cell in cells if cell.source), path.stem)
-    outline = NotebookOutline(path.stem, title, [], [], optional=False)
-    return MasterNotebook(outline, json.loads(path.read_bytes()), cells)
+    document, cells = json.loads(content), []
+    for number, (cell, stored) in enumerate(zip(parsed, document["cells"], strict=True), 1):
+        stored["source"] = with_no_empty_block(cell.source)
+        if cell.is_code:  # Running a master doesn't count as changing it.
+            stored.update(outputs=[], execution_count=None)
+        metadata, fields = stored.get("metadata", {}), vars(cell) | {"source": stored["source"]}
+        roles, tags = metadata.get("nbgrader", {}), metadata.get("tags", [])
+        cells.append(
+            MasterCell(**fields, notebook=path.stem, number=number, roles=roles, tags=tags)
+        )
+    return MasterNotebook(path.stem, document, cells)
 
 
-def _add_cell(master: Master, index: int, above: CodeAbove) -> None:
-    """Take in a cell of the notebook that is being read."""
-    notebook = master.notebooks[-1]
-    cell, roles, place = notebook.cells[index], notebook.roles(index), notebook.place(index)
-    points = roles.get("points", 0)
-    if not re.fullmatch(r"\d+\.?\d*", str(points)):
-        raise CourseError(f"Fix {place}: its points must be a number, 0 or more.")
-    if is_question(roles):
-        notebook.outline.questions.append(cell.grade_id)
-    elif cell.is_code and roles.get("solution"):
-        statements = parse_cell(SOLUTION_MARKERS.sub("", cell.source))
-        if not any(s.kind == "definition" and cell.grade_id in s.binds for s in statements):
+def _check_cell(cell: MasterCell, above: list[MasterCell]) -> None:
+    if fault := marker_fault(cell.source, cell.is_code):
+        raise cell.fault(fault)
+    if not re.fullmatch(r"\d+\.?\d*", str(cell.roles.get("points", 0))):
+        raise cell.fault("its points must be a number, 0 or more.")
+    for other in above:
+        if other.grade_id == cell.grade_id and {cell.kind, other.kind} <= _GRADED:
             raise CourseError(
-                f"Fix {place}: it doesn't define a function of that name. Give an answer cell "
-                "its function's name as its ID, and fix any syntax error."
+                f"Two cells have one ID: {other.place}, and {cell.place}. "
+                "Rename one or, if a notebook is only a copy, move it out of source/."
             )
-        notebook.outline.tasks.append(cell.grade_id)
-        notebook.solutions += statements
-    elif cell.is_code:
-        if roles.get("grade"):
-            try:
-                test = read_test(cell, notebook.name, float(points), master.tasks, above)
-            except UnusableTest as fault:
-                raise CourseError(f"Fix {place}: {fault}") from None
-            master.tests.append(test)
-        elif roles.get("locked"):
-            notebook.given += [replace(s, cell=-1) for s in parse_cell(cell.source)]
-        elif checks_in(cell.source) or re.search("^assert ", cell.source, re.M):
-            master.warnings.append(
-                f"The test in {place} earns no points. To grade it, make its cell "
-                "'Autograded tests' in nbgrader's Create Assignment panel."
-            )
-        above.add(cell.source)
+    if cell.kind == "answer" and not any(
+        s.kind == "definition" and cell.grade_id in s.binds for s in _solution_in(cell)
+    ):
+        raise cell.fault(
+            "it doesn't define a function of that name. Give an answer cell "
+            "its function's name as its ID, and fix any syntax error."
+        )
 
 
 def solution_source(master: Master) -> str:

@@ -1,11 +1,10 @@
 """Write an editable course from the files that come with the kit."""
 
-import shutil
 from importlib.metadata import version
 from pathlib import Path
 
 from autograder.course.errors import CourseError
-from autograder.course.files import files_under
+from autograder.course.files import files_under, write_whole
 from autograder.course.folder import Course, open_course
 from autograder.course.settings import CONFIG
 from autograder.course.support import COPIED_BY_THE_BUILD
@@ -57,9 +56,7 @@ def write_course(folder: Path) -> None:
     handed_out = {name for names in kit.settings.data.values() for name in names}
     data = [path for name in handed_out for path in files_under(HOME / "data" / name)]
     for path in [*masters, *data, HOME / CONFIG]:
-        copy = folder / path.relative_to(HOME)
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(path, copy)
-    (folder / KIT_VERSION).write_text(f"{kit_version()}\n", encoding="utf-8")
+        write_whole(folder / path.relative_to(HOME), path.read_bytes())
+    write_whole(folder / KIT_VERSION, f"{kit_version()}\n")
     with (folder / ".gitignore").open("a", encoding="utf-8") as ignored:  # One may be there.
         ignored.write(GITIGNORE)

@@ -1,28 +1,22 @@
 """The `c.Hangman` settings of nbgrader_config.py. What is partial or ambiguous is refused."""
 
-import re
 from collections.abc import Mapping
 from datetime import datetime, timezone
 from difflib import get_close_matches
-from pathlib import Path
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import (
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    ValidationError,
-    ValidationInfo,
-)
+from pydantic import BaseModel, BeforeValidator, Field, ValidationError, ValidationInfo
 
 from autograder.course.errors import CourseError
 from autograder.course.master import Master
 from autograder.course.times import EXAMPLE, read_time
 
 CONFIG = "nbgrader_config.py"
-_FOLDER_NAME = re.compile(r"\w([\w .-]{0,58}\w)?")
+
+
+def bad_setting(fault: str) -> CourseError:
+    return CourseError(f"Fix {CONFIG}: {fault}.")
 
 
 def _read_date(value: object, info: ValidationInfo) -> datetime:
@@ -45,18 +39,14 @@ def _refuse_truth(value: object) -> object:
 Date = Annotated[datetime, BeforeValidator(_read_date)]
 
 
-class Checkpoint(BaseModel):
+class Checkpoint(BaseModel, extra="forbid"):
     """The first notebooks of an assignment, graded by themselves."""
-
-    model_config = ConfigDict(extra="forbid")
 
     of: str
     through: str  # The last of its notebooks.
 
 
-class Settings(BaseModel):
-    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
-
+class Settings(BaseModel, extra="forbid", coerce_numbers_to_str=True):
     picture: Literal["gallows", "snowman"] = "gallows"
     misses: int | None = Field(None, ge=1, le=12, strict=True)
     timezone: ZoneInfo = ZoneInfo("UTC")
@@ -84,12 +74,10 @@ class Settings(BaseModel):
         tests = [test.id for test in master.tests]
         for name in self.free.get(master.name, []):
             if name not in tests:
-                close = [test.id for test in master.tests_of(name)] or get_close_matches(
-                    name, tests
-                )
-                raise CourseError(
-                    f"Fix {CONFIG}: c.Hangman.free names {name!r}, which isn't a test of "
-                    f"{master.name}. Choose from: {', '.join(close or tests)}."
+                close = [t.id for t in master.tests_of(name)] or get_close_matches(name, tests)
+                raise bad_setting(
+                    f"c.Hangman.free names {name!r}, which isn't a test of {master.name}. "
+                    f"Choose from: {', '.join(close or tests)}"
                 )
 
 
@@ -107,28 +95,3 @@ def read_settings(section: Mapping[str, Any]) -> Settings:
             "\n".join([f"Fix {CONFIG}:", *faults])
             + f'\nThe settings are {known}. Dates look like "{EXAMPLE}".'
         ) from None
-
-
-def check_checkpoints(checkpoints: Mapping[str, Checkpoint], source: Path) -> None:
-    """Refuse a checkpoint whose name, assignment or last notebook is wrong."""
-    notebooks: dict[str, list[str]] = {}
-    for path in sorted(source.glob("*/*.ipynb")):
-        notebooks.setdefault(path.parent.name, []).append(path.stem)
-    taken = {name.casefold() for name in notebooks}  # Some disks ignore case.
-    for name, checkpoint in checkpoints.items():
-        fault = f"Fix {CONFIG}: the checkpoint {name!r}"
-        if not _FOLDER_NAME.fullmatch(name):
-            raise CourseError(f"{fault} needs a short name of letters, digits and _, as in week_1.")
-        if name.casefold() in taken:
-            raise CourseError(f"{fault} needs a name that no assignment or checkpoint has.")
-        taken.add(name.casefold())
-        if checkpoint.of not in notebooks:
-            raise CourseError(
-                f"{fault} is of {checkpoint.of!r}, which isn't an assignment. "
-                f"This course has: {', '.join(notebooks)}."
-            )
-        if checkpoint.through.removesuffix(".ipynb") not in notebooks[checkpoint.of]:
-            raise CourseError(
-                f"{fault} goes through {checkpoint.through!r}, which isn't a notebook. "
-                f"{checkpoint.of} has: {', '.join(notebooks[checkpoint.of])}."
-            )

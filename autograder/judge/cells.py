@@ -17,9 +17,9 @@ from functools import cache
 from types import CodeType
 from typing import Any
 
+from autograder.course.cells import Test
 from autograder.course.errors import MachineFault
 from autograder.course.master import Master
-from autograder.course.test_cells import Test
 from autograder.judge.twins import twin_source
 from autograder.judge.versions import Version
 from autograder.model.results import Verdict

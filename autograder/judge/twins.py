@@ -17,8 +17,8 @@ from functools import cache, partial
 from random import Random
 from typing import Any
 
+from autograder.course.cells import Test
 from autograder.course.master import Master, run_solutions, solution_source
-from autograder.course.test_cells import Test
 from hangman_lab.checks.cases import ANYTHING, Case, FileHolding, file_holding
 from hangman_lab.checks.setting import checking
 from hangman_lab.hints.proof import checks_run_by

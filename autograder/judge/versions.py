@@ -6,8 +6,8 @@ So a task is tested at a few places in the student's program, and its best versi
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from autograder.course.cells import Test
 from autograder.course.master import Master
-from autograder.course.test_cells import Test
 from autograder.model.results import Verdict
 from autograder.submission.work import Work
 from hangman_lab.checks.attempt import Problem

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
 
+from autograder.course.cells import Test
 from autograder.course.master import Master
 from autograder.course.questions import BETWEEN_STATEMENTS, Question, RubricItem
 from autograder.course.settings import Settings
-from autograder.course.test_cells import Test
 from autograder.model.attempts import Attempt, Origin, undated_rival, without_repeats
 from autograder.model.facts import Adjustment, ClassFacts, Facts, Row, Student, Written
 from autograder.model.marks import Given, answer_digest, doubt_about_points, short_digest, worth

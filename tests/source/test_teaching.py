@@ -25,10 +25,6 @@ def prose(notebook):
     return "\n\n".join(cell.source for cell in notebook.cells if not cell.is_code)
 
 
-def is_test(notebook, index):
-    return notebook.cells[index].is_code and notebook.roles(index).get("grade")
-
-
 def constructs(source):
     """The syntax in some code that a student may not know yet, and the methods that it calls."""
     found = set()
@@ -47,10 +43,10 @@ def constructs(source):
 def test_an_example_shows_each_construct_before_a_task_needs_it():
     shown, unshown = set(), {}
     for notebook in GRADED:
-        for index, cell in enumerate(notebook.cells):
+        for cell in notebook.cells:
             if cell.grade_id in notebook.outline.tasks:
                 unshown[cell.grade_id] = constructs(cell.source) - shown
-            elif cell.is_code and not is_test(notebook, index):
+            elif cell.is_code and cell.kind != "test":
                 shown |= constructs(cell.source)
     assert {task: new for task, new in unshown.items() if new} == {}
 
@@ -83,20 +79,20 @@ def test_the_first_code_cell_is_a_game_and_files_come_last():
 )
 def test_each_game_is_the_first_code_after_its_task_and_checks(task, game):
     (notebook,) = (each for each in CLEVER.notebooks if task in each.outline.tasks)
-    code = [c for i, c in enumerate(notebook.cells) if c.is_code and not is_test(notebook, i)]
+    code = [cell for cell in notebook.cells if cell.is_code and cell.kind != "test"]
     assert f"{game}(" in code[[cell.grade_id for cell in code].index(task) + 1].source
 
 
 def test_all_checks_but_the_first_are_folded_to_a_line_that_says_what_to_do():
     tests = [
-        cell
+        notebook.document["cells"][cell.number - 1]
         for notebook in NOTEBOOKS
-        for index, cell in enumerate(notebook.document["cells"])
-        if is_test(notebook, index)
+        for cell in notebook.cells
+        if cell.kind == "test"
     ]
     unfolded = [cell["id"] for cell in tests if not cell["metadata"].get("jupyter")]
     assert unfolded == ["test_start_knowledge"]
-    assert all(cell["source"][0].startswith("# Run this cell to check") for cell in tests[1:])
+    assert all(cell["source"].startswith("# Run this cell to check") for cell in tests[1:])
 
 
 @pytest.mark.parametrize("assignment", MASTERS)

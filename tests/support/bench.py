@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+from autograder.course.cells import Test
 from autograder.course.markers import SOLUTION_MARKERS
 from autograder.course.master import Master
-from autograder.course.test_cells import Test
 from autograder.judge.cells import run_cell
 from autograder.judge.rounds import judge
 from autograder.judge.versions import versions_of

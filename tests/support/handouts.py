@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from autograder.build.handout import handout_notebooks, solution_notebooks, support_files
+from autograder.build.handout import Handout
 from autograder.course.files import write_whole
 from autograder.course.folder import open_course
 
@@ -12,11 +12,13 @@ COURSE = open_course(ROOT)
 
 
 @cache
+def handout_of(assignment):
+    """This skips the build's proof, so it is quick."""
+    return Handout(COURSE, assignment)
+
+
 def handout_files(assignment, solved=False):
-    """By path. This skips the build's proof, so it is quick."""
-    master = COURSE.master(assignment)
-    notebooks = solution_notebooks(master) if solved else handout_notebooks(master)
-    return support_files(COURSE, master) | notebooks
+    return handout_of(assignment).solved if solved else handout_of(assignment).blank
 
 
 def write_handout(assignment, folder, solved=False):

@@ -8,7 +8,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from autograder.build.notebook_proof import Findings
+from autograder.build.running import Findings
 from autograder.course.errors import CourseError
 from autograder.course.markers import SOLUTION_MARKERS
 from tests.autograder.build.small_lab import ANSWER, TEST, SmallLab, graded
@@ -19,7 +19,7 @@ UNMARKED = SOLUTION_MARKERS.sub("", ANSWER)
 
 @pytest.fixture(autouse=True)
 def nothing_is_run(monkeypatch):
-    monkeypatch.setattr("autograder.build.proof._run_everything", lambda *_: Findings())
+    monkeypatch.setattr("autograder.build.proof.run_everything", lambda *_: Findings())
 
 
 def zipped(text):

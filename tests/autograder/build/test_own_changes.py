@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from autograder.build.proof import prepare
+from autograder.build.handout import Handout
+from autograder.build.reading import faults_in
 from autograder.commands.demo import ASSIGNMENT
 from autograder.course.folder import open_course
 from tests.support.classroom import all_cells
@@ -44,8 +45,9 @@ def test_a_renamed_task_is_refused_at_once_until_its_lab_follows(course):
     assert "of lab/widgets/" in named_in(said) and "of lab/hints/" in named_in(said)
     assert "it names clever_turn" in said and "running" not in said
     replace_in_files(course, "lab/**/*.py", "clever_turn", "host_turn")
-    prepared = prepare(open_course(course.root), ASSIGNMENT)
-    assert b"def host_turn" in prepared.handout["04_clever_hangman.ipynb"]
+    handout = Handout(open_course(course.root), ASSIGNMENT)
+    assert not dict(faults_in(handout))
+    assert b"def host_turn" in handout.blank["04_clever_hangman.ipynb"]
 
 
 def test_a_dropped_task_is_refused_by_each_cell_and_each_line_of_the_lab_that_needs_it(course):

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from autograder.build import notebook_proof
+from autograder.build import running
 from autograder.course.errors import CourseError
 from autograder.course.files import write_whole
 from tests.autograder.build.small_lab import ANSWER, SmallLab, graded
@@ -52,7 +52,7 @@ def test_a_cell_that_crashes_python_is_named(tmp_path):
 
 
 def test_a_notebook_that_never_ends_is_stopped(tmp_path, monkeypatch):
-    monkeypatch.setattr(notebook_proof, "NOTEBOOK_SECONDS", 1)
+    monkeypatch.setattr(running, "NOTEBOOK_SECONDS", 1)
     faults = refusal(SmallLab(tmp_path, cell("import time; time.sleep(600)")))
     assert "the notebook ran for over" in str(faults)
 

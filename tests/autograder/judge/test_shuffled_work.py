@@ -8,18 +8,20 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.build.handout import handout_notebooks, solution_notebooks
 from autograder.commands.demo import ASSIGNMENT, answers
 from autograder.course.folder import open_course
 from autograder.judge.grading import grade_files
 from autograder.sandbox.remote import open_sandbox
 from autograder.submission.contents import Contents, File
 from tests.support.classroom import add_cell, all_cells, code
+from tests.support.handouts import handout_files
 
 COURSE = open_course(Path(__file__).parents[3])
 MASTER = COURSE.master(ASSIGNMENT)
-SOLVED = {name: json.loads(text) for name, text in solution_notebooks(MASTER).items()}
-BLANK = {name: json.loads(text) for name, text in handout_notebooks(MASTER).items()}
+SOLVED, BLANK = (
+    {name: json.loads(files[name]) for name in files if name.endswith(".ipynb")}
+    for files in (handout_files(ASSIGNMENT, solved=True), handout_files(ASSIGNMENT))
+)
 
 
 def right_work():

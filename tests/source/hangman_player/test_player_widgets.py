@@ -3,10 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from autograder.build.handout import solution_notebooks, support_files
-from autograder.course.files import write_whole
 from source.hangman_player.lab.widgets.thinking import CandidateGame, ThinkingPlayer
-from tests.source.hangman_player.player_helpers import COURSE, MASTER, solved_kernel  # noqa: F401
+from tests.source.hangman_player.player_helpers import MASTER, solved_kernel  # noqa: F401
+from tests.support.handouts import write_handout
 from tests.support.jupyter_driver import serving
 from tests.support.widget_driver import click, text, told
 
@@ -72,9 +71,7 @@ def test_the_student_can_win_and_lose_with_the_candidates(solved):
 
 
 def test_both_widgets_work_by_keyboard_in_jupyterlab(tmp_path, page, serious_faults):
-    folder = tmp_path / "student"
-    for name, content in (support_files(COURSE, MASTER) | solution_notebooks(MASTER)).items():
-        write_whole(folder / name, content)
+    folder = write_handout("hangman_player", tmp_path / "student", solved=True)
     with serving(folder, tmp_path) as lab:
         notebook = lab.open(page, "02_scoring.ipynb")
         tasks = [f"def {task}(" for task in MASTER.notebooks[1].outline.tasks]
