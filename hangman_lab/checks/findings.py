@@ -5,16 +5,14 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from difflib import get_close_matches
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from hangman_lab.checks.cases import Case
 from hangman_lab.checks.own_code import definition_of, is_own_function, names_reached
 from hangman_lab.checks.quiet import passes, quietly
 from hangman_lab.checks.setting import current
-from hangman_lab.checks.steps import SAME_OBJECT, Step
-
-SAME_LIST = f" {SAME_OBJECT} list"  # The end of a note in the trace.
+from hangman_lab.checks.steps import Step
 
 
 class Replays:
@@ -38,30 +36,28 @@ class Replays:
 
 def findings_on(case: Case, names: dict[str, Any]) -> list[str]:
     """The case's experiments run first, since they may change its mistake."""
+    in_code = _in_the_code(names[case.task])
     if case.outcome.problem and case.outcome.problem.kind in ("TooSlow", "MemoryError"):
-        return _never_read(names[case.task])
+        return [*islice(in_code, 1)]
     found = case.experiments(Replays(names)) if case.experiments else []
-    found += _never_read(names[case.task]) or [*islice(_seen_in(case.steps), 1)]
+    found += islice(chain(in_code, _in_the_trace(case.steps)), 1)
     return found + _unused_helper(case, names)
 
 
-def _seen_in(steps: list[Step]) -> Iterator[str]:
-    """A result that was thrown away, or a change that went to two lists at once."""
-    callers: dict[int, Step] = {}  # The line that is running at each depth.
-    same_lists: dict[str, list[str]] = {}
+def _in_the_trace(steps: list[Step]) -> Iterator[str]:
+    """A change that went to two lists at once, or a result that was thrown away."""
+    running: dict[int, Step] = {}  # The line at each depth.
+    same_lists: list[list[str]] = []
     for step in steps:
-        callers[step.depth] = step
-        caller = callers.get(step.depth - 1)
-        for names in same_lists.values():
+        running[step.depth] = step
+        for names in same_lists:
             if step.kind == "line" and step.changed.keys() >= {*names} and "=" not in step.code:
                 both = " and ".join(f"`{name}`" for name in names)
                 yield f"Line {step.line} changes {both} at once. They are names for the same list."
-        for note in step.notes:
-            if note.endswith(SAME_LIST):
-                same_lists[note] = note.removesuffix(SAME_LIST).split(" and ")
-            has_result = note.startswith("returns ") and not note.startswith("returns None")
-            if has_result and caller and re.fullmatch(rf" *{step.function}\(.*\)", caller.code):
-                yield f"Line {caller.line} calls `{step.function}`, and doesn't use its result."
+        same_lists += step.same_lists
+        caller = running.get(step.depth - 1)
+        if step.returned and caller and re.fullmatch(rf" *{step.function}\(.*\)", caller.code):
+            yield f"Line {caller.line} calls `{step.function}`, and doesn't use its result."
 
 
 def _unused_helper(case: Case, names: dict[str, Any]) -> list[str]:
@@ -75,26 +71,32 @@ def _unused_helper(case: Case, names: dict[str, Any]) -> list[str]:
     return []
 
 
-def _never_read(function: Any) -> list[str]:
-    """An argument whose value is never used, or a variable whose name is nearly another's."""
-    if not (is_own_function(function) and (tree := definition_of(function.__code__))):
-        return []
-    uses = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
+def _in_the_code(function: Any) -> Iterator[str]:
+    if is_own_function(function) and (tree := definition_of(function.__code__)):
+        uses = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
+        yield from _lost_arguments(tree, uses)
+        yield from _misspelled(uses, function.__code__.co_varnames)
+
+
+def _lost_arguments(tree: ast.FunctionDef, uses: list[ast.Name]) -> Iterator[str]:
+    """An argument that is never read, or that is set to a constant before any line reads it."""
+    arguments = [each.arg for each in tree.args.args]
     read = {use.id for use in uses if isinstance(use.ctx, ast.Load)}
-    for argument in tree.args.args[: len(tree.args.args) - len(tree.args.defaults)]:
-        if argument.arg not in read:
-            return [f"No line of your function reads its argument `{argument.arg}`."]
+    for name in arguments[: len(arguments) - len(tree.args.defaults)]:
+        if name not in read:
+            yield f"No line of your function reads its argument `{name}`."
     for statement in tree.body:
         if isinstance(statement, ast.Assign) and isinstance(statement.value, ast.Constant):
             name, line = getattr(statement.targets[0], "id", ""), statement.lineno
-            is_first_use = all(use.lineno >= line for use in uses if use.id == name)
-            if is_first_use and name in (argument.arg for argument in tree.args.args):
-                return [f"Line {line} sets `{name}`, so the value that the caller gave is lost."]
-    variables = read.intersection(function.__code__.co_varnames)
-    for node in ast.walk(tree):
-        for target in node.targets if isinstance(node, ast.Assign) else []:
-            if isinstance(target, ast.Name) and target.id not in read:
-                for meant in get_close_matches(target.id, variables, n=1, cutoff=0.8):
-                    fact = f"Line {target.lineno} sets `{target.id}`, which no line reads."
-                    return [f"{fact} Another variable is called `{meant}`."]
-    return []
+            if name in arguments and all(use.lineno >= line for use in uses if use.id == name):
+                yield f"Line {line} sets `{name}`, so the value that the caller gave is lost."
+
+
+def _misspelled(uses: list[ast.Name], variables: tuple[str, ...]) -> Iterator[str]:
+    """A variable that is never read, and whose name is nearly another's."""
+    read = {use.id for use in uses if isinstance(use.ctx, ast.Load)}
+    for use in uses:
+        if use.id not in read:
+            for meant in get_close_matches(use.id, read & {*variables}, n=1, cutoff=0.8):
+                fact = f"Line {use.lineno} sets `{use.id}`, which no line reads."
+                yield f"{fact} Another variable is called `{meant}`."

@@ -9,7 +9,7 @@ from tests.support.bench import solution_of
 from tests.support.handouts import COURSE
 
 FOLDER = Path(__file__).parent
-HEADING = re.compile(r"(\w+): (.+?)(?: \[([^\[\]]*)\])?( slip)?( unhelped)?")
+HEADING = re.compile(r"(\w+): (.+?)(?: \[([^\[\]]*)\])?( slip| unplayable)?( unhelped)?")
 
 
 @cache
@@ -24,6 +24,7 @@ class Entry:
     title: str
     kinds: frozenset
     slip: bool
+    unplayable: bool
     unhelped: bool
     body: str
 
@@ -59,9 +60,8 @@ def read_entries(path):
         heading, _, body = text.partition("\n")
         if not (parts := HEADING.fullmatch(heading)):
             raise ValueError(f"{path}: start the heading with `task: `, in {heading!r}")
-        task, title, kinds, slip, unhelped = parts.groups("")
+        task, title, kinds, harm, unhelped = parts.groups("")
         kinds = frozenset(filter(None, kinds.split(" | ")))
-        entries.append(
-            Entry(path, task, title, kinds, bool(slip), bool(unhelped), body.strip("\n"))
-        )
+        labels = harm == " slip", harm == " unplayable", bool(unhelped)
+        entries.append(Entry(path, task, title, kinds, *labels, body.strip("\n")))
     return entries

@@ -1,14 +1,18 @@
 """Each entry is a test of its own, so pytest-xdist can deal them out to its workers."""
 
+import time
+
 import pytest
 
 from tests.corpus.entries import FOLDER, read_entries, tasks_of_each
-from tests.corpus.trials import master_of, try_answer
+from tests.corpus.trials import SECONDS, failure_of, master_of, names_with, try_answer
+from tests.support.bench import solution_of
 
 pytestmark = pytest.mark.corpus
 ENTRIES = [entry for path in sorted(FOLDER.glob("*/*.txt")) for entry in read_entries(path)]
 WRONG = [entry for entry in ENTRIES if not entry.correct]
 CORRECT = [entry for entry in ENTRIES if entry.correct]
+SECRETS = {"play_hangman": "noon", "play_clever": ["noon", "moon", "soon", "loon"]}
 
 
 def trial_of(entry, with_line=False):
@@ -26,10 +30,23 @@ def test_a_wrong_solution_loses_points_and_is_helped(entry):
     trial = trial_of(entry)
     assert trial.failed
     assert trial.score < trial.points or not trial.points
-    assert not entry.slip or trial.score >= trial.points / 2
+    if entry.slip or (entry.task in SECRETS and not entry.unplayable):
+        assert trial.score >= trial.points / 2
     assert trial.seen, "Only hidden cases catch it. Give them a visible twin."
     assert trial.kinds <= entry.kinds, "\n".join(map(str, trial.seen))
     assert trial.hinted or entry.unhelped or trial_of(entry, True).line, str(trial.seen[0])
+
+
+@pytest.mark.parametrize("entry", [entry for entry in WRONG if entry.unplayable], ids=str)
+def test_a_game_is_called_unplayable_only_if_it_cannot_show_a_first_hit_and_go_on(entry):
+    cell = f"""from hangman_lab import check, replay
+with check({entry.task!r}, "takes one turn") as case:
+    game = replay(case, {SECRETS[entry.task]!r}, 9, typing=["o", "z", ...])
+    game.after("o").shows_board("_ o o _")"""
+    master = master_of(entry.task)
+    how = {"outline": master.outline, "seconds": SECONDS, "clock": time.process_time}
+    assert not failure_of(cell, names_with(entry.task, solution_of(entry.task, master)), **how)
+    assert failure_of(cell, names_with(entry.task, entry.answer(master)), **how)
 
 
 def test_each_file_is_named_for_its_task():

@@ -46,7 +46,8 @@ def explain(script: Script, names: dict[str, Any], try_again: TryAgain) -> list[
             if not crashed or change.turn is not None:  # Otherwise the error's own hint says more.
                 game.mistake = change.mistake
             return [f"It {'gets further' if again.complaint else 'passes'} {change.words}."]
-    played_on = _played_on(game, try_again) if game.mistake == mistakes.GOES_ON else []
+    goes_on = game.asked_too_often and game.mistake == mistakes.WRONG_ENDING
+    played_on = _played_on(game, try_again) if goes_on else []
     return played_on + state_not_passed_on(game)
 
 
@@ -94,8 +95,7 @@ def _untied(script: Script) -> Iterator[Change]:
 def _one_more_input(game: Case) -> Iterator[Change]:
     """Answer a first or last prompt that isn't the usual one, such as "Play again?"."""
     typing = list(game.typing or ())
-    prompts = [reading.prompt_of(screen, "".join(typing).lower()) for screen in game.screens]
-    if game.asked_too_often and prompts[0] != prompts[len(typing)]:
+    if game.asked_too_often and Turn(game, 0).prompt != Turn(game, len(typing)).prompt:
         for place, when in ((len(typing), "at the end"), (0, "first")):
             how = {"typing": [*typing[:place], "", *typing[place:]]}
             yield Change(how, f"when the player presses Enter {when}", mistakes.STRAY_INPUT, place)
@@ -103,14 +103,14 @@ def _one_more_input(game: Case) -> Iterator[Change]:
 
 def _other_misses(script: Script) -> Iterator[Change]:
     game, last = script.game, script.turns[script.game.last_turn]
-    if len(game.arguments) < 2 or type(allowed := game.arguments[1]) is not int:
+    allowed = game.arguments[1] if len(game.arguments) > 1 else None
+    if game.mistake != mistakes.WRONG_ENDING or type(allowed) is not int:
         return
-    too_late = game.mistake == mistakes.GOES_ON and last.kind == "miss"
-    for extra in [1, 2] if game.mistake == mistakes.ENDS_EARLY else [-1, 1] if too_late else []:
+    for extra in [1, 2] if game.untyped else [-1, 1] if last.kind == "miss" else []:
         how = {"arguments": (game.arguments[0], allowed + extra, *game.arguments[2:])}
         words = f"when the misses allowed are {allowed + extra}, in place of {allowed}"
         if last.kind == "hit":
-            mistake = mistakes.COUNTS_TURNS if _asks_in_a_for(game) else mistakes.HIT_CHARGED
+            mistake = mistakes.COUNTS_TURNS if _asks_in_a_for(game) else mistakes.MISCOUNTED
             yield Change(how, f"{words}. So the hit {last.turn.name} cost a miss", mistake)
         else:
             yield Change(how, words, mistakes.MISCOUNTED)
@@ -129,6 +129,6 @@ def _played_on(game: Case, try_again: TryAgain) -> list[str]:
 
 def _asks_in_a_for(game: Case) -> bool:
     """Whether the trace shows a `for` loop that is still running at the first `input`."""
-    start = takewhile(lambda step: not any(n.startswith("reads") for n in step.notes), game.steps)
-    loops = {step.code: step.notes for step in start if step.code.lstrip().startswith("for ")}
-    return any("no items left" not in notes for notes in loops.values())
+    start = takewhile(lambda step: not step.reads_input, game.steps)
+    loops = {step.code: step for step in start if step.code.lstrip().startswith("for ")}
+    return any(not latest.skips_block for latest in loops.values())

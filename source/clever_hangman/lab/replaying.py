@@ -24,7 +24,11 @@ GAMES_TO_SEE_CHANCE = 12
 @dataclass(frozen=True)
 class Game:
     checker: check
-    case: Case
+    script: Script
+
+    @property
+    def case(self) -> Case:
+        return self.script.game
 
     def at_the_start(self, or_after_one_guess: bool = False) -> Turn:
         return Turn(self.case, 0, until=int(or_after_one_guess))
@@ -38,9 +42,9 @@ class Game:
         return Turn(self.case, numbers[time - 1])
 
     def works(self) -> bool:
-        """Whether this game passes. It is only a question, so it no longer counts in the check."""
+        """Whether it passes, and shows no wrong board. Asking this doesn't fail the check."""
         self.checker.cases = [case for case in self.checker.cases if case is not self.case]
-        return not self.case.complaint
+        return not (self.case.complaint or self.script.first_wrong_board)
 
     def used_chance(self) -> bool:
         """If it didn't, the same game would go the same way again."""
@@ -76,9 +80,14 @@ def replay(
 
     `boards` gives the board after each letter that changes it. It explains, and fails no game.
     `without_tie` gives words on which the same game has no tie, for an experiment.
-    In a `loose` check, a game passes if only its ending is wrong, as another check is about that.
+    In a `loose` check, a game passes if only its ending is wrong, or if it only asks something
+    first, such as the player's name. Another check charges for those.
     """
     game = case(*arguments, **how)
+    if game.loose and game.complaint and _first_prompt_differs(game):
+        case.cases.pop()
+        again = case(*arguments, **how | {"typing": ["", *how["typing"]]})
+        game = case.cases[-1] = game if again.complaint else again
     script = Script(game, boards or {}, without_tie)
     game.should = script.should_be
     if game.complaint:
@@ -87,7 +96,12 @@ def replay(
         elif game.asked_too_often or not game.outcome.problem:
             script.name_the_wrong_turn()
         game.experiments = partial(explain, script, case.names)
-    return Game(case, game)
+    return Game(case, script)
+
+
+def _first_prompt_differs(game: Case) -> bool:
+    asks_twice = game.last_turn > 1 or game.asked_too_often
+    return asks_twice and Turn(game, 0).prompt != Turn(game, 1).prompt
 
 
 def turns_before_the_end(game: Case) -> list[Turn]:

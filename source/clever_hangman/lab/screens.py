@@ -8,21 +8,18 @@ from collections.abc import Iterable, Sequence
 
 from hangman_lab.checks.cases import Case, Mistake
 
-from .mistakes import *  # noqa: F403  Older cells may name any of them, as screens.STALE_VERDICT.
-from .mistakes import NO_VERDICT
+from . import mistakes
 from .replaying import require_variety, turns_before_the_end
 from .turn import Turn
 
-__all__ = [
-    "hide_keys",
-    "hide_words",
-    "show_board",
-    "show_missed",
-    "show_numbers",
-    "show_word",
-    "tell_hit_from_miss",
-    "vary_word",
-]
+# Older test cells know the mistakes by these names.
+WRONG_BOARD, STALE_VERDICT = mistakes.WRONG_BOARD, mistakes.WRONG_FAMILY
+NO_BOARD = NO_MISSES = NO_WORD = mistakes.NOT_SHOWN
+NO_VERDICT = SILENT = SWAPPED = mistakes.WRONG_VERDICT
+GIVEN_AWAY = DEBUG_LEAKS = mistakes.GIVEN_AWAY
+NO_NUMBERS = NO_KEYS = mistakes.WRONG_DEBUG
+HIT_AGAIN, HIT_AMONG_MISSES = mistakes.REPEAT_USED, mistakes.HIT_AMONG_MISSES
+NOT_RANDOM = mistakes.NOT_RANDOM
 
 
 def show_board(game: Case, after: int, board: str) -> None:

@@ -91,4 +91,4 @@ class Script:
             wrong.turn.shows_board(wrong.board)
         last.ends_the_game()
         fault = f"the game should go on. Yours ends, and returns {show(game.got)}."
-        last.require(not game.untyped, fault, mistakes.ENDS_EARLY)
+        last.require(not game.untyped, fault, mistakes.WRONG_ENDING)

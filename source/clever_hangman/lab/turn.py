@@ -1,11 +1,8 @@
 """One turn of a replayed game, and what its screen must show. The earliest fault stands."""
 
-from ast import literal_eval
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
 from hangman_lab.checks.cases import Case, Mistake, TryAgain
 from hangman_lab.checks.showing import show
@@ -25,19 +22,16 @@ def with_tidy(text: str) -> str:
 
 def state_not_passed_on(game: Case) -> list[str]:
     """From the trace: a turn's function returns new state, but its next call doesn't get it."""
-    returned: tuple[Any, ...] = ()
-    turn = next((step.function for step in game.steps if step.function in mistakes.PLAYS), "")
-    for step in (step for step in game.steps if turn and step.function == turn):
-        with suppress(ValueError, SyntaxError, TypeError):  # A long value is cut short.
-            if step.kind == "call" and returned:
-                given = list(step.changed.items())[:4][-len(returned) :]  # The state comes last.
-                for (name, text), value in zip(given, returned, strict=True):
-                    if literal_eval(text) != value:
-                        fact = f"`{step.function}` returned {show(value)} for `{name}`"
-                        return [f"{fact}, but its next call is given {text}."]
-            if step.notes and step.notes[-1].startswith("returns "):
-                returned = ()  # In case the next line can't read it.
-                returned = tuple(literal_eval(step.notes[-1].removeprefix("returns ")))
+    turn = next((step.function for step in game.steps if step.function in mistakes.PLAYS), None)
+    returned: list[str] = []
+    for step in (step for step in game.steps if step.function == turn):
+        if step.kind == "call" and len(returned) > 1:
+            given = list(step.changed.items())[:4][-len(returned) :]  # The state comes last.
+            for (name, value), result in zip(given, returned, strict=False):
+                if value != result:
+                    fact = f"`{turn}` returned {result} for `{name}`"
+                    return [f"{fact}, but its next call is given {value}."]
+        returned = step.returned
     return []
 
 
@@ -70,6 +64,10 @@ class Turn:
         return verdicts.wording("".join(self.screens), self.letters_typed)
 
     @property
+    def prompt(self) -> list[str]:
+        return reading.prompt_of("".join(self.screens), "".join(self.case.typing or ()).lower())
+
+    @property
     def name(self) -> str:
         last = self.typed[-1]
         return ORDINALS.get(self.typed.count(last), "another ") + quoted(last)
@@ -87,13 +85,14 @@ class Turn:
             case.complaint, case.mistake = [f"{self.moment}, {fault}"], mistake
             case.wrong_turn = self.number
             if should_be:  # The experiments don't look for this, so they can't explain it.
-                case.should = (case.should() | {self.number: should_be}).copy
+                column = case.should() | {self.number: should_be}
+                case.should = lambda: column
                 case.experiments = lambda _: state_not_passed_on(case)
         return self
 
     def ends_the_game(self) -> None:
         fault = "the game should be over. Yours asks for more input."
-        self.require(not self.case.asked_too_often, fault, mistakes.GOES_ON)
+        self.require(not self.case.asked_too_often, fault, mistakes.WRONG_ENDING)
 
     def other_board(self, board: str) -> str | None:
         """The board that the screen has in place of this one, if that is plain to see."""
@@ -102,24 +101,24 @@ class Turn:
         length = len(board.split())
         blank = reading.blank_sign(Turn(self.case, 0).text, length)
         letters = self.letters_typed.union(str(self.case.arguments[:1]))  # With the secret's.
-        return reading.board_in(self.text, length, letters, blank)
+        one_blank = not self.typed and self.text.count("_") == 1 and "_" in self.text.split()
+        return reading.board_in(self.text, length, letters, blank) or ("_" if one_blank else None)
 
     def shows_board(self, board: str) -> "Turn":
         should, there = f"the board should be `{board}`.", f"the board `{board}`"
         if yours := self.other_board(board):
             has_choice = any(type(given) is list and given[1:] for given in self.case.arguments)
-            mistake = mistakes.WRONG_FAMILY if has_choice else mistakes.WRONG_BOARD
-            mistake = mistake if self.typed else mistakes.FIRST_BOARD
+            mistake = mistakes.WRONG_FAMILY if has_choice and self.typed else mistakes.WRONG_BOARD
             should_be = self.case.should().get(self.number) or there
             return self.require(False, f"{should} Yours shows `{yours}`.", mistake, should_be)
         fault = f"{should} We can't find that in what your game shows."
-        return self.require(reading.has_board(self.text, board), fault, mistakes.NO_BOARD, there)
+        return self.require(reading.has_board(self.text, board), fault, mistakes.NOT_SHOWN, there)
 
     def shows_missed(self, letters: str) -> "Turn":
         should = f"the letters missed should be `{' '.join(letters)}`."
         there = f"the letters missed, `{' '.join(letters)}`"
         shown = reading.has_letters(self.text, letters, self.letters_typed)
-        self.require(shown, f"{should} We can't find that list.", mistakes.NO_MISSES, there)
+        self.require(shown, f"{should} We can't find that list.", mistakes.NOT_SHOWN, there)
         for listed in reading.lists_of_misses(self.text):
             # The word "a" or "I" may follow the list, or the head of a drawn figure.
             others = set(listed).difference(letters, set("aio") - self.letters_typed)
@@ -129,7 +128,7 @@ class Turn:
             self.require(not (others and set(letters) <= set(listed)), fault, mistake, there)
         return self
 
-    def says_hit(self, unlike: "Turn", mistake: Mistake = mistakes.NO_VERDICT) -> "Turn":
+    def says_hit(self, unlike: "Turn", mistake: Mistake = mistakes.WRONG_VERDICT) -> "Turn":
         """`unlike` follows a miss, in a game that has had the same guesses in another order."""
         if self.case.complaint or unlike.case.complaint:
             return self
@@ -139,10 +138,10 @@ class Turn:
         self.require(hit != miss, fault, mistake, for_hit)
         if hit != miss:
             fault = "your game doesn't say that this is a "
-            self.require(hit - miss, fault + "hit.", mistakes.NO_VERDICT, for_hit)
-            unlike.require(miss - hit, fault + "miss.", mistakes.NO_VERDICT, for_miss)
+            self.require(hit - miss, fault + "hit.", mistakes.WRONG_VERDICT, for_hit)
+            unlike.require(miss - hit, fault + "miss.", mistakes.WRONG_VERDICT, for_miss)
         fault = "your game gives bad news for this hit. For a miss, it gives good news."
-        self.require(not verdicts.are_swapped(hit, miss), fault, mistakes.SWAPPED, for_hit)
+        self.require(not verdicts.are_swapped(hit, miss), fault, mistakes.WRONG_VERDICT, for_hit)
         if self.case.complaint:
             self.case.experiments = lambda try_again: self._says_hit_if_tidy(unlike, try_again)
         return self
@@ -163,7 +162,8 @@ class Turn:
 
     def says_hit_by_the_host(self, unlike: "Turn") -> "Turn":
         """The same, where only the host's earlier answers have made this guess a hit."""
-        return self.says_hit(unlike, mistakes.STALE_VERDICT)
+        self.case.suspected = mistakes.WRONG_FAMILY  # So a plainer failure is shown first.
+        return self.says_hit(unlike, mistakes.WRONG_FAMILY)
 
     def just_asks_again(self, like: "Turn") -> "Turn":
         """This turn follows a hit and its repeat, and `like` follows text that is no guess."""
@@ -179,32 +179,28 @@ class Turn:
         there = f"the word {' or '.join(one_of)}"
         unfit = " and ".join(sorted(set(none_of).intersection(reading.words_in(self.text))))
         fault = f"your game shows {unfit}, which is no longer possible."
-        self.require(not unfit, fault, mistakes.OLD_WORD, there)
+        self.require(not unfit, fault, mistakes.WRONG_FAMILY, there)
         shown = any(reading.spells(self.text, word) for word in one_of)
         fault = f"your game should show {there}. It shows no such word."
-        return self.require(shown, fault, mistakes.NO_WORD, there)
+        return self.require(shown, fault, mistakes.NOT_SHOWN, there)
 
     def shows_no_word_of(self, words: Iterable[str]) -> "Turn":
         shown = " and ".join(sorted(set(words).intersection(reading.words_in(self.text))))
         fault = f"your game shows {shown}, though it is still going on."
         return self.require(not shown, fault, mistakes.GIVEN_AWAY, "no secret word yet")
 
-    def _has_numbers(self, numbers: Iterable[int]) -> bool:
-        return Counter(map(str, numbers)) <= reading.numbers_in(self.text)
-
     def shows_numbers(self, numbers: Iterable[int], fault: str, should_be: str = "") -> "Turn":
-        return self.require(self._has_numbers(numbers), fault, mistakes.NO_NUMBERS, should_be)
+        shown = Counter(map(str, numbers)) <= reading.numbers_in(self.text)
+        return self.require(shown, fault, mistakes.WRONG_DEBUG, should_be)
 
     def shows_families(self, sizes: Mapping[str, int]) -> "Turn":
         listed = " and ".join(f"`{key}` with {size}" for key, size in sizes.items())
         should, there = f"the families should be {listed}.", f"the families {listed}"
-        has_sizes = self._has_numbers(sizes.values())
         missing = [f"`{key}`" for key in sizes if not reading.has_board(self.text, key)]
         fault = f"{should} We can't find {' or '.join(missing)}."
-        mistake = mistakes.NO_KEYS if has_sizes else mistakes.NO_FAMILIES
-        self.require(not missing, fault, mistake, there)
+        self.require(not missing, fault, mistakes.WRONG_DEBUG, there)
         fault = f"{should} We find those keys, but not all those sizes."
-        return self.require(has_sizes, fault, mistakes.WRONG_SIZES, there)
+        return self.shows_numbers(sizes.values(), fault, there)
 
     def shows_words_possible(self, count: int) -> "Turn":
         """The count may come just after the next input. It is a family's size too, so twice."""
@@ -222,4 +218,4 @@ class Turn:
         """One of these keys might be a wrong board. All of them at once are the debug view."""
         shown = all(reading.spells(self.text, key.split()) for key in keys)
         fault = "your game shows the families, though debug is off."
-        return self.require(not shown, fault, mistakes.DEBUG_LEAKS, "no debug view")
+        return self.require(not shown, fault, mistakes.GIVEN_AWAY, "no debug view")
