@@ -13,11 +13,10 @@ from autograder.course.folder import Course
 from autograder.course.master import Master
 from autograder.course.questions import Question
 from autograder.gradebook.marking import Answer, open_marks
-from autograder.mark.app import TEMPLATES
 from autograder.mark.claims import SECOND_OPINIONS
 from autograder.mark.messages import MAX_NAME
 from autograder.mark.sheet_format import row_id
-from autograder.reports.pages import as_text, number
+from autograder.reports.pages import PAGES, as_text, number
 
 GUIDE = "guide.html"
 MAX_CELL = 30_000  # Excel's limit is 32,767 characters.
@@ -49,7 +48,7 @@ def export(course: Course, master: Master, out: Path, markers: str | None) -> st
             raise CourseError(f"{path} exists, and may hold marks. Give another --out.")
     too_rich = [(answer, own) for answer, own in pictures if own or len(answer.text) > MAX_CELL]
     files = course.support_files(master.assignment)
-    guide = TEMPLATES.get_template(GUIDE).render(master=master, files=files, too_rich=too_rich)
+    guide = PAGES.get_template(GUIDE).render(master=master, files=files, too_rich=too_rich)
     for path, content in (sheets | {out / GUIDE: guide.encode(errors="replace")}).items():
         write_whole(path, content)
     counts = ", ".join(f"{name}.csv ({len(share)} rows)" for name, share in shares.items() if share)

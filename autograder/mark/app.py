@@ -14,7 +14,6 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, PlainTextResponse
 from fastapi.staticfiles import StaticFiles
-from jinja2 import ChoiceLoader, PackageLoader
 
 from autograder.course.errors import CourseError
 from autograder.course.folder import Course
@@ -41,9 +40,6 @@ HEADERS = {
     "Referrer-Policy": "same-origin",  # The page's address holds the token.
     "X-Content-Type-Options": "nosniff",
 }
-TEMPLATES = PAGES.overlay(
-    loader=ChoiceLoader([PackageLoader("autograder.mark"), PackageLoader("autograder.reports")])
-)
 
 
 class Marking:
@@ -67,7 +63,7 @@ class Marking:
         master = self.book.master
         files = self.course.support_files(master.assignment)
         values = {"master": master, "edition": self._edition(), "files": files, "token": token}
-        return HTMLResponse(TEMPLATES.get_template("marking.html").render(values, limits=messages))
+        return HTMLResponse(PAGES.get_template("marking.html").render(values, limits=messages))
 
     async def view(self, seat: Seat) -> Json:
         """The answer that the seat asks for, if it still exists, or else the next, or None."""
@@ -109,7 +105,7 @@ class Marking:
 
     async def overview(self, asker: Json | None = None) -> str:
         book, tab = self.book, str((asker or {}).get("tab"))
-        return TEMPLATES.get_template("overview.html").render(
+        return PAGES.get_template("overview.html").render(
             master=book.master,
             answers={question: book.answers(question) for question in book.questions},
             holders={question: self.claims.of_others(tab, question) for question in book.questions},

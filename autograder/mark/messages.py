@@ -56,7 +56,8 @@ class Saving(Seat):
     rubric: list[SeenItem] | None = None  # As the page showed it. It may have been edited since.
 
     def as_mark(self, question: Question) -> Mark:
-        form, seen = self.marks, question.items if self.rubric is None else self.rubric
+        form = self.marks
+        seen: Sequence[Any] = question.items if self.rubric is None else self.rubric
         rubric = tuple(RubricItem(i.text, i.points, n in form.ticks) for n, i in enumerate(seen))
         if not set(form.ticks) <= set(range(len(rubric))):
             raise CourseError("Not saved: the rubric has changed. Reload this page.")

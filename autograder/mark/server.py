@@ -4,7 +4,6 @@ import secrets
 import signal
 import socket
 from contextlib import suppress
-from pathlib import Path
 
 import uvicorn
 
@@ -13,9 +12,15 @@ from autograder.course.files import locked
 from autograder.course.folder import Course
 from autograder.course.master import Master
 from autograder.gradebook.marking import open_marks
-from autograder.mark.app import LOOPBACK, TEMPLATES, Marking, make_app
+from autograder.mark.app import LOOPBACK, Marking, make_app
 from autograder.mark.publisher import Publisher
-from autograder.reports.pages import MARKING_LINK
+from autograder.reports.pages import MARKING_LINK, PAGES
+
+WELCOME = "The grades, the report and the feedback follow as you mark. Ctrl+C stops it."
+WARNING = (
+    "Anyone with that link can read answers and change marks. "
+    "It isn't encrypted, so use it only on a network that you trust."
+)
 
 
 def serve(course: Course, master: Master, host: str, port: int) -> None:
@@ -29,29 +34,25 @@ def serve(course: Course, master: Master, host: str, port: int) -> None:
         locked(folder / ".marking.lock", if_busy=is_running),
         _listen(host, port) as listener,
     ):
+        token_file, link_file = folder / ".marking-token", folder / MARKING_LINK
+        for path in (token_file, link_file):
+            if not path.exists():  # Only the course's instructors may read these.
+                path.touch(0o660 if course.is_shared else 0o600)
         # The token outlives the server, so that a page which is still open carries on.
-        token_file = _private_file(course, folder / ".marking-token")
         if not (token := token_file.read_text("ascii", "ignore").strip()):
             token_file.write_text(token := secrets.token_hex(16), "ascii")
         link = f"http://{_address(host)}:{listener.getsockname()[1]}/?token={token}"
-        redirect = TEMPLATES.get_template("open.html").render(link=link)
-        _private_file(course, folder / MARKING_LINK).write_text(redirect, "utf-8")
+        link_file.write_text(PAGES.get_template("open.html").render(link=link), "utf-8")
         app = make_app(Marking(course, book, publisher), token, host)
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             publisher.start()
-            print(_welcome(master.name, host, link), flush=True)
+            print(f"Mark {master.name} at {link}")
+            print(WELCOME if host in LOOPBACK else f"{WARNING}\n{WELCOME}", flush=True)
             # An access log would record the token.
             config = uvicorn.Config(app, access_log=False, log_level="warning", ws="none")
             uvicorn.Server(config).run(sockets=[listener])
     publisher.stop()
-
-
-def _private_file(course: Course, path: Path) -> Path:
-    """Make it, if it isn't there, so that only the course's instructors can read it."""
-    if not path.exists():
-        path.touch(0o660 if course.is_shared else 0o600)
-    return path
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -70,14 +71,3 @@ def _listen(host: str, port: int) -> socket.socket:
 def _address(host: str) -> str:
     name = socket.gethostname() if host in ("0.0.0.0", "::", "") else host
     return f"[{name}]" if ":" in name else name
-
-
-def _welcome(assignment: str, host: str, link: str) -> str:
-    lines = [f"Mark {assignment} at {link}"]
-    if host not in LOOPBACK:
-        lines.append(
-            "Anyone with that link can read answers and change marks. "
-            "It isn't encrypted, so use it only on a network that you trust."
-        )
-    lines.append("The grades, the report and the feedback follow as you mark. Ctrl+C stops it.")
-    return "\n".join(lines)

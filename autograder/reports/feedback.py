@@ -87,9 +87,7 @@ def feedback_page(standing: Standing, master: Master, still_open: bool = False) 
         trace=_trace,
         listing=lambda task: _listing(task, result, master),
         points_earned=points_earned,
-        answer_to=lambda question: question.answer_in(result.answers),
         markdown=render_cached,
-        markdown_line=render_line,
     )
 
 

@@ -1,8 +1,9 @@
 """What the feedback page, the report and grades.csv share."""
 
 import re
+from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from autograder.course.markdown import render, render_line, with_code
 
@@ -21,7 +22,7 @@ def as_text(cell: str) -> str:
 
 
 PAGES = Environment(
-    loader=PackageLoader("autograder.reports"),
+    loader=FileSystemLoader(sorted(Path(__file__).parents[1].glob("*/templates"))),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,

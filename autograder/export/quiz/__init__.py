@@ -4,7 +4,6 @@ import re
 import sys
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from autograder.course import markdown
@@ -17,14 +16,13 @@ from autograder.export.quiz.papers import Paper, Papers
 from autograder.grade.publish import publish
 from autograder.gradebook.results import read_results
 from autograder.judge.grading import try_sandbox
+from autograder.reports.pages import PAGES
 from autograder.reports.summary import printable
 from autograder.sandbox.remote import open_sandbox
 from hangman_lab import lab
 
 
 def export(course: Course, master: Master, out: Path) -> str:
-    if out.is_file():
-        raise CourseError(f"{out} is a file. Name a folder with --out, for the quiz and its key.")
     papers = _papers(course, master)
     write_whole(out / "quiz.html", render(master.name, papers, is_key=False))
     write_whole(out / "key.html", render(master.name, papers, is_key=True))
@@ -41,10 +39,8 @@ def export(course: Course, master: Master, out: Path) -> str:
 
 
 def render(title: str, papers: list[Paper], is_key: bool) -> str:
-    loader = PackageLoader(__name__, "")
-    pages = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
-    pages.filters["markdown"] = _markdown
-    return pages.get_template("paper.html").render(title=title, papers=papers, is_key=is_key)
+    page = PAGES.get_template("quiz.html")
+    return page.render(title=title, papers=papers, is_key=is_key, markdown=_markdown)
 
 
 def _markdown(text: str) -> Markup:
@@ -74,12 +70,7 @@ def _papers(course: Course, master: Master) -> list[Paper]:
             if gaps := try_sandbox(master, remote):
                 print(f"Warning: here, students' code can {'; '.join(gaps)}.", file=sys.stderr)
             return [papers.quiz(standing, remote) for standing in standings.values()]
-        except (
-            LookupError,
-            ValueError,
-            TypeError,
-            AttributeError,
-            NameError,
-            SyntaxError,
-        ) as error:
+        except (CourseError, OSError):
+            raise
+        except Exception as error:  # In the instructor's quiz.py.
             raise CourseError(lab_error(error)) from None
