@@ -183,8 +183,7 @@ def read_master(folder: Path) -> Master:
         if cell.kind == "test":
             master.tests.append(read_test(cell, above))
         above.append(cell)
-    cells = {n.name: [(cell, cell.roles) for cell in n.cells] for n in notebooks}
-    master.questions = read_questions(cells, master.tasks)
+    master.questions = read_questions(master.cells)
     return master
 
 

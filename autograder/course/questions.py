@@ -4,13 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
+from autograder.course.cells import MasterCell
 from autograder.course.markers import SOLUTION_MARKERS
-from hangman_lab.notebooks.statements import Cell
 
 # A title is "## Rubric", "**Rubric**", "Rubric:" or the word alone, but not "Rubric writers say".
 _NAME = r"(?:rubric|mark(?:ing)? scheme)\b"
@@ -23,9 +22,6 @@ HEADING = re.compile(r"^#+ +(.+)\n?", re.M)
 BETWEEN_STATEMENTS = re.compile(r"\n\n(?=\S)")
 HOW_TO_EDIT = "Double-click the next cell to write in it."
 NO_CODE = "*We found no code.*"
-
-# A cell, with what nbgrader's Create Assignment panel has set for it, such as {"points": 4}.
-MasterCell = tuple[Cell, Mapping[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -100,19 +96,9 @@ class Question:
         return _as_code("\n\n".join(dict.fromkeys(BETWEEN_STATEMENTS.split(code)))) or NO_CODE
 
 
-def is_question(roles: Mapping[str, Any]) -> bool:
-    return bool(roles.get("task") or (roles.get("grade") and roles.get("solution")))
-
-
-def read_questions(
-    notebooks: Mapping[str, Sequence[MasterCell]], tasks: Sequence[str]
-) -> list[Question]:
-    questions = [
-        _read_question(name, cells[:place], cells[place], tasks)
-        for name, cells in notebooks.items()
-        for place, (_, roles) in enumerate(cells)
-        if is_question(roles)
-    ]
+def read_questions(cells: Sequence[MasterCell]) -> list[Question]:
+    """`cells` are those of all an assignment's notebooks."""
+    questions = [_read_question(cell, cells) for cell in cells if cell.kind == "question"]
     uses = Counter(question.heading for question in questions)
     return [
         replace(each, heading=f"{each.heading} ({each.id})") if uses[each.heading] > 1 else each
@@ -120,61 +106,46 @@ def read_questions(
     ]
 
 
-def _read_question(
-    notebook: str, above: Sequence[MasterCell], own: MasterCell, tasks: Sequence[str]
-) -> Question:
-    cell, roles = own
-    is_task = roles.get("task")
+def _read_question(cell: MasterCell, cells: Sequence[MasterCell]) -> Question:
+    above = [each for each in cells if each.notebook == cell.notebook][: cell.number - 1]
+    graded = [c.number for c in above if any(map(c.roles.get, ("solution", "grade", "task")))]
+    heading, prompt = _last_section(above[max(graded, default=0) :])  # After any answer or test.
+    is_task = cell.roles.get("task")
     if is_task:  # The cell holds the prompt. A heading further up may belong to another question.
-        rubric, model_answer = "\n".join(MARK_SCHEME.findall(cell.source)), ""
-        prompt = MARK_SCHEME.sub("", cell.source)
-        if title := HEADING.match(prompt := prompt.lstrip()):
+        model_answer, rubric = "", "\n".join(MARK_SCHEME.findall(cell.source))
+        prompt = MARK_SCHEME.sub("", cell.source).lstrip()
+        if title := HEADING.match(prompt):
             heading, prompt = title[1], prompt[title.end() :]
-        else:
-            heading, _ = _last_section(_since_last_answer(above))
     else:
         heading, _ = _last_section(above)
-        _, prompt = _last_section(_since_last_answer(above))
         model_answer, rubric = _model_answer_and_rubric(cell)
-    points = float(roles.get("points", 0))
     return Question(
         id=cell.grade_id,
-        notebook=notebook,
-        points=points,
+        notebook=cell.notebook,
+        points=cell.points,
         source=cell.source,
         heading=heading.strip() or cell.grade_id,
         prompt=prompt.replace(HOW_TO_EDIT, "").strip(),
         model_answer=model_answer.strip("\n"),
         rubric=rubric.strip(),
-        items=read_items(rubric, points),
+        items=read_items(rubric, cell.points),
         is_code=cell.is_code and not is_task,
-        about_tasks=tuple(tasks) if is_task else None,
+        about_tasks=tuple(c.grade_id for c in cells if c.kind == "answer") if is_task else None,
     )
 
 
-def _model_answer_and_rubric(cell: Cell) -> tuple[str, str]:
+def _model_answer_and_rubric(cell: MasterCell) -> tuple[str, str]:
     source = SOLUTION_MARKERS.sub("", cell.source)
-    title = TITLE.search(source)
-    model_answer = source[: title.start()] if title else source
+    model_answer = TITLE.split(source)[0]
     rubric = source.removeprefix(model_answer)
     if cell.is_code:  # Its rubric is in comments.
         return _as_code(model_answer), re.sub(r"^# ?", "", rubric, flags=re.M)
     return model_answer, rubric
 
 
-def _since_last_answer(cells: Sequence[MasterCell]) -> Sequence[MasterCell]:
-    """The cells after the last answer or test."""
-    for place, (_, roles) in reversed(list(enumerate(cells))):
-        if any(map(roles.get, ("solution", "grade", "task"))):
-            return cells[place + 1 :]
-    return cells
-
-
 def _last_section(cells: Sequence[MasterCell]) -> tuple[str, str]:
     """The last heading in these cells' prose, and the prose below it."""
-    text = "\n\n".join(
-        cell.source for cell, roles in cells if not (cell.is_code or is_question(roles))
-    )
+    text = "\n\n".join(cell.source for cell in cells if cell.kind == "text")
     # A comment in a fenced block of code looks like a heading.
     headings = [h for h in HEADING.finditer(text) if text.count("```", 0, h.start()) % 2 == 0]
     return (headings[-1][1], text[headings[-1].end() :]) if headings else ("", text)

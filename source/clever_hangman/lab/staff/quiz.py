@@ -4,7 +4,7 @@ Each kind of question has one shape, so that no student gets a harder one than a
 `random` is seeded for the student, and `words` holds no word that a test uses.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
 from typing import Any
 
@@ -27,37 +27,33 @@ def _hit(random: Random, words: Sequence[str]) -> tuple[str, str, list[str]]:
     return guess, secret, [letter if letter == known else BLANK for letter in secret]
 
 
+def _by_key(guess: str, words: Iterable[str]) -> dict[str, list[str]]:
+    families: dict[str, list[str]] = {}
+    for word in words:
+        key = " ".join(letter if letter == guess else BLANK for letter in word)
+        families.setdefault(key, []).append(word)
+    return families
+
+
 def _split(random: Random, words: Sequence[str], sizes: Sequence[int]) -> tuple[str, list[str]]:
     """A guess, and shuffled four-letter words that it splits into families of these sizes."""
     guess = random.choice("aeiolrst")
-    families: dict[tuple[bool, ...], list[str]] = {}
-    for word in words:
-        if len(word) == 4:
-            families.setdefault(tuple(letter == guess for letter in word), []).append(word)
+    families = _by_key(guess, (word for word in words if len(word) == 4))
     large = [family for family in families.values() if len(family) >= max(sizes)]
     chosen = zip(random.sample(large, len(sizes)), sizes, strict=True)
     drawn = [word for family, size in chosen for word in random.sample(family, size)]
     return guess, random.sample(drawn, len(drawn))
 
 
-def _four_words(random: Random, words: Sequence[str]) -> tuple[str, list[str], list[str]]:
-    return *_split(random, words, (2, 1, 1)), [BLANK] * 4
-
-
 def _families(random: Random, words: Sequence[str]) -> tuple[dict[str, list[str]]]:
-    guess, drawn = _split(random, words, FAMILY_SIZES)
-    families: dict[str, list[str]] = {}
-    for word in drawn:
-        key = " ".join(letter if letter == guess else BLANK for letter in word)
-        families.setdefault(key, []).append(word)
-    return (families,)
+    return (_by_key(*_split(random, words, FAMILY_SIZES)),)
 
 
 # Each task's arguments. A student is asked about the first task whose code suits a quiz.
 CALLS: dict[str, Callable[[Random, Sequence[str]], Sequence[Any]]] = {
     "change_knowledge": _hit,
     "find_positions": lambda random, words: _hit(random, words)[:2],
-    "build_families": _four_words,
+    "build_families": lambda random, words: (*_split(random, words, (2, 1, 1)), [BLANK] * 4),
     "family_counts": _families,
     "largest_family": _families,
     "take_turn": lambda random, words: (*_hit(random, words), random.randint(2, 8)),
