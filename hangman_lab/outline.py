@@ -36,6 +36,9 @@ class Outline:
     def tasks(self) -> list[str]:
         return [task for notebook in self.notebooks for task in notebook.tasks]
 
+    def tasks_before(self, task: str) -> list[str]:
+        return self.tasks[: self.tasks.index(task)] if task in self.tasks else []
+
 
 @cache
 def outline_from_json(text: str) -> Outline:

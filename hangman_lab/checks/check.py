@@ -10,17 +10,13 @@ from typing import Any
 from hangman_lab.checks.attempt import RemoteFunction, pretend_console, problem_from
 from hangman_lab.checks.cases import ANYTHING, Case, Mistake, NoPointGoingOn, Unchanged
 from hangman_lab.checks.deadline import Deadline, Stop, TooSlow
-from hangman_lab.checks.explaining import case_to_show, describe, mistake_in, turns_of
-from hangman_lab.checks.failure import CheckFailed
-from hangman_lab.checks.findings import findings_on
-from hangman_lab.checks.folding import folded
+from hangman_lab.checks.failure import CheckFailed, explained, wrong
 from hangman_lab.checks.own_code import is_own_function, names_in
 from hangman_lab.checks.plain import is_plain, plain
 from hangman_lab.checks.readiness import Readiness, syntax_error_in_last_try
 from hangman_lab.checks.report import Report
-from hangman_lab.checks.search.line import line_to_look_at
 from hangman_lab.checks.setting import current
-from hangman_lab.checks.showing import sendable, show
+from hangman_lab.checks.showing import show
 from hangman_lab.outline import under_nbgrader
 
 SYNTAX_ERROR = Mistake(
@@ -57,14 +53,14 @@ class check:
         # nbgrader runs the hidden cases too, and a trace must never show one.
         local = not isinstance(self.names.get(task), RemoteFunction)
         self._explains = self._setting.explains and local and not under_nbgrader()
-        if self._setting.on_check:
-            self._setting.on_check(self)
+        if self._setting.checks is not None:
+            self._setting.checks.append(self)
 
     def __enter__(self) -> "check":
-        caller, outline = sys._getframe(1), self._setting.outline
+        caller = sys._getframe(1)
         mentioned = names_in(caller.f_code)
         self._calls_task = self.task in mentioned
-        tasks = outline.tasks if outline else sorted(mentioned)
+        tasks = self._setting.outline.tasks or sorted(mentioned)
         called = [
             name for name in tasks if name in mentioned and is_own_function(self.names.get(name))
         ]
@@ -90,9 +86,8 @@ class check:
         If `typing` ends with `...`, the game is stopped there, so how it ends doesn't count.
         `mistake=Mistake(kind, hint)` names what a wrong value here means, if the other cases pass.
         """
-        failed = [case for case in self.cases if case.complaint]
-        witness = self._setting.witness
-        if self._readiness.undefined() or (failed and self._setting.verdict_only and not witness):
+        ends_early = self._setting.verdict_only and self._setting.checks is None
+        if self._readiness.undefined() or (ends_early and any(c.complaint for c in self.cases)):
             raise NoPointGoingOn
         suspected = keywords.pop("mistake") if type(keywords.get("mistake")) is Mistake else None
         inputs = None if typing is None else [text for text in typing if text is not ...]
@@ -100,8 +95,6 @@ class check:
         case.named = dict(zip(self._parameters(), arguments, strict=False)) | keywords
         case.unchanged, case.loose, case.suspected = self.unchanged, self.loose, suspected
         self.cases.append(case)
-        if witness:
-            witness(case)
         case.run(self.names[self.task], traced=self._explains)
         problem = case.outcome.problem
         if problem and problem.kind in (TooSlow.__name__, NotImplementedError.__name__):
@@ -125,8 +118,8 @@ class check:
 
     def _parameters(self) -> Sequence[str]:
         """The task's own names for its parameters. A student may have changed theirs."""
-        if (outline := self._setting.outline) and self.task in outline.parameters:
-            return outline.parameters[self.task]
+        if self.task in self._setting.outline.parameters:
+            return self._setting.outline.parameters[self.task]
         function = self.names[self.task]
         return inspect.getargs(function.__code__).args if inspect.isfunction(function) else []
 
@@ -151,7 +144,7 @@ class check:
             return CheckFailed(Report("wrong", ""))
         if problem := syntax_error_in_last_try(self.task, self.names):
             headline = f"✗ {self.task}: Python couldn't read your cell, so it hasn't run."
-            return self._wrong([headline, *str(problem).splitlines()], SYNTAX_ERROR)
+            return wrong([headline, *str(problem).splitlines()], SYNTAX_ERROR)
         if failed:
             report = self._readiness.of_case(failed[-1].outcome.problem)
         elif error and not report:
@@ -160,33 +153,15 @@ class check:
         if self.waits and not report:
             report = self._readiness.earlier_check(self.behaviour)
         if report:
-            return CheckFailed(report, self.behaviour)
+            return CheckFailed(report)
         headline = f"✗ {self.task}: {self.behaviour}"
         if failed:
-            passed = f" ({len(self.cases) - len(failed)} of {len(self.cases)} checks pass)"
-            return self._explained(headline + ("" if error else passed))
+            if not error:
+                headline += f" ({len(self.cases) - len(failed)} of {len(self.cases)} checks pass)"
+            return explained(headline, self.cases, self.hint, self.names, self._explains)
         if isinstance(error, (Stop, SystemExit)):
-            lines = [headline, *str(problem_from(error)).splitlines()]
-            return self._wrong(lines, Mistake("", self.hint))
+            return wrong([headline, *str(problem_from(error)).splitlines()], Mistake("", self.hint))
         return None
-
-    def _explained(self, headline: str) -> CheckFailed:
-        line = line_to_look_at(self.task, self.names) if self._explains else None
-        case = case_to_show(self.cases, line)
-        # The experiments come first, as they may find an earlier wrong turn, or its cause.
-        findings = findings_on(case, self.names) if self._explains else []
-        return self._wrong(
-            [headline, *describe(case)],
-            mistake_in(case, self.cases, self.hint),
-            line=line,
-            trace=folded(case.steps, self.names),
-            turns=turns_of(case),
-            findings=findings,
-        )
-
-    def _wrong(self, lines: list[str], mistake: Mistake, **parts: Any) -> CheckFailed:
-        report = Report("wrong", sendable("\n  ".join(lines)), mistake.hint, **parts)
-        return CheckFailed(report, self.behaviour, mistake)
 
 
 def _expected(gives: Any) -> Any:

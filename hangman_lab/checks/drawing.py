@@ -32,11 +32,10 @@ def as_text(report: Report, with_trace: bool = False) -> str:
     return "\n  ".join(lines)
 
 
-def as_html(report: Report, with_headline: bool = True) -> str:
-    """The whole report, in blocks that reflow. Only calls, values and code keep their layout."""
-    headline, *lines = [line.removeprefix("  ") for line in report.message.split("\n")]
-    parts = [_paragraph(headline)] if with_headline else []
-    parts += [_paragraph(line) if SENTENCE.match(line) else _code_line(line) for line in lines]
+def as_html(report: Report) -> str:
+    """All below the headline, in blocks that reflow. Calls, values and code keep their layout."""
+    lines = [line.removeprefix("  ") for line in report.message.split("\n")[1:]]
+    parts = [_paragraph(line) if SENTENCE.match(line) else _code_line(line) for line in lines]
     parts += [_turns_as_html(report.turns), *map(_paragraph, report.findings)]
     if report.line:
         advice, code = _look_at(report.line)
@@ -107,13 +106,12 @@ def trace_as_text(steps: list[Step]) -> str:
     return "\n".join(rows)
 
 
-def trace_as_html(steps: list[Step], unfolded: bool = False) -> str:
+def trace_as_html(steps: list[Step]) -> str:
     if not steps:
         return ""
     headings = _trace_row("th", ["Line", "Code", "What happened"])
     return (
-        f'<details class="hangman-trace"{" open" if unfolded else ""}>'
-        f'<summary style="cursor:pointer">{WATCH}</summary>'
+        f'<details class="hangman-trace"><summary style="cursor:pointer">{WATCH}</summary>'
         '<table style="margin-left:0;width:100%;border-collapse:collapse">'
         f"<thead>{headings}</thead><tbody>{''.join(map(_row, steps))}</tbody>"
         "</table></details>"

@@ -42,13 +42,10 @@ def task_states(
     A task is checked only when its turn comes, so it is cheap to stop at the first that fails.
     """
     outline = current().outline
-    wanted = None if tasks is None else set(tasks)
-    for task in outline.tasks if outline else []:
-        if outline and (wanted is None or task in wanted):
-            with no_effects(names):
-                states = (state_of_check(cell, names) for cell in outline.checks.get(task, []))
-                state: TaskState = next((each for each in states if each != "passed"), "passed")
-            yield task, state
+    wanted = set(outline.tasks if tasks is None else tasks)
+    for task in outline.tasks:
+        if task in wanted:
+            yield task, state_of_checks(outline.checks.get(task, []), names)
 
 
 def passes(task: str, names: dict[str, Any]) -> bool:
@@ -67,6 +64,13 @@ def ready(*tasks: str) -> bool:
         print(f"◔ This example is waiting for {', '.join(waiting)}.")
         print("  Run it again once the checks pass.")
     return not waiting
+
+
+def state_of_checks(sources: Iterable[str], names: dict[str, Any]) -> TaskState:
+    """The state of the first of these test cells that doesn't pass. Their effects are undone."""
+    with no_effects(names):
+        states = (state_of_check(source, names) for source in sources)
+        return next((state for state in states if state != "passed"), "passed")
 
 
 def state_of_check(source: str, names: dict[str, Any]) -> TaskState:

@@ -10,7 +10,7 @@ from typing import Any
 
 from hangman_lab.checks.attempt import Problem, RemoteFunction, problem_from
 from hangman_lab.checks.own_code import definition_of, is_own_function, lines_dropped, names_reached
-from hangman_lab.checks.quiet import passes, quietly, state_of_check
+from hangman_lab.checks.quiet import passes, state_of_checks
 from hangman_lab.checks.report import Report
 from hangman_lab.checks.setting import current
 from hangman_lab.notebooks.names import does_nothing
@@ -23,6 +23,10 @@ class Readiness:
     task: str
     names: dict[str, Any]
     helpers: Collection[str]  # The other tasks that the check itself calls.
+
+    @property
+    def is_remote(self) -> bool:
+        return isinstance(self.names.get(self.task), RemoteFunction)
 
     def undefined(self) -> Report | None:
         if callable(self.names.get(self.task)):
@@ -55,12 +59,9 @@ class Readiness:
 
     def earlier_check(self, behaviour: str) -> Report | None:
         """Why the check of this behaviour must wait: an earlier one of the same task fails."""
-        outline = current().outline
-        if not outline or isinstance(self.names[self.task], RemoteFunction):
-            return None
-        earlier = takewhile(lambda cell: behaviour not in cell, outline.checks.get(self.task, []))
-        states = (state_of_check(cell, self.names) for cell in earlier)
-        if quietly(lambda: all(s == "passed" for s in states), self.names, current().seconds):
+        cells = current().outline.checks.get(self.task, [])
+        earlier = takewhile(lambda cell: behaviour not in cell, cells)
+        if self.is_remote or state_of_checks(earlier, self.names) == "passed":
             return None
         advice = f"It fails an earlier check. Fix that first, and then see whether it {behaviour}."
         return Report("waiting", f"◔ {self.task}: waiting on its other checks.\n  {advice}")
@@ -77,9 +78,9 @@ class Readiness:
 
     def _skipped_cell(self, problem: Problem | None) -> Report | None:
         outline, name = current().outline, _unknown_name(problem)
-        if not outline or not problem or "#" in problem.file:  # That code came from a saved file.
+        if not problem or "#" in problem.file:  # That code came from a saved file.
             return None
-        provided = name in outline.given or name in self._earlier_tasks()
+        provided = name in outline.given or name in outline.tasks_before(self.task)
         return self._run_above(name) if provided else None
 
     def _run_above(self, name: str) -> Report:
@@ -91,23 +92,16 @@ class Readiness:
 
     def _failing_helper(self) -> Report | None:
         """Blame the first earlier task that is used here, and that fails its own checks."""
-        outline = current().outline
-        if not outline or isinstance(self.names[self.task], RemoteFunction):
+        if self.is_remote:
             return None
-        called = names_reached(self.names[self.task])
-        called = called.union(
-            self.helpers, *(names_reached(self.names.get(h)) for h in self.helpers)
-        )
-        for name in self._earlier_tasks():
-            if name in called and name in self.names and not passes(name, self.names):
-                user = "It" if name in names_reached(self.names[self.task]) else "This check"
+        by_task = names_reached(self.names[self.task])
+        used = by_task.union(self.helpers, *(names_reached(self.names[h]) for h in self.helpers))
+        for name in current().outline.tasks_before(self.task):
+            if name in used and name in self.names and not passes(name, self.names):
+                user = "It" if name in by_task else "This check"
                 advice = "which doesn't pass its own checks yet. Fix that first."
                 return self._waiting(f"{user} uses {name}, {advice}")
         return None
-
-    def _earlier_tasks(self) -> list[str]:
-        tasks = outline.tasks if (outline := current().outline) else []
-        return tasks[: tasks.index(self.task)] if self.task in tasks else []
 
     def _waiting(self, advice: str) -> Report:
         return Report("waiting", f"◔ {self.task}: waiting on an earlier task.\n  {advice}")
@@ -141,8 +135,5 @@ def _is_begun(function: Any) -> bool:
     if isinstance(function, RemoteFunction):  # The grader never loads an untouched one.
         return True
     definition = definition_of(function.__code__) if is_own_function(function) else None
-    return any(not _is_filler(statement) for statement in (definition.body if definition else []))
-
-
-def _is_filler(statement: ast.stmt) -> bool:
-    return does_nothing(statement) or isinstance(statement, ast.Raise)
+    body = definition.body if definition else []
+    return not all(does_nothing(line) or isinstance(line, ast.Raise) for line in body)

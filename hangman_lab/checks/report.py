@@ -1,22 +1,30 @@
 """What a failed check has to say, as data that can be stored, or sent between processes."""
 
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any, Literal, get_args
+from dataclasses import asdict, dataclass, field, fields, is_dataclass, replace
+from itertools import islice
+from types import UnionType
+from typing import Any, Literal, get_args, get_origin
 
 from hangman_lab.checks.showing import sendable
-from hangman_lab.checks.steps import Step, StepKind
+from hangman_lab.checks.steps import MAX_ITEMS, Step
 
 State = Literal["not started", "waiting", "wrong"]
+STORED_OF_A_STEP = ("kind", "depth", "function", "line", "code", "changed", "notes")
 MAX_MESSAGE = 3000
-MAX_TEXT = 400
-MAX_PRINTED = 1300  # In one turn.
 MAX_STEPS = 100
-MAX_ITEMS = 12  # Changed variables, or notes, in one step.
-MAX_TURNS = 12
-MAX_FINDINGS = 4
-MAX_NUMBER = 1_000_000
-MAX_DEPTH = 50
-SHOWN_IN_A_STEP = ("kind", "depth", "function", "line", "code", "changed", "notes")
+# How large a value may be when it is read: by its field's name, or else by its type.
+LIMITS: dict[str | type, int] = {
+    "message": MAX_MESSAGE,
+    "hint": MAX_MESSAGE,
+    "printed": 1300,
+    "trace": MAX_STEPS,
+    "findings": 4,
+    "depth": 50,
+    str: 400,
+    int: 1_000_000,
+    list: MAX_ITEMS,
+    dict: MAX_ITEMS,
+}
 
 
 @dataclass(frozen=True)
@@ -50,7 +58,7 @@ class Report:
     findings: list[str] = field(default_factory=list)  # What other runs of the same code showed.
 
     def to_data(self) -> dict[str, Any]:
-        steps = [{name: getattr(step, name) for name in SHOWN_IN_A_STEP} for step in self.trace]
+        steps = [{name: getattr(step, name) for name in STORED_OF_A_STEP} for step in self.trace]
         return asdict(replace(self, trace=[])) | {"trace": steps}
 
     @staticmethod
@@ -60,62 +68,29 @@ class Report:
         Whatever is too long is cut. Any other shape raises `ValueError`.
         """
         try:
-            line = data["line"]
-            return Report(
-                _one_of(data["state"], State),
-                _text(data["message"], MAX_MESSAGE),
-                _text(data["hint"], MAX_MESSAGE),
-                None if line is None else _line(line),
-                [_step(step) for step in data["trace"][:MAX_STEPS]],
-                # Reports that were stored before these two parts existed don't have them.
-                [_turn(turn) for turn in data.get("turns", [])[:MAX_TURNS]],
-                [_text(finding) for finding in data.get("findings", [])[:MAX_FINDINGS]],
-            )
-        except (TypeError, LookupError, AttributeError) as error:
+            report: Report = _read(data, Report)
+        except TypeError as error:
             raise ValueError("This isn't a check's report.") from error
+        return report
 
 
-def _line(data: Any) -> Line:
-    return Line(
-        _number(data["number"]), _text(data["code"]), _text(data["place"]), _text(data["advice"])
-    )
-
-
-def _turn(data: Any) -> TurnRow:
-    return TurnRow(
-        _text(data["typed"]),
-        _text(data["printed"], MAX_PRINTED),
-        _text(data["should"]),
-        data["wrong"] is True,
-    )
-
-
-def _step(data: Any) -> Step:
-    changed = list(data["changed"].items())[:MAX_ITEMS]
-    return Step(
-        _one_of(data["kind"], StepKind),
-        min(_number(data["depth"]), MAX_DEPTH),
-        _text(data["function"]),
-        _number(data["line"]),
-        _text(data["code"]),
-        {_text(name): _text(value) for name, value in changed},
-        [_text(note) for note in data["notes"][:MAX_ITEMS]],
-    )
-
-
-def _text(value: object, limit: int = MAX_TEXT) -> str:
-    if not isinstance(value, str):
-        raise TypeError(type(value))
-    return sendable(value[:limit])[:limit]
-
-
-def _number(value: object) -> int:
-    if type(value) is not int or not 0 <= value <= MAX_NUMBER:
-        raise TypeError(type(value))
-    return value
-
-
-def _one_of(value: object, choices: Any) -> Any:
-    if value not in get_args(choices):
-        raise TypeError(type(value))
-    return value
+def _read(value: Any, annotation: Any, name: str = "") -> Any:
+    """Read the field `name`, whose type is `annotation`. Raise `TypeError` if it doesn't fit."""
+    kind, parts = get_origin(annotation) or annotation, get_args(annotation)
+    if kind is UnionType:  # As in `Line | None`.
+        return None if value is None else _read(value, parts[0])
+    if type(value) is kind:
+        limit = LIMITS.get(name) or LIMITS.get(kind, 0)
+        if kind is str:
+            return sendable(value[:limit])[:limit]
+        if kind is list:
+            return [_read(item, parts[0]) for item in value[:limit]]
+        if kind is dict:
+            return {_read(key, str): _read(value[key], parts[1]) for key in islice(value, limit)}
+        return max(0, min(value, limit)) if kind is int else value
+    if kind is Literal and value in parts:
+        return value
+    if type(value) is dict and isinstance(kind, type) and is_dataclass(kind):
+        given = [each for each in fields(kind) if each.name in value]  # An old report has fewer.
+        return kind(**{each.name: _read(value[each.name], each.type, each.name) for each in given})
+    raise TypeError(type(value))

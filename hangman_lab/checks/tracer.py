@@ -7,7 +7,6 @@ switches itself off, so that the rest of the call runs at full speed.
 import dis
 import inspect
 import sys
-from dataclasses import dataclass
 from types import FrameType
 from typing import Any
 
@@ -21,7 +20,7 @@ MAX_DEPTH = 12
 MAX_RETURNED = 5  # A longer tuple or list is one value, and not several.
 MAX_WORK = 150_000  # Characters of the values looked at, and EVENT_WORK for each event.
 EVENT_WORK = 10
-_STOPPED = {
+STOPPED = {
     "TooSlow": "still running here when we stopped it",
     "NoMoreInput": "waits for more typing",
 }
@@ -30,59 +29,46 @@ CHANGEABLE: dict[type, str] = {list: "list", dict: "dictionary", set: "set"}
 Shared = tuple[str, list[str]]  # Such as ("list", ["a", "b"]), for two names of one list.
 
 
-class Variables:
-    def __init__(self, frame: FrameType, mentioned: frozenset[str]) -> None:
-        self._frame = frame
-        self._outside = sorted(
-            mentioned.intersection(frame.f_globals) - {*frame.f_code.co_varnames}
-        )
-        self._shown: dict[str, str] = {}
-        self._fixed: dict[str, Any] = {}  # While a name keeps one of these, it needs no look.
-        self._shared: list[Shared] = []
-
-    def look(self) -> tuple[dict[str, str], list[Shared], int]:
-        """The new values, the newly shared lists, and how many characters we compared."""
-        variables, changed, work = self._read(), {}, 0
-        for name, value in variables.items():
-            if name not in self._fixed or self._fixed[name] is not value:
-                text = show(value)
-                work += len(text)
-                if self._shown.get(name) != text:
-                    self._shown[name] = changed[name] = text
-        self._fixed = {name: value for name, value in variables.items() if type(value) in FIXED}
-        before, self._shared = self._shared, _shared_lists(variables)
-        return changed, [each for each in self._shared if each not in before], work
-
-    def _read(self) -> dict[str, Any]:
-        """The function's own variables, and the data from outside that it mentions."""
-        variables, outside = dict(self._frame.f_locals), self._frame.f_globals
-        for name in self._outside:
-            used = name in self._frame.f_code.co_names and name in outside
-            if used and issubclass(type(outside[name]), (*FIXED, *CHANGEABLE, tuple)):
-                variables.setdefault(name, outside[name])
-        return variables
-
-
-def _shared_lists(variables: dict[str, Any]) -> list[Shared]:
-    """Each list, dictionary or set that has several names."""
-    names: dict[tuple[int, str], list[str]] = {}
-    for name, value in variables.items():
-        if kind := CHANGEABLE.get(type(value)):
-            names.setdefault((id(value), kind), []).append(name)
-    return [(kind, same) for (_, kind), same in names.items() if len(same) > 1]
-
-
-@dataclass
 class _Call:
     """A function that is running, and what the trace has said about it so far."""
 
-    frame: FrameType
-    listing: Listing
-    variables: Variables
-    statement: ListedStatement
-    step: Step | None = None  # The line that is running.
-    error: str = ""  # The exception that is passing through.
-    last_return: ListedStatement | None = None  # A `finally` block may still run after it.
+    def __init__(self, frame: FrameType, listing: Listing) -> None:
+        self.frame, self.listing, self.statement = frame, listing, listing.heading
+        self.is_generator = bool(frame.f_code.co_flags & inspect.CO_GENERATOR)
+        self.raising = False  # Whether an exception is passing through.
+        self.last_return: ListedStatement | None = None  # A `finally` block may run after it.
+        self.shown: dict[str, str] = {}
+        self.fixed: dict[str, Any] = {}  # While a name keeps one of these values, it needs no look.
+        self.shared: list[Shared] = []
+
+    def variables(self) -> dict[str, Any]:
+        """The function's own variables, and the data from outside that it mentions."""
+        variables, outside = dict(self.frame.f_locals), self.frame.f_globals
+        for name in self.listing.outside_names:
+            if name in outside and issubclass(type(outside[name]), (*FIXED, *CHANGEABLE, tuple)):
+                variables.setdefault(name, outside[name])
+        return variables
+
+    def moves_to(self, statement: ListedStatement) -> bool:
+        """Python goes back to a `with` line as it leaves that block. That is no new step."""
+        leaves_block = statement.keyword == "with" and self.statement.line in statement.body
+        return statement is not self.statement and not leaves_block
+
+    def waiting_return(self, has_result: bool) -> ListedStatement | None:
+        """The `return` that ends this call, if a `finally` block has run since."""
+        last = self.last_return
+        if not last or last is self.statement or self.is_generator:
+            return None
+        # With no result, the line `if done: return` may just have been passed over.
+        return last if has_result or last.keyword == "return" else None
+
+    def last_statement(self, has_result: bool) -> ListedStatement | None:
+        """Where the call ended, after we had stopped watching it. None if we can't tell."""
+        last = self.listing.statement_at(self.frame) or self.statement
+        if last.returns or not has_result:
+            return last
+        returns = {each for each in self.listing.statements.values() if each.returns}
+        return returns.pop() if len(returns) == 1 else None  # It ended in a `with` or a `finally`.
 
 
 class Tracer:
@@ -109,27 +95,26 @@ class Tracer:
 
     def saw_typed(self, text: str) -> None:
         if self._calls and not self._gave_up:
-            self._note(*self._take_printed(), f"reads {show(text)}")
-            self._current_step().reads_input = True
+            self._note_printed()
+            self._note(f"reads {show(text)}").reads_input = True
 
     def finish(self, value: Any, error: str) -> None:
         """Say how the call ended, if the tracer didn't see that."""
-        if self._calls:
-            if self._gave_up:
-                if self.steps[-1].kind == "line" and self.steps[-1] is self._calls[-1].step:
-                    self.steps.pop()  # We didn't see what this line did.
-                del self._calls[1:]
-                call, self._printed = self._calls[0], ""
-                self.steps.append(Step("gap", 0, call.frame.f_code.co_name, 0, "more steps"))
-                if last := _last_statement(call, has_result=value is not None):
-                    self._begin_line(last)
-                else:
-                    call.step = self.steps[-1]
-            self._end_line()
-            if error:
-                self._note(_STOPPED.get(error, f"stops with {error}"))
-            else:
-                self._note_result(value)
+        if not self._calls:
+            return
+        if self._gave_up:
+            if (self.steps[-1].kind, self.steps[-1].depth) == ("line", len(self._calls) - 1):
+                self.steps.pop()  # We didn't see what this line did.
+            del self._calls[1:]
+            self._printed = ""
+            self.steps.append(Step("gap", 0, self._calls[0].frame.f_code.co_name, 0, "more steps"))
+            if last := self._calls[0].last_statement(has_result=value is not None):
+                self._begin_line(last)
+        self._end_line()
+        if error:
+            self._note(STOPPED.get(error, f"stops with {error}"))
+        else:
+            self._note_result(value)
         self._calls.clear()
 
     def _on_event(self, frame: FrameType, event: str, argument: Any) -> Any:
@@ -145,31 +130,30 @@ class Tracer:
         return None
 
     def _record(self, frame: FrameType, event: str, argument: Any) -> bool:
+        """Record one of Python's events, and say whether we want more from this frame."""
         if event == "call":
             return self._begin_call(frame)
         if not self._calls or (call := self._calls[-1]).frame is not frame:
             return False
         if event == "line":
-            statement = call.listing.statement_at(frame)
-            if statement and statement is not call.statement and not _leaves(statement, call):
+            if (statement := call.listing.statement_at(frame)) and call.moves_to(statement):
                 self._end_line()
-                if not call.error:
+                if not call.raising:
                     self._note_branch(statement.line)
                 self._begin_line(statement)
-                call.error = ""
         elif event == "exception" and not issubclass(argument[0], StopIteration):
-            call.error = argument[0].__name__
+            call.raising, error = True, argument[0].__name__
             if call.statement is call.last_return:
                 call.last_return = None
-            if call.error in _STOPPED:
+            if error in STOPPED:
                 sys.settrace(None)
             else:
-                self._note(f"raises {call.error}")
+                self._note(f"raises {error}")
         elif event == "return":
             self._end_line()
             if argument is not None or not _is_unwinding(frame):
-                self._note_branch(0)
-                if waiting := _waiting_return(call, has_result=argument is not None):
+                self._note_branch(next_line=0)
+                if waiting := call.waiting_return(has_result=argument is not None):
                     self._begin_line(waiting)
                 self._note_result(argument)
             self._calls.pop()
@@ -182,101 +166,89 @@ class Tracer:
         if not (listing := listing_of(code)):
             return False
         if self._calls:
-            self._note(*self._take_printed())
+            self._note_printed()
         self.listings[code.co_name] = listing
-        self._calls.append(_Call(frame, listing, Variables(frame, listing.names), listing.heading))
+        self._calls.append(_Call(frame, listing))
         self._begin_line(listing.heading, "call")
         self._end_line()
+        step, parameters = self.steps[-1], code.co_varnames[: code.co_argcount]
+        step.arguments = [step.changed.get(name, "…") for name in parameters]
         return True
 
     def _begin_line(self, statement: ListedStatement, kind: StepKind = "line") -> None:
         call, depth = self._calls[-1], len(self._calls) - 1
         call.statement = statement
-        if statement.returns:
-            call.last_return = statement
-        call.step = Step(kind, depth, call.frame.f_code.co_name, statement.line, statement.code)
-        self.steps.append(call.step)
+        if kind == "line":
+            call.raising = False
+            call.last_return = statement if statement.returns else call.last_return
+        function = call.frame.f_code.co_name
+        self.steps.append(Step(kind, depth, function, statement.line, statement.code))
+
+    def _end_line(self) -> None:
+        """Note what the line printed, the new values, and the lists that it gave a second name."""
+        self._note_printed()
+        call = self._calls[-1]
+        variables = call.variables()
+        for name, value in variables.items():
+            if name not in call.fixed or call.fixed[name] is not value:
+                text = show(value)
+                self._work += len(text)
+                if call.shown.get(name) != text:
+                    call.shown[name] = self._current_step().changed[name] = text
+        call.fixed = {name: value for name, value in variables.items() if type(value) in FIXED}
+        before, call.shared = call.shared, _with_several_names(variables)
+        for kind, names in call.shared:
+            if (kind, names) not in before:
+                step = self._note(f"{' and '.join(names)} {SAME_OBJECT} {kind}")
+                if kind == "list":
+                    step.same_lists.append(names)
 
     def _current_step(self) -> Step:
         """The running line's step. After a helper's steps, the line gets a second one."""
-        call = self._calls[-1]
-        assert call.step
-        if call.step is not self.steps[-1]:
-            call.step = Step(
-                "back", call.step.depth, call.step.function, call.step.line, call.step.code
-            )
-            self.steps.append(call.step)
-        return call.step
+        if self.steps[-1].depth >= len(self._calls):
+            self._begin_line(self._calls[-1].statement, "back")
+        return self.steps[-1]
 
-    def _note(self, *notes: str) -> None:
-        for note in notes:
-            self._current_step().notes.append(note)
+    def _note(self, note: str) -> Step:
+        step = self._current_step()
+        step.notes.append(note)
+        return step
 
-    def _end_line(self) -> None:
-        changed, shared, work = self._calls[-1].variables.look()
-        self._work += work
-        if changed:
-            self._current_step().changed.update(changed)
-        self._note(*self._take_printed())
-        for kind, names in shared:
-            self._note(f"{' and '.join(names)} {SAME_OBJECT} {kind}")
-            if kind == "list":
-                self._current_step().same_lists.append(names)
-
-    def _take_printed(self) -> list[str]:
+    def _note_printed(self) -> None:
         printed, self._printed = self._printed.removesuffix("\n"), ""
-        return [f"prints {show(printed)}"] if printed else []
+        if printed:
+            self._note(f"prints {show(printed)}")
 
     def _note_branch(self, next_line: int) -> None:
         statement = self._calls[-1].statement
-        if statement.body and not statement.is_with:
-            is_for = statement.code.lstrip().startswith("for")
+        if statement.body and statement.keyword != "with":
+            is_for = statement.keyword == "for"
             if next_line not in statement.body:
-                self._note("no items left" if is_for else "false")
-                self._current_step().skips_block = True
+                self._note("no items left" if is_for else "false").skips_block = True
             elif not is_for:
                 self._note("true")
 
     def _note_result(self, value: Any) -> None:
         call = self._calls[-1]
-        if _is_generator(call):
+        if call.is_generator:
             if value is not None:
                 self._note(f"yields {show(value)}")
         elif value is not None:
-            self._note(f"returns {show(value)}")
             several = type(value) in (tuple, list) and 0 < len(value) <= MAX_RETURNED
-            self._current_step().returned = [*map(show, value if several else [value])]
+            values = value if several else [value]
+            self._note(f"returns {show(value)}").returned = list(map(show, values))
         elif call.statement.returns:
             self._note("returns None")
         else:
             self._note("returns None, because it reached the end with no return")
 
 
-def _is_generator(call: _Call) -> bool:
-    return bool(call.frame.f_code.co_flags & inspect.CO_GENERATOR)
-
-
-def _leaves(statement: ListedStatement, call: _Call) -> bool:
-    """Python goes back to a `with` line as it leaves that block. The student needn't see that."""
-    return statement.is_with and call.statement.line in statement.body
-
-
-def _waiting_return(call: _Call, has_result: bool) -> ListedStatement | None:
-    """The `return` that ends this call, if a `finally` block has run since."""
-    last = call.last_return
-    if not last or last is call.statement or _is_generator(call):
-        return None
-    # With no result, the line `if done: return` may just have been passed over.
-    return last if has_result or last.code.lstrip().startswith("return") else None
-
-
-def _last_statement(call: _Call, has_result: bool) -> ListedStatement | None:
-    """Where a call ended, after we had stopped watching it. None means that we can't tell."""
-    last = call.listing.statement_at(call.frame) or call.statement
-    if last.returns or not has_result:
-        return last
-    returns = {each for each in call.listing.statements.values() if each.returns}
-    return returns.pop() if len(returns) == 1 else None  # It ended in a `with` or a `finally`.
+def _with_several_names(variables: dict[str, Any]) -> list[Shared]:
+    names: dict[int, Shared] = {}
+    for name, value in variables.items():
+        if kind := CHANGEABLE.get(type(value)):
+            names.setdefault(id(value), (kind, []))[1].append(name)
+    return [(kind, same) for kind, same in names.values() if len(same) > 1]
 
 
 def _is_unwinding(frame: FrameType) -> bool:

@@ -40,7 +40,7 @@ def checks_run_by(sources: Iterable[str], names: Mapping[str, Any]) -> list[chec
     checks: list[check] = []
     for source in sources:
         # The build reports failures by itself.
-        with checking(on_check=checks.append), redirect_stdout(io.StringIO()), suppress(Exception):
+        with checking(checks=checks), redirect_stdout(io.StringIO()), suppress(Exception):
             exec(source, {**names, "__name__": "checks"})
     return checks
 

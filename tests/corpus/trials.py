@@ -66,7 +66,7 @@ def names_with(task, answer):
 def try_answer(task, answer, with_line=False):
     """The search for a line is slow, so it runs only if asked for."""
     master, trial, seconds = master_of(task), Trial(), SECONDS
-    no_search = mock.patch("hangman_lab.checks.check.line_to_look_at", return_value=None)
+    no_search = mock.patch("hangman_lab.checks.failure.line_to_look_at", return_value=None)
     random.seed(0)
     with chdir(COURSE.root), nullcontext() if with_line else no_search:
         names = names_with(task, answer)

@@ -5,9 +5,9 @@ import tracemalloc
 
 import pytest
 
+from hangman_lab.checks import search
 from hangman_lab.checks.own_code import LENT
 from hangman_lab.checks.quiet import task_states
-from hangman_lab.checks.search import fixes, line
 from hangman_lab.checks.setting import checking
 from tests.hangman_lab.checking import check_cell, failure, notebook, outline_of, run_cell
 
@@ -119,13 +119,13 @@ def test_nothing_is_said_when_two_lines_would_do_equally_well():
 
 
 def test_the_search_gives_up_when_its_work_is_spent(monkeypatch):
-    monkeypatch.setattr(fixes, "MAX_WORK", 3000)
+    monkeypatch.setattr(search, "MAX_WORK", 3000)
     assert line_for(RIGHT.replace("==", "<") + "# Not yet searched.") is None
 
 
 def test_a_task_is_searched_once_and_never_in_a_quiet_run(monkeypatch):
-    searches, search = [], line._search
-    monkeypatch.setattr(line, "_search", lambda *given: searches.append(1) or search(*given))
+    searches, real = [], search._search
+    monkeypatch.setattr(search, "_search", lambda *given: searches.append(1) or real(*given))
     names = notebook(RIGHT.replace("==", ">"))
     with checking(outline=OUTLINE):
         assert (list(task_states(names)), searches) == ([("task", "wrong")], [])

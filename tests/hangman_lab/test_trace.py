@@ -7,12 +7,10 @@ from dataclasses import replace
 import pytest
 
 from hangman_lab.checks.drawing import as_html, as_text
-from hangman_lab.checks.folding import MAX_ROWS
 from hangman_lab.checks.own_code import LENT
 from hangman_lab.checks.report import MAX_STEPS, Line, Report
-from hangman_lab.checks.stepper import Stepper
-from hangman_lab.checks.steps import variables_after
-from hangman_lab.checks.watch import record
+from hangman_lab.checks.steps import MAX_ROWS, variables_after
+from hangman_lab.checks.watch import Stepper, record
 from tests.hangman_lab.checking import check_cell, failure, notebook, outline_of, run_cell
 
 FIRST_COPY = '''def task(letter, word):
@@ -83,7 +81,7 @@ def test_it_steps_into_helpers_and_comes_back():
         *[("call", 0, 3), ("line", 0, 4), ("call", 1, 1), ("line", 1, 2)],
         *[("back", 0, 4), ("line", 0, 5)],
     ]
-    assert [variables_after(steps, index) for index in (3, 5)] == [{"n": "2"}, {"n": "4"}]
+    assert [variables_after(steps, depth) for depth in (1, 0)] == [{"n": "2"}, {"n": "4"}]
 
 
 def test_it_steps_into_the_students_own_file_and_no_library(tmp_path, monkeypatch):
@@ -110,7 +108,8 @@ def test_a_long_loop_is_folded_and_keeps_its_last_trip():
 def test_a_long_trace_folds_its_helpers_and_keeps_what_they_returned():
     helper = "def total(n):\n    t = 0\n    for i in range(6):\n        t += n\n    return t\n"
     steps = trace(helper + "def task():\n    for n in range(6):\n        total(n)")
-    assert [step.notes for step in steps if step.depth] == [[f"returns {6 * n}"] for n in range(6)]
+    calls = [step.notes for step in steps if step.code.strip() == "total(n)"]
+    assert calls == [[f"calls total({n})", f"which returns {6 * n}"] for n in range(6)]
 
 
 def test_a_helper_that_passes_its_checks_shows_only_in_its_callers_row():
@@ -230,7 +229,8 @@ def test_nbgrader_gets_no_trace_as_it_runs_the_hidden_cases(monkeypatch):
 def test_a_record_is_unfolded_and_leaves_the_arguments_alone():
     names, items = notebook("def fill(a):\n    for n in range(20):\n        a.append(n)"), []
     steps = record(names["fill"], [items])[1].steps
-    assert (len(steps), variables_after(steps, 4), items) == (42, {"a": "[0, 1]", "n": "1"}, [])
+    assert (len(steps), items) == (42, [])
+    assert variables_after(steps[:5], 0) == {"a": "[0, 1]", "n": "1"}
 
 
 @pytest.mark.parametrize(

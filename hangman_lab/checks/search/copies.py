@@ -10,12 +10,11 @@ import os
 import sys
 from collections import deque
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import islice
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from hangman_lab.checks.own_code import definition_of, is_ipython_open, is_own_function
+from hangman_lab.checks.own_code import definition_of, is_ipython_open, is_own_function, source_of
 
 HARMLESS_MODULES = {
     *("bisect", "collections", "copy", "functools", "heapq", "itertools", "math", "operator"),
@@ -57,20 +56,27 @@ BUILTINS: dict[str, Any] = {
 }
 
 
-@dataclass
 class Function:
-    tree: ast.FunctionDef
-    original: FunctionType
-    copy: FunctionType
+    """One function's syntax tree, and a copy of it whose globals are `names`."""
 
-    def compile(self) -> None:
-        """Make the copy do what the tree now says. Its file's name is the function's."""
-        module = compile(ast.Module([self.tree], []), self.tree.name, "exec", dont_inherit=True)
-        self.copy.__code__ = next(
-            code
-            for code in module.co_consts
-            if isinstance(code, CodeType) and code.co_name == self.tree.name
-        )
+    def __init__(self, code: CodeType, names: dict[str, Any]) -> None:
+        if not (tree := definition_of(code)):
+            raise CannotCopy
+        self.tree, self.source = _prepared(tree), source_of(code)
+        self.size = len(list(ast.walk(tree)))
+        self.copy = FunctionType(code, names)
+        if not self.compile():
+            raise CannotCopy
+
+    def compile(self) -> bool:
+        """Make the copy do what the tree now says, if Python accepts that."""
+        name = self.tree.name  # It is also the file's name, so that a frame tells its function.
+        try:
+            module = compile(ast.Module([self.tree], []), name, "exec", dont_inherit=True)
+        except (SyntaxError, ValueError, TypeError):  # Such as `break` outside a loop.
+            return False
+        self.copy.__code__ = next(c for c in module.co_consts if getattr(c, "co_name", "") == name)
+        return True
 
 
 class Copy:
@@ -83,10 +89,7 @@ class Copy:
         defaults = [(f.__defaults__, f.__kwdefaults__) for f in self.functions]
         if any(is_huge(value, 3) for value in [*self._data, *defaults]):
             raise CannotCopy
-        try:
-            self.frozen_data = marshal.dumps([self._data, defaults])
-        except ValueError as error:  # It isn't plain data.
-            raise CannotCopy from error
+        self.frozen_data = marshal.dumps([self._data, defaults])  # This takes only plain data.
         self._bare_globals = [(names, dict(names)) for names in self._globals.values()]
 
     def reset(self) -> None:
@@ -106,13 +109,9 @@ class Copy:
         if original in self.functions:
             return self.functions[original].copy
         code, outside = original.__code__, original.__globals__
-        if not (tree := definition_of(code)):
-            raise CannotCopy
         names = self._globals.setdefault(id(outside), {"__builtins__": BUILTINS})
-        function = Function(_prepared(tree), original, FunctionType(code, names))
-        self.functions[original] = function
-        function.compile()
-        mentioned = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+        function = self.functions[original] = Function(code, names)
+        mentioned = {node.id for node in ast.walk(function.tree) if isinstance(node, ast.Name)}
         for name in sorted(mentioned.intersection(outside) - {*code.co_varnames}):
             self._bring(name, outside[name], names)
         return function.copy
@@ -153,9 +152,7 @@ def _prepared(tree: ast.FunctionDef) -> ast.FunctionDef:
         elif isinstance(node, ast.ExceptHandler) and not node.type:
             node.type = ast.copy_location(ast.Name("Exception", ast.Load()), node)
         elif isinstance(node, ast.Import | ast.ImportFrom):
-            modules = (
-                [node.module] if isinstance(node, ast.ImportFrom) else [a.name for a in node.names]
-            )
-            if not HARMLESS_MODULES.issuperset(modules):
+            modules = {getattr(node, "module", alias.name) for alias in node.names}
+            if not modules <= HARMLESS_MODULES:
                 raise CannotCopy
     return tree

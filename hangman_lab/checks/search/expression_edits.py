@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
 
-from hangman_lab.checks.search.edits import Edit, Options, Rank, altered, build
+from hangman_lab.checks.search.edits import OPERATORS, Edit, Rank, altered, build
 
 SLIP, LIKELY, LONG_SHOT = Rank
-
+Options = Iterator[tuple[Rank, ast.expr]]  # What could stand in place of one expression.
 _CONFUSED = [
     *("min max", "any all", "list tuple set sorted", "append extend add", "remove pop"),
     *("lower upper", "strip rstrip lstrip", "keys values items", "index count find"),
@@ -27,14 +27,6 @@ _COMPARISONS: dict[type, list[type]] = {
     ast.NotIn: [ast.In, ast.NotEq],
     ast.Is: [ast.Eq, ast.IsNot],
     ast.IsNot: [ast.NotEq, ast.Is],
-}
-OPERATORS: dict[type, list[type]] = {
-    ast.Add: [ast.Sub],
-    ast.Sub: [ast.Add],
-    ast.Mult: [ast.Add, ast.Div],
-    ast.Div: [ast.FloorDiv, ast.Mult],
-    ast.FloorDiv: [ast.Div, ast.Mod],
-    ast.Mod: [ast.FloorDiv],
 }
 
 
@@ -161,12 +153,8 @@ def _other_calls(node: ast.Call) -> Options:
     if isinstance(function, ast.Attribute):
         yield LONG_SHOT, function.value
         if function.attr in _GIVE_NONE and len(arguments) == (function.attr == "append"):
-            other = build(
-                _GIVE_NONE[function.attr],
-                node,
-                x=function.value,
-                **dict(zip("y", arguments, strict=False)),
-            )
+            item = arguments[0] if arguments else ""
+            other = build(_GIVE_NONE[function.attr], node, x=function.value, y=item)
             yield SLIP, altered(other, keywords=node.keywords) if node.keywords else other
     if getattr(function, "attr", getattr(function, "id", "")) in ("sort", "sorted"):
         yield SLIP, altered(node, keywords=node.keywords + build("f(reverse=True)", node).keywords)
@@ -217,24 +205,22 @@ def _wrapped(node: ast.expr, parent: ast.AST, field: str, words: _Vocabulary) ->
     is_compared, is_result = isinstance(parent, ast.Compare), isinstance(parent, ast.Return)
     is_stored = field == "value" and isinstance(parent, ast.Assign | ast.AugAssign)
     is_passed = field == "args" and not is_number
-    templates = {
-        "x + 1, x - 1": (SLIP, is_number)
-        if is_number
-        else (LIKELY, is_compared or is_result or is_stored or is_passed),
-        "not x": (LIKELY, field == "test" or is_result),
-        "range(x), range(len(x)), enumerate(x), list(x)": (SLIP, field == "iter"),
-        "len(x)": (LIKELY, is_number or is_compared or is_result),
-        "list(x), [x]": (LIKELY, is_stored or is_result or isinstance(parent, ast.BinOp)),
-        "x[::-1], sorted(x)": (LONG_SHOT, is_result),
-        "x.lower(), x.strip()": (LIKELY, is_stored or is_result or is_compared or is_passed),
-        "[]": (LONG_SHOT, is_stored),
-        "x[0], x[1]": (LONG_SHOT, is_compared or is_result or is_passed),
-    }
-    if isinstance(node, ast.Compare | ast.BoolOp | ast.List | ast.Dict | ast.Lambda):
-        templates = {"not x": templates["not x"]}
-    for group, (rank, suits) in templates.items():
-        for template in group.split(", ") if suits else []:
-            yield rank, build(template, node, x=node)
+    is_value = is_stored or is_result or is_compared or is_passed
+    wrappings = [  # Each has its templates, their rank, and whether they suit this place.
+        (["x + 1", "x - 1"], SLIP if is_number else LIKELY, is_number or is_value),
+        (["not x"], LIKELY, field == "test" or is_result),
+        (["range(x)", "range(len(x))", "enumerate(x)", "list(x)"], SLIP, field == "iter"),
+        (["len(x)"], LIKELY, is_number or is_compared or is_result),
+        (["list(x)", "[x]"], LIKELY, is_stored or is_result or isinstance(parent, ast.BinOp)),
+        (["x[::-1]", "sorted(x)"], LONG_SHOT, is_result),
+        (["x.lower()", "x.strip()"], LIKELY, is_value),
+        (["[]"], LONG_SHOT, is_stored),
+        (["x[0]", "x[1]"], LONG_SHOT, is_compared or is_result or is_passed),
+    ]
+    only_negated = isinstance(node, ast.Compare | ast.BoolOp | ast.List | ast.Dict | ast.Lambda)
+    for templates, rank, suits in wrappings:
+        if suits and (templates == ["not x"] or not only_negated):
+            yield from ((rank, build(template, node, x=node)) for template in templates)
     if isinstance(node, ast.Name) and node.id in words.loop_variables and not is_number:
         for name in words.variables:  # A position, where its item was meant.
             if name not in words.loop_variables:

@@ -16,7 +16,7 @@ from hangman_lab.checks.cases import ANYTHING, Case
 from hangman_lab.checks.deadline import Stop, TooSlow
 from hangman_lab.checks.plain import is_plain, matches, plain, same_type
 from hangman_lab.checks.quiet import failure_of
-from hangman_lab.checks.search.copies import BUILTINS, Copy, Function, is_huge
+from hangman_lab.checks.search.copies import BUILTINS, Copy, is_huge
 from hangman_lab.checks.setting import checking
 
 MAX_LINES = 5000  # That one call may run, at the very most.
@@ -57,10 +57,11 @@ class Trials:
         self.lines_run: Lines = set()  # Whoever reads these two may clear them.
         self.lines_crashed: Lines = set()
         self._longest_call = 0
-        self.cases: list[Case] = []
+        ran: list[Any] = []
         copy.reset()
-        with checking(explains=False, verdict_only=True, witness=self.cases.append):
+        with checking(explains=False, verdict_only=True, checks=ran):
             failing = [source for source in checks if failure_of(source, self._names)]
+        self.cases: list[Case] = [case for check in ran for case in check.cases]
         self.fails = bool(failing)
         self._checks = failing + [source for source in checks if source not in failing]
         self._max_lines = min(MAX_LINES, 500 + 4 * self._longest_call)
@@ -73,16 +74,6 @@ class Trials:
             )
             for case in sorted(distinct.values(), key=lambda case: case.size)
         ]
-
-    def compile(self, function: Function, size: int) -> bool:
-        """Bring an edited function, of `size` nodes, into the copy, unless Python refuses it."""
-        self.work += WORK["node"] * size + len(self.copy.frozen_data) // 20
-        try:
-            function.compile()
-        except (SyntaxError, ValueError, TypeError):  # Such as `break` outside a loop.
-            return False
-        self.copy.reset()
-        return True
 
     def points(self, probe: Probe) -> int:
         arguments, keywords = marshal.loads(probe.arguments)

@@ -43,7 +43,7 @@ def report_on(answer, cell="", task="play_hangman", **how):
 
 @pytest.fixture(autouse=True)
 def no_line_search(monkeypatch):
-    monkeypatch.setattr("hangman_lab.checks.check.line_to_look_at", lambda *_: None)
+    monkeypatch.setattr("hangman_lab.checks.failure.line_to_look_at", lambda *_: None)
 
 
 def wrong_turn(report):
