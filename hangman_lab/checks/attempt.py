@@ -10,7 +10,7 @@ import time
 import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
+from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -191,7 +191,9 @@ def problem_from(error: BaseException) -> Problem:
     if isinstance(error, SyntaxError):
         line = (error.text or "").strip()[:300]
         return Problem(kind, error.msg, "", error.lineno or 0, line, error.filename or "")
-    message = _message_of(error)
+    message = ""
+    with suppress(Exception):  # As for a KeyError whose key has a broken `repr`.
+        message = str(error)[:300]
     passed = traceback.walk_tb(error.__traceback__)
     own = [(frame, number) for frame, number in passed if is_own(frame.f_code, frame.f_globals)]
     if not own:
@@ -203,10 +205,3 @@ def problem_from(error: BaseException) -> Problem:
     number, code = number or frame.f_code.co_firstlineno, frame.f_code
     line = linecache.getline(code.co_filename, number).strip()[:300]
     return Problem(kind, message, code.co_name, number + line_offset(code), line, code.co_filename)
-
-
-def _message_of(error: BaseException) -> str:
-    try:
-        return str(error)[:300]
-    except Exception:  # As for a KeyError whose key has a broken `repr`.
-        return ""

@@ -5,11 +5,12 @@ those of the page or theme around it.
 """
 
 import re
+from collections.abc import Iterator
 from html import escape
 from itertools import zip_longest
 from textwrap import wrap
 
-from hangman_lab.checks.report import Line, Report, TurnRow
+from hangman_lab.checks.report import Report, TurnRow
 from hangman_lab.checks.steps import Step
 
 WATCH = "Watch this call"
@@ -22,11 +23,7 @@ SENTENCE = re.compile("[A-Z][a-z]* ")  # Such as "After a, ...", and not "KeyErr
 
 
 def as_text(report: Report, with_trace: bool = False) -> str:
-    lines = [report.message, *_turns_as_text(report.turns), *report.findings]
-    if report.line:
-        lines += _look_at(report.line)
-    if report.hint:
-        lines.append(f"Hint: {report.hint}")
+    lines = [report.message, *_turns_as_text(report.turns), *_advice(report)]
     if with_trace and report.trace:
         lines += trace_as_text(report.trace).splitlines()
     return "\n  ".join(lines)
@@ -35,18 +32,26 @@ def as_text(report: Report, with_trace: bool = False) -> str:
 def as_html(report: Report) -> str:
     """All below the headline, in blocks that reflow. Calls, values and code keep their layout."""
     lines = [line.removeprefix("  ") for line in report.message.split("\n")[1:]]
-    parts = [_paragraph(line) if SENTENCE.match(line) else _code_line(line) for line in lines]
-    parts += [_turns_as_html(report.turns), *map(_paragraph, report.findings)]
-    if report.line:
-        advice, code = _look_at(report.line)
-        parts += [_paragraph(advice), _code_line(code)]
-    if report.hint:
-        parts.append(_paragraph(f"Hint: {report.hint}"))
+    parts = [_block(line, is_code=not SENTENCE.match(line)) for line in lines]
+    parts.append(_turns_as_html(report.turns))
+    parts += [_block(line, is_code=line.startswith(" ")) for line in _advice(report)]
     parts.append(trace_as_html(report.trace))
     return f'<div class="hangman-report" style="padding:4px 0 0 6px">{"".join(parts)}</div>'
 
 
-def _paragraph(text: str) -> str:
+def _advice(report: Report) -> Iterator[str]:
+    yield from report.findings
+    if line := report.line:
+        where = f"{line.number} {line.place}".strip()
+        yield f"Look at line {where}: {line.advice}"
+        yield f"    {line.code}"
+    if report.hint:
+        yield f"Hint: {report.hint}"
+
+
+def _block(text: str, is_code: bool) -> str:
+    if is_code:
+        return f"<div>{code_html(text)}</div>"
     return f'<p style="margin:6px 0;overflow-wrap:break-word">{_with_code(text)}</p>'
 
 
@@ -54,10 +59,6 @@ def _with_code(text: str) -> str:
     """A board in backticks is tinted and kept on one line, or "a _" would read as words."""
     style = f"{WRAPPED};display:inline-block;background:#8883;padding:0 3px"
     return re.sub("`([^`]+)`", rf'<code style="{style}">\1</code>', escape(text))
-
-
-def _code_line(text: str) -> str:
-    return f"<div>{code_html(text)}</div>"
 
 
 def _turns_as_text(turns: list[TurnRow]) -> list[str]:
@@ -92,17 +93,12 @@ def _turns_as_html(turns: list[TurnRow]) -> str:
     )
 
 
-def _look_at(line: Line) -> list[str]:
-    where = f"{line.number} {line.place}".strip()
-    return [f"Look at line {where}: {line.advice}", f"    {line.code}"]
-
-
 def trace_as_text(steps: list[Step]) -> str:
     rows = [f"▸ {WATCH}", f"    line  {'code':{CODE_WIDTH}}  what happened"]
     for step in steps:
-        happened = [f"{name} = {value}" for name, value in step.changed.items()] + step.notes
-        code = "│ " * step.depth + _code(step)
-        rows.append(f"    {_number(step):4}  {code:{CODE_WIDTH}}  {'; '.join(happened)}".rstrip())
+        number, code, values = _parts_of(step)
+        code, happened = "│ " * step.depth + code, "; ".join(values + step.notes)
+        rows.append(f"    {number:4}  {code:{CODE_WIDTH}}  {happened}".rstrip())
     return "\n".join(rows)
 
 
@@ -119,13 +115,10 @@ def trace_as_html(steps: list[Step]) -> str:
 
 
 def _row(step: Step) -> str:
-    happened = [code_html(f"{name} = {value}") for name, value in step.changed.items()]
-    happened += [f"<b>{escape(note)}</b>" for note in step.notes]
-    code = code_html(_code(step))
-    if step.kind in ("gap", "back"):
-        code = f"<i>{code}</i>"
-    cells = [_number(step), "│&nbsp;" * step.depth + code, "<br>".join(happened)]
-    return _trace_row("td", cells)
+    number, code, values = _parts_of(step)
+    code = f"<i>{code_html(code)}</i>" if step.kind in ("gap", "back") else code_html(code)
+    happened = [*map(code_html, values), *(f"<b>{escape(note)}</b>" for note in step.notes)]
+    return _trace_row("td", [number, "│&nbsp;" * step.depth + code, "<br>".join(happened)])
 
 
 def _trace_row(tag: str, cells: list[str]) -> str:
@@ -142,10 +135,8 @@ def code_html(text: str) -> str:
     return f'<code style="{WRAPPED};background:transparent;padding:0">{escape(text)}</code>'
 
 
-def _code(step: Step) -> str:
-    indent = step.code.removesuffix(step.code.lstrip())
-    return f"{indent}↩ back in this line" if step.kind == "back" else step.code
-
-
-def _number(step: Step) -> str:
-    return "…" if step.kind == "gap" else str(step.line)
+def _parts_of(step: Step) -> tuple[str, str, list[str]]:
+    """Its line's number, its code, and the values that it changed."""
+    number = "…" if step.kind == "gap" else str(step.line)
+    code = " " * step.indent + "↩ back in this line" if step.kind == "back" else step.code
+    return number, code, [f"{name} = {value}" for name, value in step.changed.items()]

@@ -1,6 +1,7 @@
 """Put back what a student's functions changed in their kernel, once we have run them again."""
 
 import builtins
+import gc
 import io
 import os
 import random
@@ -46,12 +47,8 @@ def _keep(value: Any, undo: ExitStack) -> Iterable[Any]:
         items = dict(value) if issubclass(kind, dict) else list(value)
         undo.callback(_refill, value, items)
         return items.values() if isinstance(items, dict) else items
-    if kind in (tuple, frozenset):
-        return list(value)
-    if kind is partial:
-        return [value.func, value.args, value.keywords]
-    if kind in (MethodType, BuiltinMethodType):  # Such as `add = found.append`.
-        return [value.__self__, getattr(value, "__func__", None)]
+    if kind in (tuple, frozenset, partial, MethodType, BuiltinMethodType):
+        return gc.get_referents(value)  # Such as the list in `add = found.append`.
     if kind is CellType:
         with suppress(ValueError):  # It is empty.
             undo.callback(setattr, value, "cell_contents", value.cell_contents)
@@ -76,12 +73,7 @@ def _keep_function(function: Any, undo: ExitStack) -> Iterator[Any]:
         if is_ipython_open(value):  # It would go round the guard on files.
             names[name] = builtins.open
         yield value
-    yield from (
-        function.__defaults__,
-        function.__kwdefaults__,
-        function.__closure__,
-        vars(function),
-    )
+    yield function.__defaults__, function.__kwdefaults__, function.__closure__, vars(function)
 
 
 def _rebind(names: dict[str, Any], name: str, value: Any) -> None:

@@ -2,7 +2,7 @@
 
 import json
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from types import BuiltinFunctionType, FunctionType, MethodType
 from typing import Any
@@ -27,13 +27,11 @@ _SAFE_PACKAGES = ("hangman_lab", "pathlib", "decimal", "fractions", "datetime")
 
 def show(value: Any) -> str:
     """`value` as text, cut short if it is long."""
-    text = ""
-    for piece in _pieces(value, ()):
-        text += piece
-        if len(text) > MAX_SHOWN:
-            kind = _base_type(value)
-            return text[:MAX_SHOWN] + (f" … ({kind.__len__(value)} items)" if kind else " …")
-    return text
+    text = _text(value, MAX_SHOWN)
+    if len(text) <= MAX_SHOWN:
+        return text
+    kind = _base_type(value)
+    return text[:MAX_SHOWN] + (f" … ({kind.__len__(value)} items)" if kind else " …")
 
 
 def show_call(task: str, arguments: Sequence[Any], keywords: Mapping[str, Any]) -> str:
@@ -46,44 +44,38 @@ def _base_type(value: Any) -> Any:
     return next((kind for kind in type(value).__mro__ if kind in _BRACKETS), None)
 
 
-def _pieces(value: Any, inside: tuple[int, ...]) -> Iterator[str]:
-    """The text, a piece at a time, so that the reader can stop early."""
-    kind = _base_type(value)
-    if not kind:
-        yield _single(value)
-        return
-    opening, closing = _BRACKETS[kind]
-    length = kind.__len__(value)
+def _text(value: Any, room: int, inside: tuple[int, ...] = ()) -> str:
+    """The text, of which only the first `room` characters need be right.
+
+    `inside` holds the ids of the collections around `value`.
+    """
+    if type(value) is str or not (kind := _base_type(value)):
+        return _single(value)
+    text, closing = _BRACKETS[kind]
     if id(value) in inside or len(inside) > MAX_DEPTH:
-        yield f"{opening}…{closing}"
-        return
-    if kind in (set, frozenset) and not length:
-        yield "set()"
-        return
+        return f"{text}…{closing}"
     inside = (*inside, id(value))
-    items: Iterable[Any] = dict.items(value) if kind is dict else kind.__iter__(value)
+    items = dict.items(value) if kind is dict else kind.__iter__(value)
     if kind in (set, frozenset):
         items = sorted(islice(items, MAX_SHOWN), key=_place_in_a_set)
-    yield opening
+        if not items:
+            return "set()"
     for index, item in enumerate(items):
-        if index:
-            yield ", "
+        if len(text) > room:
+            break
+        text += ", " if index else ""
         if kind is dict:
-            yield from _pieces(item[0], inside)
-            yield ": "
-            yield from _pieces(item[1], inside)
-        elif type(item) is str:
-            yield _single(item)
-        else:
-            yield from _pieces(item, inside)
-    yield ",)" if kind is tuple and length == 1 else closing
+            key, item = item
+            text += _text(key, room - len(text), inside) + ": "
+        text += _text(item, room - len(text), inside)
+    return text + (",)" if kind is tuple and kind.__len__(value) == 1 else closing)
 
 
 def _place_in_a_set(item: Any) -> tuple[str, Any]:
     """A set is shown in order, so that it looks the same on every run."""
     if type(item) in (str, int):
         return type(item).__name__, item
-    return "", "".join(islice(_pieces(item, ()), 8)) if type(item) is not frozenset else ""
+    return "", _text(item, room=40) if type(item) is not frozenset else ""
 
 
 def _single(value: Any) -> str:

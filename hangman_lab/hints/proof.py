@@ -1,16 +1,18 @@
 """For the build: run a lab's hint rules, which the solutions alone would never reach."""
 
+import inspect
 import io
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import redirect_stdout, suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from hangman_lab.checks.attempt import Problem
 from hangman_lab.checks.cases import Case
 from hangman_lab.checks.check import check
 from hangman_lab.checks.setting import checking
-from hangman_lab.hints import RuleError, lab_rules, raising_rule_errors, try_rule
+from hangman_lab.hints import lab_rules
 from hangman_lab.hints.rules import Rule
 
 
@@ -19,19 +21,12 @@ def faults(sources: Iterable[str], names: Mapping[str, Any]) -> list[str]:
 
     `sources` are the test cells, each able to run by itself, and `names` holds the solutions.
     """
-    try:
-        rules = lab_rules()
-    except Exception as error:
-        return [f"RULES can't be read from lab/hints: {error!r}"]
-    checks = checks_run_by(sources, names)
-    found = [
-        f"RULES in lab/hints lists {task}, but no check names that task. Rename or remove it."
-        for task in rules
-        if task not in {each.task for each in checks}
-    ]
-    for task in rules:
+    checks, found = checks_run_by(sources, names), []
+    for task, rules in lab_rules().items():
         own = [each for each in checks if each.task == task]
-        found += filter(None, (_fault_of(rule, own) for rule in rules[task]))
+        if not own:
+            found.append(f"RULES in lab/hints lists {task}, but no check names it. Remove it.")
+        found += filter(None, (_fault_of(rule, own) for rule in rules))
     return found
 
 
@@ -45,25 +40,28 @@ def checks_run_by(sources: Iterable[str], names: Mapping[str, Any]) -> list[chec
     return checks
 
 
-def _fault_of(rule: Rule, checks: list[check]) -> str | None:
-    try:
-        with raising_rule_errors():
-            for each in checks:
-                for case in each.cases:
-                    for spoiled in _spoiled(case, getattr(rule, "error", "")):
-                        try_rule(rule, spoiled, [spoiled, *each.cases])
-    except RuleError as error:
-        return f"{error}. Fix it in lab/hints."
+def _fault_of(rule: object, checks: list[check]) -> str | None:
+    if not isinstance(rule, Rule):
+        name = getattr(rule, "__name__", rule)
+        return f"RULES in lab/hints lists {name}, which has no @rule(kind, hint) above it."
+    for each in checks:
+        for case in _spoiled(each.cases, rule.error):
+            try:
+                rule.fits(case, [case, *each.cases])
+            except Exception as error:
+                name = f"{rule.test.__name__} in {Path(inspect.getfile(rule.test)).name}"
+                return f"The hint rule {name} raises {error!r} on {case.call}. Fix it in lab/hints."
     return None
 
 
-def _spoiled(case: Case, error: str) -> Iterator[Case]:
-    """The case as it might go for a student: with a wrong result, or with the rule's `error`."""
-    outcomes = [replace(case.outcome, value=value) for value in [None, *_near(case.got)]]
-    if error:
-        kind = error.replace("(", "").partition("|")[0].partition(":")[0]
-        outcomes = [replace(case.outcome, value=None, problem=Problem(kind))]
-    return (replace(case, outcome=outcome, complaint=["wrong"]) for outcome in outcomes)
+def _spoiled(cases: list[Case], error: str) -> Iterator[Case]:
+    """The cases as they might go for a student: with a wrong result, or with the rule's `error`."""
+    kind = error.replace("(", "").partition("|")[0].partition(":")[0]
+    for case in cases:
+        for value in [None] if error else [None, *_near(case.got)]:
+            outcome = replace(case.outcome, value=value)
+            outcome.problem = Problem(kind) if error else outcome.problem
+            yield replace(case, outcome=outcome, complaint=["wrong"])
 
 
 def _near(value: Any) -> list[Any]:

@@ -11,9 +11,9 @@ from unittest import mock
 from hangman_lab.checks.failure import CheckFailed
 from hangman_lab.checks.quiet import compiled
 from hangman_lab.checks.setting import checking
-from hangman_lab.hints import raising_rule_errors
 from hangman_lab.notebooks.program import Program
 from hangman_lab.notebooks.statements import parse_cell
+from tests.hangman_lab.checking import raising_rule_errors
 from tests.support.bench import solution_of
 from tests.support.handouts import COURSE
 

@@ -1,7 +1,9 @@
 """Run checks on a pretend notebook's cells, with no assignment behind them."""
 
 import linecache
+from contextlib import nullcontext
 from itertools import count
+from unittest import mock
 
 import pytest
 
@@ -11,6 +13,11 @@ from hangman_lab.checks.setting import checking
 from hangman_lab.outline import NotebookOutline, Outline
 
 _cell_numbers = count()
+
+
+def raising_rule_errors():
+    """Inside, a broken hint rule raises its error, and isn't skipped."""
+    return mock.patch("hangman_lab.hints.suppress", nullcontext)
 
 
 def run_cell(source, names, file=None):

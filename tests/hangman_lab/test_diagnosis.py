@@ -1,6 +1,8 @@
 import re
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
+from unittest import mock
 
 import pytest
 from hypothesis import Phase, given, settings
@@ -11,10 +13,11 @@ from hangman_lab.checks.attempt import Outcome, Problem
 from hangman_lab.checks.cases import Case
 from hangman_lab.checks.plain import Opaque
 from hangman_lab.checks.setting import checking
-from hangman_lab.hints import PYTHON_RULES, RuleError, diagnose, lab_rules, raising_rule_errors
+from hangman_lab.hints import PYTHON_RULES, diagnose, lab_rules
 from hangman_lab.hints.proof import checks_run_by, faults
 from hangman_lab.lab import IN_HANDOUT, using_labs_of
 from source.clever_hangman.lab import mistakes
+from tests.hangman_lab.checking import raising_rule_errors
 from tests.source.solved import MASTERS, solved_names
 from tests.support.handouts import COURSE
 
@@ -197,17 +200,18 @@ def test_a_lab_has_only_its_own_rules_and_those_about_python(lab_with):
     [
         ("case.number", "case.nmber", "one_more in hints.py raises AttributeError"),
         ('@rule("adds one", "What do you add?")', "", "one_more, which has no @rule"),
-        ("RULES =", "RULEZ =", "RULES can't be read"),
-        ("def one_more(case):", "def one_more(case)", "RULES can't be read"),
+        ("RULES =", "RULEZ =", None),  # The build refuses these two before it runs anything.
+        ("def one_more(case):", "def one_more(case)", None),
     ],
 )
 def test_a_broken_rule_fails_tests_and_the_build_but_no_student(lab_with, old, new, said):
     with lab_with(LAB.replace(old, new)):
-        with pytest.raises(RuleError, match=said):
+        with pytest.raises((AttributeError, SyntaxError)):
             diagnose(doubling_case(3), [])
-        (fault,) = faults([CHECK], {"double": lambda number: 2 * number})
-        assert said in fault
-        with raising_rule_errors(False):
+        if said:
+            (fault,) = faults([CHECK], {"double": lambda number: 2 * number})
+            assert said in fault
+        with mock.patch("hangman_lab.hints.suppress", suppress):
             assert diagnose(doubling_case(3), []) is None
             assert diagnose(doubling_case(None), []).kind == "no return"
 
@@ -228,7 +232,7 @@ def test_every_check_of_a_cell_is_found():
 def test_the_build_hears_of_rules_left_behind_by_a_rename(lab_with):
     with lab_with(LAB):
         (fault,) = faults([CHECK.replace('"double"', '"twice"')], {"twice": lambda n: 2 * n})
-    assert "lists double, but no check names that task" in fault
+    assert "lists double, but no check names it" in fault
 
 
 def test_no_hint_asks_three_questions():
