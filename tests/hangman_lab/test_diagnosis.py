@@ -8,6 +8,7 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
+from autograder.course.errors import CourseError
 from hangman_lab import Mistake
 from hangman_lab.checks.attempt import Outcome, Problem
 from hangman_lab.checks.cases import Case
@@ -17,6 +18,7 @@ from hangman_lab.hints import PYTHON_RULES, diagnose, lab_rules
 from hangman_lab.hints.proof import checks_run_by, faults
 from hangman_lab.lab import IN_HANDOUT, using_labs_of
 from source.clever_hangman.lab import mistakes
+from tests.autograder.build.small_lab import SmallLab
 from tests.hangman_lab.checking import raising_rule_errors
 from tests.source.solved import MASTERS, solved_names
 from tests.support.handouts import COURSE
@@ -200,17 +202,18 @@ def test_a_lab_has_only_its_own_rules_and_those_about_python(lab_with):
     [
         ("case.number", "case.nmber", "one_more in hints.py raises AttributeError"),
         ('@rule("adds one", "What do you add?")', "", "one_more, which has no @rule"),
-        ("RULES =", "RULEZ =", None),  # The build refuses these two before it runs anything.
-        ("def one_more(case):", "def one_more(case)", None),
+        ("RULES =", "RULEZ =", "has no attribute 'RULES'"),
+        ("def one_more(case):", "def one_more(case)", "SyntaxError"),
     ],
 )
-def test_a_broken_rule_fails_tests_and_the_build_but_no_student(lab_with, old, new, said):
-    with lab_with(LAB.replace(old, new)):
+def test_a_broken_rule_fails_tests_and_the_build_but_no_student(lab_with, tmp_path, old, new, said):
+    broken = LAB.replace(old, new)
+    course = SmallLab(tmp_path / "course").add("lab/hints.py", broken.replace("double", "fits"))
+    with pytest.raises(CourseError, match=said):
+        course.handout()
+    with lab_with(broken):
         with pytest.raises((AttributeError, SyntaxError)):
             diagnose(doubling_case(3), [])
-        if said:
-            (fault,) = faults([CHECK], {"double": lambda number: 2 * number})
-            assert said in fault
         with mock.patch("hangman_lab.hints.suppress", suppress):
             assert diagnose(doubling_case(3), []) is None
             assert diagnose(doubling_case(None), []).kind == "no return"
