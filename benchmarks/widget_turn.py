@@ -37,7 +37,7 @@ def own_turn(names: dict[str, Any], words: list[str], board: list[str], peek: bo
 
 def measure(names: dict[str, Any]) -> None:
     """Runs in the kernel, on the notebook's globals."""
-    from source.clever_hangman.lab.widgets.student_games import CleverGame
+    from source.clever_hangman.lab.widgets.games import CleverGame
 
     game = CleverGame(names)
     game.length.value = LENGTH

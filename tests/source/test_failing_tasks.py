@@ -8,7 +8,7 @@ from hangman_lab.checks.setting import checking
 from hangman_lab.lab import using_labs
 from hangman_lab.widgets import student
 from hangman_lab.widgets.rehearsal import rehearsal
-from source.clever_hangman.lab.widgets.student_games import CleverGame
+from source.clever_hangman.lab.widgets.games import CleverGame
 from tests.source.hangman_player.player_helpers import solved_kernel  # noqa: F401
 from tests.support.widget_driver import click, outline_of, told
 

@@ -34,6 +34,7 @@ def _board(word: str, letters: str) -> str:
 
 
 def _honest_host(words: list[str], guesses: list[str]) -> str:
+    """The notebook's host, once both its bugs are fixed."""
     if not _is_a_game(words, guesses):
         raise ValueError(BAD_GAME)
     for guess in guesses:

@@ -14,15 +14,6 @@ WARM_UP_GUESSES = 2
 
 
 @rule(
-    "board of the wrong length",
-    "Your board isn't as long as the phrase. Does each character add exactly one to it, and does "
-    "the loop get to the end?",
-)
-def wrong_length(case: Case) -> bool:
-    return len(case.got) != len(case.expected)
-
-
-@rule(
     "hides more than letters",
     "A player can only guess letters. What must happen to everything else in the phrase?",
 )
@@ -33,10 +24,11 @@ def hides_more_than_letters(case: Case) -> bool:
 
 
 @rule(
-    "wrong letters on show",
-    "Find a place where the two boards differ. What does your test give for that letter?",
+    "board built wrongly",
+    "Find the first place where the two boards differ. Does your loop get that far? Each character "
+    "of the phrase should add exactly one to the board: what does this one add?",
 )
-def wrong_letters_on_show(case: Case) -> bool:
+def wrong_board(case: Case) -> bool:
     return True
 
 
@@ -202,7 +194,7 @@ def wrong_winner(case: Case) -> bool:
 
 
 RULES = {
-    "mask": [hides_more_than_letters, only_the_format_differs, wrong_length, wrong_letters_on_show],
+    "mask": [hides_more_than_letters, only_the_format_differs, wrong_board],
     "fits": [word_judged_wrongly],
     "top_words": [uses_an_example, tie_not_settled, not_by_frequency],
     "word_complexity": [wrong_fraction],

@@ -1,13 +1,13 @@
-"""`win_rate`: a player's practice games, beside those of Word Vote."""
+"""Practice games on the student's `mask` and player, and `win_rate`, which plays them all."""
 
 import sys
 from collections.abc import Callable
+from string import ascii_lowercase
 
 from hangman_lab.outline import under_nbgrader
 from hangman_lab.widgets.rehearsal import is_rehearsal
 from hangman_lab.widgets.student import Fault, Student
 
-from . import shapes
 from .words import MISSES_ALLOWED, Refusal, practice_phrases
 
 BAR_WIDTH = 25
@@ -27,6 +27,24 @@ def student_with(player: Player) -> Student:
 
 def _name_of(player: Player) -> str:
     return getattr(player, "__name__", "player")
+
+
+def board_of(student: Student, phrase: str, guessed: list[str]) -> str:
+    result = student.call("mask", phrase, guessed)
+    shaped = isinstance(result.value, str) and _lengths(result.value) == _lengths(phrase)
+    result.require(shaped, "A board is a string as long as the phrase, with the same spaces.")
+    return str(result.value)
+
+
+def _lengths(text: str) -> list[int]:
+    return [len(word) for word in text.split(" ")]
+
+
+def guess_of(student: Student, player: str, board: str, guessed: list[str], *more: object) -> str:
+    result = student.call(player, board, guessed, *more)
+    result.require(result.value in list(ascii_lowercase), "A guess is one lower-case letter.")
+    result.require(result.value not in guessed, "That letter has been guessed already.")
+    return str(result.value)
 
 
 def win_rate(player: Player) -> None:
@@ -56,11 +74,11 @@ def _play(student: Student, player: str, phrase: str) -> tuple[str, list[str]]:
     guessed: list[str] = []
     missed: list[str] = []
     student.begin_turn()
-    board = shapes.board(student, phrase, guessed)
+    board = board_of(student, phrase, guessed)
     while board != phrase and len(missed) < MISSES_ALLOWED:
         student.begin_turn()
-        guessed.append(shapes.guess(student, player, board, guessed))
-        before, board = board, shapes.board(student, phrase, guessed)
+        guessed.append(guess_of(student, player, board, guessed))
+        before, board = board, board_of(student, phrase, guessed)
         if board == before:
             missed.append(guessed[-1])
     return board, missed

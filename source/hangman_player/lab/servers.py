@@ -1,8 +1,13 @@
 """Connect the student's client to a server: their own, or the class's."""
 
+import json
 import math
 from collections.abc import Callable
+from http.client import HTTPException
 from typing import Any
+from urllib.error import HTTPError
+from urllib.parse import urlencode, urlsplit
+from urllib.request import urlopen
 
 from hangman_lab.checks.attempt import SECONDS, problem_from
 from hangman_lab.checks.deadline import Deadline, Stop
@@ -11,12 +16,14 @@ from hangman_lab.checks.showing import show
 from hangman_lab.outline import under_nbgrader
 from hangman_lab.widgets.student import Fault, Student
 
-from . import network
 from .measuring import Player, student_with
 from .words import Refusal, tidy_phrase, words_only
 
 TOKEN = "42"
 MAX_GAMES = 1000
+TIMEOUT_SECONDS = 10
+MAX_REPLY_BYTES = 10_000
+REPLY_TYPES = {"status": str, "token": str, "remaining_guesses": int, "state": str}
 Message = dict[str, Any]
 
 
@@ -41,7 +48,7 @@ def play_own_server(player: Player, phrase: str) -> None:
             paired = isinstance(result.value, (tuple, list)) and len(result.value) == 2
             result.require(paired, "It should be two things: the guessed letters, and a reply.")
             guessed, reply = result.value
-        result.require(network.is_reply(reply), "Compare the reply with the table in task 3.1.")
+        result.require(_is_reply(reply), "Compare the reply with the table in task 3.1.")
         print("server:", show(reply))
         return dict(reply)
 
@@ -57,14 +64,14 @@ def play_class_server(player: Player, url: str, name: str, games: int = 20) -> N
     if not str(url or "").strip():
         print("○ There is no url, so nothing was sent.")
         return
-    address, student = network.server_address(url), student_with(player)
+    address, student = _server_address(url), student_with(player)
     if not isinstance(name, str) or not name.strip():
         raise Refusal("Choose a name for the leaderboard, and put it between the quotes.")
     if type(games) is not int or not 1 <= games <= MAX_GAMES:
         raise Refusal(f"games must be a whole number from 1 to {MAX_GAMES}.")
     won = 0
     for number in range(1, games + 1):
-        last = _run_client(student, lambda message: network.ask(address, message), player, name)
+        last = _run_client(student, lambda message: _ask(address, message), player, name)
         if not last:
             return
         won += last["status"] == "FREE"
@@ -127,3 +134,55 @@ def _require_sense(message: Any, replies: list[Message], sent: list[str]) -> Non
     if guess.lower() in sent:
         raise Refusal(f"{show(guess)} was guessed twice. Does the player get every guessed letter?")
     sent.append(guess.lower())
+
+
+def _is_reply(reply: Any) -> bool:
+    return (
+        isinstance(reply, dict)
+        and all(type(reply.get(key)) is kind for key, kind in REPLY_TYPES.items())
+        and reply["status"] in ("ALIVE", "DEAD", "FREE")
+    )
+
+
+def _server_address(url: object) -> str:
+    """What comes before /play, in an address as a student might paste it."""
+    try:
+        parts = urlsplit(str(url).strip())
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            path = parts.path.rstrip("/").removesuffix("/play")
+            return f"{parts.scheme}://{parts.netloc}{path}"
+    except ValueError:
+        pass
+    raise Refusal(f"{show(url)} isn't a server's address. It starts with http:// or https://")
+
+
+def _ask(address: str, message: Message) -> Message:
+    """The server's reply to `message`, or a Refusal that says why there is none."""
+    try:
+        with urlopen(f"{address}/play?{urlencode(message)}", timeout=TIMEOUT_SECONDS) as response:
+            reply = _parsed(response.read(MAX_REPLY_BYTES))
+    except HTTPError as error:
+        with error:
+            detail = _parsed(error.read(MAX_REPLY_BYTES)).get("detail")
+        # A request that starts a game names no token, so a 404 can only be about the address.
+        if detail and (error.code in (400, 429, 503) or "token" in message):
+            raise Refusal(f"The server refused {show(message)}: {show(detail)}") from None
+        raise Refusal(
+            f"There is no Hangman game at {address} (code {error.code}). Check the address."
+        ) from None
+    except (OSError, HTTPException, ValueError):
+        raise Refusal(
+            f"No answer from {address}. Check the address and your connection, "
+            "and ask your instructor whether the server is running."
+        ) from None
+    if not _is_reply(reply):
+        raise Refusal(f"{address} answers, but not as a Hangman server does. Check the address.")
+    return reply
+
+
+def _parsed(body: bytes) -> Message:
+    try:
+        found = json.loads(body)
+    except (ValueError, RecursionError):
+        return {}
+    return found if isinstance(found, dict) else {}

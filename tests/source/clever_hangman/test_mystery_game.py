@@ -4,7 +4,8 @@ from itertools import pairwise
 
 import pytest
 
-from source.clever_hangman.lab.widgets.computer import PLAYERS, course_words
+from source.clever_hangman.lab.widgets.computer import PLAYERS
+from source.clever_hangman.lab.widgets.dictionaries import course_words
 from source.clever_hangman.lab.widgets.mystery import MysteryGame
 from tests.support.widget_driver import click, text, told, type_in
 
@@ -55,7 +56,7 @@ def test_a_game_in_which_the_secret_never_changed_is_not_called_cheating(game):
 
 def test_it_can_be_won_and_repeats_and_other_keys_cost_nothing(game, monkeypatch, tmp_path):
     (words := tmp_path / "words.txt").write_bytes(b"\xef\xbb\xbfLevel \r\nlevels\r\ncaf\xe9s")
-    monkeypatch.setattr("source.clever_hangman.lab.widgets.computer.WORDS", words)
+    monkeypatch.setattr("source.clever_hangman.lab.widgets.dictionaries.WORDS", words)
     game.new_game.click()
     type_in(game, "zZ7é Lev")
     assert "You won" in told(game) and game.position.missed == ("z",)
@@ -63,5 +64,5 @@ def test_it_can_be_won_and_repeats_and_other_keys_cost_nothing(game, monkeypatch
 
 
 def test_a_missing_word_list_is_named(monkeypatch, tmp_path):
-    monkeypatch.setattr("source.clever_hangman.lab.widgets.computer.WORDS", tmp_path / "none")
+    monkeypatch.setattr("source.clever_hangman.lab.widgets.dictionaries.WORDS", tmp_path / "none")
     assert "data/words.txt has no words" in told(MysteryGame({}))

@@ -6,9 +6,9 @@ import pytest
 import hangman_lab
 from hangman_lab.notebooks import earlier
 from hangman_lab.widgets import frame, student
-from source.clever_hangman.lab.widgets import computer, dictionaries, game, student_games
+from source.clever_hangman.lab.widgets import dictionaries, games
+from source.clever_hangman.lab.widgets.games import CleverGame, FairGame, TileGame
 from source.clever_hangman.lab.widgets.pictures import PICTURES, picture
-from source.clever_hangman.lab.widgets.student_games import CleverGame, FairGame, TileGame
 from tests.support.widget_driver import click, text, told, type_in
 
 TWELVE = dictionaries.read("twelve")
@@ -119,8 +119,8 @@ def test_a_game_can_be_drawn_whatever_wrong_code_says(level, task, result):
 
 
 def test_only_the_lengths_in_the_word_list_are_on_offer(kernel, monkeypatch, tmp_path):
-    monkeypatch.setattr(computer, "WORDS", tmp_path / "words.txt")
-    computer.WORDS.write_text("cat\nhorse\n")
+    monkeypatch.setattr(dictionaries, "WORDS", tmp_path / "words.txt")
+    dictionaries.WORDS.write_text("cat\nhorse\n")
     assert GAMES["fair"](kernel).length.options == (3, 5)
 
 
@@ -162,7 +162,7 @@ def test_each_turn_takes_up_saved_fixes(level, monkeypatch):
 
 
 def test_the_picture_is_the_courses_until_the_player_switches(level, monkeypatch):
-    monkeypatch.setattr(game, "own_outline", lambda: SimpleNamespace(picture="snowman"))
+    monkeypatch.setattr(games, "own_outline", lambda: SimpleNamespace(picture="snowman"))
     widget = GAMES["fair"](level)
     click(widget, "z")
     assert "A snowman, 12% melted. Misses: 1 of 8." in widget.stage.value
@@ -172,7 +172,7 @@ def test_the_picture_is_the_courses_until_the_player_switches(level, monkeypatch
 
 @pytest.mark.parametrize("name", PICTURES)
 def test_every_miss_changes_the_picture_and_its_text(name):
-    for allowed in student_games.MISSES:
+    for allowed in games.MISSES:
         drawn = [picture(name, made, allowed) for made in range(allowed + 1)]
         texts = {ElementTree.fromstring(svg).get("aria-label").split(".")[0] for svg in drawn}
         assert len(texts) == len({svg.partition(">")[2] for svg in drawn}) == allowed + 1

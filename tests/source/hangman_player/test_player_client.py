@@ -8,7 +8,7 @@ from urllib.request import urlopen
 
 import pytest
 
-from source.hangman_player.lab import network
+from source.hangman_player.lab import servers
 from tests.hangman_games.conftest import start_server  # noqa: F401
 from tests.source.hangman_player.player_helpers import solved_kernel  # noqa: F401
 
@@ -86,12 +86,12 @@ def test_punctuation_is_no_handicap_and_a_wrong_path_is_called_so(said, start_se
     ids=["a page", "half a reply", "deep", "an error", "slow"],
 )
 def test_a_bad_server_gets_a_plain_message(said, other_server, monkeypatch, code, body, message):
-    monkeypatch.setattr(network, "TIMEOUT_SECONDS", 5 if code else 0.2)
+    monkeypatch.setattr(servers, "TIMEOUT_SECONDS", 5 if code else 0.2)
     assert message in said(f"play_class_server(my_player, '{other_server(code, body)}', 'Ada')")
 
 
 def test_nothing_is_sent_without_an_address_and_a_name(said, monkeypatch):
-    monkeypatch.setattr(network, "urlopen", lambda *_, **__: pytest.fail("it sent a request"))
+    monkeypatch.setattr(servers, "urlopen", lambda *_, **__: pytest.fail("it sent a request"))
     assert "nothing was sent" in said("play_class_server(my_player, '', '')")
     for arguments, message in [
         ("'localhost:8000', 'Ada'", "starts with http"),
@@ -120,6 +120,7 @@ def test_the_client_plays_the_students_own_server(said):
         ("def server_reply(*_): return {}", "Compare the reply"),
         ("def answer_guess(*_): return {}", "two things"),
         ("def answer_guess(*_):\n while True: pass", "answer_guess didn't finish"),
+        ("def play_game(r, p, n):\n while True:\n  try: r(n)\n  except: pass", "is a dictionary"),
         (
             "server_reply = dict\ndef play_game(r, p, n):\n while True:\n"
             "  try: r({})\n  except Exception: pass",

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from source.hangman_player.lab.widgets.thinking import CandidateGame, ThinkingPlayer
+from source.hangman_player.lab.widgets import CandidateGame, ThinkingPlayer
 from tests.source.hangman_player.player_helpers import MASTER, solved_kernel  # noqa: F401
 from tests.support.handouts import write_handout
 from tests.support.jupyter_driver import serving

@@ -38,8 +38,9 @@ def _words_in(name: str, content: bytes) -> list[str]:
     ]
     if unfit:
         advice = f"Fix {name}. Save it as UTF-8, with one word a line, in the letters a to z."
-        more = [f"  and {len(unfit) - MOST_LINES_NAMED:,} more"] if unfit[MOST_LINES_NAMED:] else []
-        raise ValueError("\n".join([advice, *unfit[:MOST_LINES_NAMED], *more]))
+        if len(unfit) > MOST_LINES_NAMED:
+            unfit[MOST_LINES_NAMED:] = [f"  and {len(unfit) - MOST_LINES_NAMED:,} more"]
+        raise ValueError("\n".join([advice, *unfit]))
     if not any(lines):
         raise ValueError(f"{name} has no words. Give it one word a line.")
     return list(dict.fromkeys(line.lower() for line in lines if line))

@@ -2,9 +2,9 @@
 
 from .comparing import compare_hosts
 from .explorers import family_explorer, game_tree
+from .games import clever_game, fair_game, tile_game
 from .mystery import mystery_game
 from .saving import save_game
-from .student_games import clever_game, fair_game, tile_game
 
 __all__ = [
     "clever_game",

@@ -12,9 +12,9 @@ from hangman_lab.widgets.frame import counted, show_card
 from hangman_lab.widgets.rehearsal import is_rehearsal
 from hangman_lab.widgets.student import Fault, Student, Unwritten, print_fault
 
-from . import computer, dictionaries, shapes
-from .computer import PLAYERS, always_miss_host, fair_host
-from .play import BLANK, Position
+from . import dictionaries, shapes
+from .computer import PLAYERS, always_miss_host, fair_host, first_position
+from .play import Position
 
 GAMES = 12  # For each host and player. More would steady the averages, but make the student wait.
 NO_LIMIT = 26  # More misses than a game can have.
@@ -53,9 +53,9 @@ def misses_in_game(host: Host, player: str, words: list[str], seed: int) -> int:
     """Play until the word is found. A `Fault` from the host gains the turns that led to it."""
     random.seed(seed)  # For the host.
     chance = random.Random(f"player {seed}")
-    now = computer.first_position(words, NO_LIMIT)
+    now = first_position(words, NO_LIMIT)
     turns = [f"The game, against the “{player}” player:"]
-    while BLANK in now.board:
+    while now.status == "playing":
         guess = PLAYERS[player](now, chance)
         try:
             now = host(guess, now)
@@ -128,7 +128,7 @@ def compare_hosts(*hosts: Callable[..., Any], words: Any = None) -> None:
         return
     games, luck = 2 if is_rehearsal() else GAMES, random.getstate()
     try:
-        given = computer.course_words() if words is None else words
+        given = dictionaries.course_words() if words is None else words
         words = sorted(dictionaries.tidied(given, most=MAX_WORDS))
         averages = _measure(_contestants(hosts, sys._getframe(1).f_globals), words, games)
     except Fault as fault:

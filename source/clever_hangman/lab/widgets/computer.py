@@ -8,29 +8,10 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from hangman_lab.home import DATA
-from hangman_lab.widgets.student import Fault
-
 from .play import BLANK, Position
 
-WORDS = DATA / "words.txt"
-USUAL_LENGTH = 5  # The build makes sure that the word list has words of this length.
 COMMONEST_FIRST = "etaoinshrdlcumwfgypbvkjxqz"
 WORDS_LOOKED_AT = 5
-
-
-def all_words() -> list[str]:
-    text = WORDS.read_text(encoding="utf-8-sig", errors="replace") if WORDS.exists() else ""
-    return re.findall(r"(?<!\S)[a-z]+(?!\S)", text.casefold())
-
-
-def course_words(length: int = USUAL_LENGTH) -> list[str]:
-    if words := [word for word in all_words() if len(word) == length]:
-        return words
-    raise Fault(
-        f"✗ data/words.txt has no words of {length!r} letters.",
-        "If that file is missing or has been changed, get it again from your instructor.",
-    )
 
 
 def first_position(words: list[str], misses: int) -> Position:

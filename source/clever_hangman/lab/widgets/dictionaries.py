@@ -1,4 +1,4 @@
-"""Small dictionaries: those that come with the course, and the student's own."""
+"""The course's word list, its small dictionaries, and the student's own words."""
 
 import re
 from typing import Any
@@ -8,9 +8,25 @@ from hangman_lab.checks.showing import show
 from hangman_lab.home import DATA
 from hangman_lab.widgets.student import Fault
 
+WORDS = DATA / "words.txt"
+USUAL_LENGTH = 5  # The build makes sure that the word list has words of this length.
 MAX_WORDS = 200
 MAX_LETTERS = 20
 EXAMPLE = '["cat", "cot", "dog"]'
+
+
+def all_words() -> list[str]:
+    text = WORDS.read_text(encoding="utf-8-sig", errors="replace") if WORDS.exists() else ""
+    return re.findall(r"(?<!\S)[a-z]+(?!\S)", text.casefold())
+
+
+def course_words(length: int = USUAL_LENGTH) -> list[str]:
+    if words := [word for word in all_words() if len(word) == length]:
+        return words
+    raise Fault(
+        f"✗ data/words.txt has no words of {length!r} letters.",
+        "If that file is missing or has been changed, get it again from your instructor.",
+    )
 
 
 def shipped() -> list[str]:
@@ -31,16 +47,13 @@ def tidied(given: Any, most: int = MAX_WORDS) -> list[str]:
         given = re.findall(r"[^\s,;]+", given)
     if not isinstance(given, (list, tuple, set, frozenset)):
         raise _unusable(f"Give a list of words, such as {EXAMPLE}.")
-    words: dict[str, None] = {}
     for item in given:
-        word = isinstance(item, str) and re.fullmatch(r"\s*([a-zA-Z]*)\s*", item)
-        if not word:
+        if not (isinstance(item, str) and re.fullmatch("[a-zA-Z]*", item.strip())):
             raise _unusable(
                 f"{show(item)} isn't one word of the letters a to z. "
                 f"Give each word its own quotes, as in {EXAMPLE}."
             )
-        if word[1]:
-            words[word[1].casefold()] = None
+    words = list(dict.fromkeys(" ".join(given).casefold().split()))
     if not 1 <= len(words) <= most:
         raise _unusable(f"It has {len(words):,} words. Give from 1 to {most:,}, as in {EXAMPLE}.")
     shortest, longest = min(words, key=len), max(words, key=len)
@@ -51,7 +64,7 @@ def tidied(given: Any, most: int = MAX_WORDS) -> list[str]:
         )
     if len(longest) > MAX_LETTERS:
         raise _unusable(f"Its words have {len(longest)} letters. The most is {MAX_LETTERS}.")
-    return list(words)
+    return words
 
 
 def _unusable(reason: str) -> Fault:

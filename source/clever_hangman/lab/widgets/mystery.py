@@ -7,8 +7,9 @@ from typing import Any
 from hangman_lab.widgets.board import guess_chip
 from hangman_lab.widgets.frame import counted, launch
 
-from .computer import always_miss_host, course_words, first_position
-from .game import Game
+from .computer import always_miss_host, first_position
+from .dictionaries import course_words
+from .games import Game
 from .play import Position
 
 

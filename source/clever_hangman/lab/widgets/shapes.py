@@ -11,7 +11,7 @@ from typing import Any
 from hangman_lab.checks.showing import show
 from hangman_lab.widgets.student import Returned, Student
 
-from .computer import WORDS
+from .dictionaries import WORDS
 from .play import BLANK, Position
 
 

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Mapping
 from html import escape
-from pathlib import Path
+from math import isfinite
 from string import ascii_lowercase
 from typing import Any
 
@@ -14,8 +14,12 @@ from hangman_lab.widgets.chart import bar_chart
 from hangman_lab.widgets.frame import Frame, counted, html, launch, row
 from hangman_lab.widgets.keyboard import Keyboard
 
-from .. import shapes
-from ..words import MISSES_ALLOWED, lookup, practice_phrases, tidy_phrase
+from .measuring import board_of, guess_of
+from .words import MISSES_ALLOWED, lookup, practice_phrases, tidy_phrase
+
+__all__ = ["candidate_game", "watch_player"]
+
+CANDIDATES_SHOWN = 10
 
 
 def _misses_left(phrase: str, guessed: list[str]) -> int:
@@ -30,8 +34,6 @@ class PhraseFrame(Frame):
         self.phrase = ""
         self.guessed: list[str] = []
         self.stage, self.panel = html("hm-stage"), html("hm-panel")
-        style = Path(__file__).with_name("thinking.css").read_text(encoding="utf-8")
-        self.style = ipywidgets.HTML(f"<style>{style}</style>")
 
     def verdict(self, phrase: str, guessed: list[str]) -> str:
         """How the game ended, or nothing while it is on."""
@@ -44,7 +46,7 @@ class PhraseFrame(Frame):
         rows = []
         for pattern in dict.fromkeys(board.split()):
             if "_" in pattern:
-                words = shapes.candidates(self.student, pattern, guessed, lookup(pattern))
+                words = self._candidates(pattern, guessed)
                 found = chips(words) or '<span class="hm-quiet">no candidates</span>'
                 label = escape(spoken(pattern))
                 term = f'<code role="img" aria-label="{label}">{escape(pattern)}</code>'
@@ -52,9 +54,15 @@ class PhraseFrame(Frame):
         heading = '<p class="hm-quiet">Candidates, the most frequent first</p>'
         return f'{heading}<dl class="hm-facts hm-candidates">{"".join(rows)}</dl>', ""
 
+    def _candidates(self, pattern: str, guessed: list[str]) -> list[str]:
+        result = self.student.call("top_words", pattern, guessed, lookup(pattern), CANDIDATES_SHOWN)
+        words = isinstance(result.value, list) and all(isinstance(w, str) for w in result.value)
+        result.require(words, "It should be a list of words.")
+        return list(result.value)
+
     def go_to(self, phrase: str, guessed: list[str], news: str = "") -> None:
         """Show this moment of a game. Unless there is other `news`, tell of the last guess."""
-        board, verdict = shapes.board(self.student, phrase, guessed), self.verdict(phrase, guessed)
+        board, verdict = board_of(self.student, phrase, guessed), self.verdict(phrase, guessed)
         panel, thought = ("", "") if verdict else self.think(board, guessed)
         self.phrase, self.guessed, self.panel.value = phrase, guessed, panel
         left = _misses_left(phrase, guessed)
@@ -83,7 +91,7 @@ class CandidateGame(PhraseFrame):
         self.keyboard = Keyboard(lambda text: self.turn(self._guess, text))
         self.again = self.button("New phrase", self._start)
         parts = self.stage, self.news, self.keyboard.widget, self.report, self.panel
-        self.lay_out([self.again], self.style, *parts)
+        self.lay_out([self.again], *parts)
         self.turn(self._start)
 
     def rehearse(self) -> None:
@@ -113,8 +121,7 @@ class CandidateGame(PhraseFrame):
 class ThinkingPlayer(PhraseFrame):
     def __init__(self, names: Mapping[str, Any], phrase: str) -> None:
         super().__init__("Watch your player think", names)
-        self.choice = ""
-        self.playing: str | None = None  # What was in the box when this game began.
+        self.choice = ""  # The letter that the player will try next.
         self.box = ipywidgets.Text(str(phrase), description="Phrase", continuous_update=False)
         self.box.add_class("hm-typing").add_class("hm-phrase-box")
         self.box.observe(lambda _: self.turn(self._start), "value")
@@ -122,18 +129,27 @@ class ThinkingPlayer(PhraseFrame):
         self.back = self.button("Back", self._undo)
         self.again = self.button("Start again", self._start)
         controls = row("hm-steps", self.box, self.next, self.back, self.again)
-        self.lay_out([], self.style, controls, self.stage, self.news, self.report, self.panel)
+        self.lay_out([], controls, self.stage, self.news, self.report, self.panel)
         self.turn(self._start)
 
     def think(self, board: str, guessed: list[str]) -> tuple[str, str]:
         candidates, _ = super().think(board, guessed)
-        scores = shapes.scores(self.student, board, guessed, lookup(board))
-        choice = shapes.guess(self.student, "next_guess", board, guessed, lookup(board))
+        scores = self._scores(board, guessed)
+        choice = guess_of(self.student, "next_guess", board, guessed, lookup(board))
         self.choice, score = choice, scores.get(choice, 0.0)
         if max(scores.values(), default=0.0) <= 0:
             return candidates, f"No letter scores above 0. Next it will try “{choice}”."
         chart = bar_chart("Letter scores", scores | {choice: score}, choice, mark="next")
         return candidates + chart, f"Next it will try “{choice}”, which scores {score:,.2f}."
+
+    def _scores(self, board: str, guessed: list[str]) -> dict[str, float]:
+        result = self.student.call("phrase_scores", board, guessed, lookup(board))
+        numbers = isinstance(result.value, dict) and all(
+            isinstance(letter, str) and type(score) in (int, float) and isfinite(score)
+            for letter, score in result.value.items()
+        )
+        result.require(numbers, "It should be a dictionary from letters to numbers.")
+        return {letter: float(score) for letter, score in result.value.items()}
 
     def rehearse(self) -> None:
         for _ in ascii_lowercase:  # No game is longer.
@@ -142,10 +158,9 @@ class ThinkingPlayer(PhraseFrame):
 
     def _start(self) -> None:
         self.go_to(tidy_phrase(self.box.value), [], "A new game.")
-        self.playing = self.box.value
 
     def _step(self) -> None:
-        if self.playing != self.box.value:
+        if self.phrase != tidy_phrase(self.box.value):
             self._start()
         elif verdict := self.verdict(self.phrase, self.guessed):
             self.say(f"{verdict} Type another phrase, or step back.")
