@@ -90,8 +90,9 @@ class check:
         if self._readiness.undefined() or (ends_early and any(c.complaint for c in self.cases)):
             raise NoPointGoingOn
         suspected = keywords.pop("mistake") if type(keywords.get("mistake")) is Mistake else None
+        expected = gives if gives is ANYTHING else _as_plain_data(gives)
         inputs = None if typing is None else [text for text in typing if text is not ...]
-        case = Case(self.task, arguments, keywords, _expected(gives), inputs, ... in (typing or ()))
+        case = Case(self.task, arguments, keywords, expected, inputs, ... in (typing or ()))
         case.named = dict(zip(self._parameters(), arguments, strict=False)) | keywords
         case.unchanged, case.loose, case.suspected = self.unchanged, self.loose, suspected
         self.cases.append(case)
@@ -164,9 +165,9 @@ class check:
         return None
 
 
-def _expected(gives: Any) -> Any:
-    if gives is ANYTHING or is_plain(copy := plain(gives)):
-        return gives if gives is ANYTHING else copy
+def _as_plain_data(gives: Any) -> Any:
+    if is_plain(copy := plain(gives)):
+        return copy
     raise TypeError(
         f"No result can match gives={show(gives)}. "
         "Use None, numbers, strings, and lists, tuples, sets or dictionaries of them."

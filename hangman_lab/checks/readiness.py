@@ -10,9 +10,9 @@ from typing import Any
 
 from hangman_lab.checks.attempt import Problem, RemoteFunction, problem_from
 from hangman_lab.checks.own_code import definition_of, is_own_function, lines_dropped, names_reached
-from hangman_lab.checks.quiet import passes, state_of_checks
+from hangman_lab.checks.quiet import compiled, passes, state_of_checks
 from hangman_lab.checks.report import Report
-from hangman_lab.checks.setting import current
+from hangman_lab.checks.setting import checking, current
 from hangman_lab.notebooks.names import does_nothing
 
 UNWRITTEN = NotImplementedError.__name__
@@ -31,17 +31,18 @@ class Readiness:
     def undefined(self) -> Report | None:
         if callable(self.names.get(self.task)):
             return None
-        return Report(
-            "not started",
-            f"○ {self.task}: Python doesn't know a function of this name yet.\n"
-            f"  Run the cell with `def {self.task}`, and fix any error that it shows.",
-        )
+        advice = f"Run the cell with `def {self.task}`, and fix any error that it shows."
+        return self._not_started(advice, "Python doesn't know a function of this name yet")
 
     def of_case(self, problem: Problem | None) -> Report | None:
         """Why a failed case, which ended with `problem`, says nothing about the task's own code."""
         if problem and problem.kind == UNWRITTEN:
             return self._unwritten(problem)
-        return self._skipped_cell(problem) or self._failing_helper()
+        if problem and "#" not in problem.file:  # With a "#", that code came from a saved file.
+            outline, name = current().outline, _unknown_name(problem)
+            if name in outline.given or name in outline.tasks_before(self.task):
+                return self._run_above(name)
+        return None if self.is_remote else self._failing_helper()
 
     def of_check(self, problem: Problem, in_own_line: bool) -> Report | None:
         """Why the check's own code stopped. `in_own_line` is false inside a function it called."""
@@ -60,40 +61,29 @@ class Readiness:
     def earlier_check(self, behaviour: str) -> Report | None:
         """Why the check of this behaviour must wait: an earlier one of the same task fails."""
         cells = current().outline.checks.get(self.task, [])
-        earlier = takewhile(lambda cell: behaviour not in cell, cells)
-        if self.is_remote or state_of_checks(earlier, self.names) == "passed":
-            return None
+        earlier = takewhile(lambda cell: behaviour not in compiled(cell).co_consts, cells)
+        with checking(verdict_only=True):
+            if self.is_remote or state_of_checks(earlier, self.names) == "passed":
+                return None
         advice = f"It fails an earlier check. Fix that first, and then see whether it {behaviour}."
-        return Report("waiting", f"◔ {self.task}: waiting on its other checks.\n  {advice}")
+        return self._waiting(advice, "waiting on its other checks")
 
     def _unwritten(self, problem: Problem) -> Report | None:
-        if problem.function == self.task and _is_begun(self.names[self.task]):
+        # The grader never loads a task that the student hasn't touched.
+        if problem.function == self.task and (self.is_remote or _is_begun(self.names[self.task])):
             return None
         if problem.function == self.task or problem.message.startswith(f"{self.task} "):
-            advice = problem.message or "Replace `raise NotImplementedError()` with your code."
-            return Report("not started", f"○ {self.task}: not started.\n  {advice}")
-        return self._waiting(
-            problem.message or f"Write {problem.function} first, and run its cell."
-        )
-
-    def _skipped_cell(self, problem: Problem | None) -> Report | None:
-        outline, name = current().outline, _unknown_name(problem)
-        if not problem or "#" in problem.file:  # That code came from a saved file.
-            return None
-        provided = name in outline.given or name in outline.tasks_before(self.task)
-        return self._run_above(name) if provided else None
+            advice = "Replace `raise NotImplementedError()` with your code."
+            return self._not_started(problem.message or advice)
+        advice = f"Write {problem.function} first, and run its cell."
+        return self._waiting(problem.message or advice)
 
     def _run_above(self, name: str) -> Report:
-        return Report(
-            "waiting",
-            f"◔ {self.task}: Python doesn't know {name} yet.\n"
-            "  Run the cell above that provides it, or choose Run ▸ Run All Above Selected Cell.",
-        )
+        advice = "Run the cell above that provides it, or choose Run ▸ Run All Above Selected Cell."
+        return self._waiting(advice, f"Python doesn't know {name} yet")
 
     def _failing_helper(self) -> Report | None:
         """Blame the first earlier task that is used here, and that fails its own checks."""
-        if self.is_remote:
-            return None
         by_task = names_reached(self.names[self.task])
         used = by_task.union(self.helpers, *(names_reached(self.names[h]) for h in self.helpers))
         for name in current().outline.tasks_before(self.task):
@@ -103,8 +93,11 @@ class Readiness:
                 return self._waiting(f"{user} uses {name}, {advice}")
         return None
 
-    def _waiting(self, advice: str) -> Report:
-        return Report("waiting", f"◔ {self.task}: waiting on an earlier task.\n  {advice}")
+    def _not_started(self, advice: str, headline: str = "not started") -> Report:
+        return Report("not started", f"○ {self.task}: {headline}.\n  {advice}")
+
+    def _waiting(self, advice: str, headline: str = "waiting on an earlier task") -> Report:
+        return Report("waiting", f"◔ {self.task}: {headline}.\n  {advice}")
 
 
 def syntax_error_in_last_try(task: str, names: dict[str, Any]) -> Problem | None:
@@ -125,15 +118,13 @@ def syntax_error_in_last_try(task: str, names: dict[str, Any]) -> Problem | None
     return None
 
 
-def _unknown_name(problem: Problem | None) -> str:
-    found = problem and problem.kind == "NameError" and re.match(r"name '(\w+)'", problem.message)
+def _unknown_name(problem: Problem) -> str:
+    found = problem.kind == "NameError" and re.match(r"name '(\w+)'", problem.message)
     return found[1] if found else ""
 
 
 def _is_begun(function: Any) -> bool:
     """Whether the function holds more than the handout's `raise NotImplementedError()`."""
-    if isinstance(function, RemoteFunction):  # The grader never loads an untouched one.
-        return True
     definition = definition_of(function.__code__) if is_own_function(function) else None
     body = definition.body if definition else []
     return not all(does_nothing(line) or isinstance(line, ast.Raise) for line in body)

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Literal
 
-SAME_OBJECT = "are names for the same"  # In a note, as in "a and b are names for the same list".
 MAX_ROWS = 60
 MAX_ITEMS = 12  # Changed variables, or notes, in one row.
 LONG_LOOP = 8  # Trips. A longer loop is always folded.

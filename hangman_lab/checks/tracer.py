@@ -13,7 +13,7 @@ from typing import Any
 from hangman_lab.checks.listing import ListedStatement, Listing, listing_of
 from hangman_lab.checks.own_code import is_own
 from hangman_lab.checks.showing import MAX_SHOWN, show
-from hangman_lab.checks.steps import SAME_OBJECT, Step, StepKind
+from hangman_lab.checks.steps import Step, StepKind
 
 MAX_STEPS = 1000
 MAX_DEPTH = 12
@@ -199,7 +199,7 @@ class Tracer:
         before, call.shared = call.shared, _with_several_names(variables)
         for kind, names in call.shared:
             if (kind, names) not in before:
-                step = self._note(f"{' and '.join(names)} {SAME_OBJECT} {kind}")
+                step = self._note(f"{' and '.join(names)} are names for the same {kind}")
                 if kind == "list":
                     step.same_lists.append(names)
 

@@ -127,6 +127,13 @@ def test_a_fault_in_a_function_that_the_check_calls_means_waiting(body, capsys):
     assert capsys.readouterr().out == ""
 
 
+def test_a_check_waits_only_for_those_above_it_however_its_name_is_written():
+    last = check_cell("case(2, gives=2)", options=", waits=True").replace("works", r"is \"quick\"")
+    with checking(outline=outline_of(task=[check_cell("case(1, gives=1)"), last])):
+        assert failure_of(last, notebook("def task(n): return 0")).state == "waiting"
+        assert failure_of(last, notebook("def task(n): return 1")).state == "wrong"
+
+
 def test_with_a_sound_helper_the_task_itself_is_wrong():
     answer = "def helper(n): return [n]\ndef task(): return 8"
     assert failure(answer, *USES_HELPER, outline=OUTLINE).state == "wrong"

@@ -75,6 +75,12 @@ def test_what_the_notes_say_is_also_there_as_data():
     assert [step.skips_block for step in steps] == [False, False, False, False, True, False]
 
 
+def test_a_recursive_call_whose_result_is_lost_is_named_by_its_line():
+    answer = "def task(n):\n    if n == 0:\n        return 7\n    task(n - 1)"
+    findings = failure(answer, "case(2, gives=7)").report.findings
+    assert findings == ["Line 4 calls `task`, and doesn't use its result."]
+
+
 def test_it_steps_into_helpers_and_comes_back():
     steps = trace("def double(n):\n    return 2 * n\ndef task():\n    n = double(2)\n    return n")
     assert [(step.kind, step.depth, step.line) for step in steps] == [
