@@ -1,6 +1,7 @@
 """Look at line N: the line is right, the edit is never told, and the search leaves no mark."""
 
 import random
+import time
 import tracemalloc
 
 import pytest
@@ -30,7 +31,8 @@ OUTLINE = outline_of(task=[check_cell(*CASES[:2]), check_cell(*CASES[2:])])
 
 def line_for(answer, cases=CASES, options=""):
     outline = outline_of(task=[check_cell(*cases, options=options)])
-    return failure(answer, *cases, options=options, outline=outline, seconds=0.3).report.line
+    how = {"outline": outline, "seconds": 0.3, "clock": time.process_time}
+    return failure(answer, *cases, options=options, **how).report.line
 
 
 @pytest.mark.parametrize(
