@@ -20,10 +20,9 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from autograder.commands.demo import ASSIGNMENT, STUDENTS, hand_in
-from autograder.course.files import Staging
 from autograder.course.folder import open_course
 from autograder.course.new import write_course
-from autograder.grade.publish import publish_with
+from autograder.grade.publish import publish
 from autograder.gradebook.connection import open_gradebook
 from autograder.gradebook.results import ClassBook
 from autograder.gradebook.students import enrol
@@ -68,17 +67,16 @@ def graded_class(root: Path, size: int) -> None:
 
     def add_copies(facts: ClassFacts) -> None:
         (attempt,) = facts.attempts["first"]
-        graded = facts.graded[attempt.work]
+        result = facts.graded[attempt.work]
         for student in students:
-            answers = graded.result.answers
-            own = {q.id: f"{answers[q.id]} ({student})" for q in master.questions}
-            result = replace(graded.result, answers=answers | own)
-            facts.graded[student] = replace(graded, result=result)
+            own = {q.id: f"{result.answers[q.id]} ({student})" for q in master.questions}
+            facts.graded[student] = replace(result, answers=result.answers | own)
             facts.attempts[student] = (replace(attempt, author=student, work=student, answers={}),)
 
-    with open_gradebook(course) as gradebook, Staging() as staging:
+    with open_gradebook(course) as gradebook:
         enrol(gradebook, list(map(Person, students)), dict.fromkeys(students, Identity()), [])
-        publish_with(gradebook, ClassBook(course, master), staging, add_copies, [])
+        ClassBook(gradebook, master).save(add_copies)
+    publish(course, master)
 
 
 def measure(link: str, bare_url: str) -> tuple[list[float], list[float]]:

@@ -40,6 +40,7 @@ def mark(
     """
     from autograder.course.folder import open_course
     from autograder.grade.publish import publish
+    from autograder.reports.second_opinions import harshness
     from autograder.reports.summary import printable
 
     if more_sheets and not sheets:
@@ -60,7 +61,7 @@ def mark(
         results = publish(course, master)
     except (CourseError, OSError) as error:
         raise CourseError(f"The marks are saved, but the files aren't updated: {error}") from None
-    for sentence in results.harshness:
+    for sentence in harshness(results):
         typer.echo(printable([sentence]))
     questions = {question.id for question in master.questions}
     waiting = sum(not questions.isdisjoint(s.unmarked) for s in results.standings.values())

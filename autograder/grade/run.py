@@ -11,7 +11,8 @@ from autograder.course.errors import CourseError
 from autograder.course.files import Staging
 from autograder.course.fingerprint import course_fingerprint
 from autograder.course.folder import Course
-from autograder.grade.publish import publish_with
+from autograder.course.master import Master
+from autograder.grade.publish import publishing
 from autograder.grade.workers import Workers
 from autograder.gradebook.connection import Gradebook, open_gradebook
 from autograder.gradebook.kept_work import keep, kept_path
@@ -21,9 +22,10 @@ from autograder.gradebook.students import enrol
 from autograder.lms.download import Download, read_download
 from autograder.lms.systems import read_roster
 from autograder.model.attempts import Attempt, HandIn, group_author, with_attempt, without_repeats
-from autograder.model.facts import ClassFacts, Graded
+from autograder.model.facts import ClassFacts
 from autograder.model.results import Result
-from autograder.model.standing import contenders, days_late
+from autograder.model.standing import contenders, days_late, label_of
+from autograder.reports.files import ClassFiles
 from autograder.roster.identity import some_of
 from autograder.roster.matching import find_student
 
@@ -43,49 +45,52 @@ def grade_class(
     course: Course, request: Request, workers: Workers, on_progress: Callable[[int, int], None]
 ) -> ClassResults:
     master = workers.master
-    book = ClassBook(course, master)
     roster = read_roster(request.roster, master.name) if request.roster else None
-    with open_gradebook(course) as gradebook, Staging("graded") as staging:
-        with gradebook.reading() as db:
-            facts = book.read(db).classes[master.name]
-        groups = {student: own.group for student, own in facts.students.items() if own.group}
+    with open_gradebook(course) as gradebook, Staging() as kept:
+        book = ClassBook(gradebook, master)
+        before = book.read()
+        groups = {student: own.group for student, own in before.own.students.items() if own.group}
         download = read_download(
-            course, master, request.source, workers.scratch, book.directory, groups, roster,
+            course, master, request.source, workers.scratch, before.directory, groups, roster,
             request.groups,
         )  # fmt: skip
-        run = Run(book, request, download, facts.next_run())
-        run.take_hand_ins(facts, staging)
-        run.add_facts(facts)
-        run.require_work(facts)
-        _prepare(gradebook, run)
-        zips = {work: staging.written.get(path, path) for work, path in run.to_run(facts).items()}
-        for done, (work, result) in enumerate(workers.grade(zips), 1):
+        run = Run(book, before, request, download)
+        run.take_hand_ins(kept)
+        run.require_work()
+        _update_cells(gradebook, master)
+        people = [person for person in download.people if person.id in run.students]
+        enrol(gradebook, people, download.directory, download.doubles)
+        zips = run.to_run(kept)
+        for work, result in workers.grade(zips):
             run.results[work] = result
-            on_progress(done, len(zips))
-        warnings = [*download.warnings, *run.warnings(facts)]
-        results = publish_with(gradebook, book, staging, run.add_facts, warnings)
+            on_progress(len(run.results), len(zips))
+        with publishing(course, master) as staging:
+            results = book.read(run.add_facts)
+            ClassFiles(course, results, staging).stage([*download.warnings, *run.warnings()])
+            book.save(run.add_facts)
+            kept.commit()
     results.ran, results.notes = len(zips), download.notes
     return results
 
 
-def _prepare(gradebook: Gradebook, run: "Run") -> None:
-    """Give the gradebook today's cells and students."""
+def _update_cells(gradebook: Gradebook, master: Master) -> None:
     with gradebook.reading() as db:
-        is_ready = has_todays_cells(db, run.master)
-    if not is_ready:
-        from autograder.gradebook.assignments import save_assignment  # It is slow to import.
+        if has_todays_cells(db, master):
+            return
+    from autograder.gradebook.assignments import save_assignment  # It is slow to import.
 
-        save_assignment(gradebook, run.master)
-    people = [person for person in run.download.people if person.id in run.students]
-    enrol(gradebook, people, run.download.directory, run.download.doubles)
+    save_assignment(gradebook, master)
 
 
 class Run:
     """What one grading run finds. Markers may save meanwhile, so it is added to the facts last."""
 
-    def __init__(self, book: ClassBook, request: Request, download: Download, number: int) -> None:
+    def __init__(
+        self, book: ClassBook, before: ClassResults, request: Request, download: Download
+    ) -> None:
         self.book, self.course, self.master = book, book.course, book.master
-        self.request, self.download, self.number = request, download, number
+        self.before, self.request, self.download = before, request, download
+        self.facts, self.number = before.own, before.own.next_run()
         self.fingerprint = course_fingerprint(self.course, self.master)
         self.grades = self.course.grades_folder(self.master.name)
         self.students = self._students()
@@ -105,29 +110,30 @@ class Run:
             )
         return {student, *(each for each in groups if groups[each] == groups.get(student))}
 
-    def take_hand_ins(self, facts: ClassFacts, staging: Staging) -> None:
+    def take_hand_ins(self, kept: Staging) -> None:
         groups = {self.download.groups.get(student) for student in self.students}
         for hand_in in self.download.hand_ins:
-            if hand_in.student in self.students or (hand_in.group and hand_in.group in groups):
-                if self._is_past_checkpoint(hand_in, facts):
-                    self.moved_on.add(hand_in.student)
-                else:
-                    attempt = keep(hand_in, self.course, self.grades, staging)
-                    self.attempts.append(
-                        replace(attempt, first_run=self.number, last_run=self.number)
-                    )
+            is_ours = hand_in.student in self.students or (
+                hand_in.group and hand_in.group in groups
+            )
+            if is_ours and self._is_past_checkpoint(hand_in):
+                self.moved_on.add(hand_in.student)
+            elif is_ours:
+                attempt = keep(hand_in, self.course, self.grades, kept)
+                self.attempts.append(replace(attempt, first_run=self.number, last_run=self.number))
+        self.add_facts(self.facts)
 
-    def _is_past_checkpoint(self, hand_in: HandIn, facts: ClassFacts) -> bool:
+    def _is_past_checkpoint(self, hand_in: HandIn) -> bool:
         """Whether a student who met a checkpoint has since handed in the whole assignment again."""
-        master, student = self.master, hand_in.student
-        if master.name == master.assignment or hand_in.origin or student not in facts.written:
+        master, standing = self.master, self.before.standings.get(hand_in.student)
+        if master.name == master.assignment or hand_in.origin or not standing:
             return False
-        known = facts.attempts_of(facts.written[student].members)
+        known = standing.hand_ins
         if not known or any(attempt.timestamp == hand_in.timestamp for attempt in known):
             return False
         dated = replace(known[-1], timestamp=hand_in.timestamp, flagged_late=False)
-        filed_as_whole = any(path.name == master.assignment for path in hand_in.paths)
-        return filed_as_whole and days_late(facts, student, dated, self.book.settings) > 0
+        is_late = days_late(self.facts, hand_in.student, dated, self.before.settings) > 0
+        return is_late and any(path.name == master.assignment for path in hand_in.paths)
 
     def add_facts(self, facts: ClassFacts) -> None:
         download, listed = self.download, {person.id for person in self.download.people}
@@ -146,21 +152,21 @@ class Run:
         for work, result in self.results.items():
             old = facts.graded.get(work)
             if result.fault and old and old.has_run:  # What we once found is better than nothing.
-                facts.graded[work] = replace(old, result=replace(old.result, fault=result.fault))
+                facts.graded[work] = replace(old, fault=result.fault)
             else:
                 result.fingerprint = "" if result.fault else self.fingerprint
-                facts.graded[work] = Graded(result, self.book.masters_digest)
+                facts.graded[work] = replace(result, masters=self.book.masters_digest)
 
-    def _hand_ins(self, facts: ClassFacts) -> dict[tuple[str, ...], list[Attempt]]:
+    def _hand_ins(self) -> dict[tuple[str, ...], list[Attempt]]:
         """Of each team in this run that has any."""
-        teams = facts.teams(list(self.download.directory))
-        found = {teams[s]: facts.attempts_of(teams[s]) for s in sorted(self.students)}
+        teams = self.facts.teams(self.download.directory)
+        found = {teams[s]: self.facts.attempts_of(teams[s]) for s in sorted(self.students)}
         return {team: hand_ins for team, hand_ins in found.items() if hand_ins}
 
-    def require_work(self, facts: ClassFacts) -> None:
-        if self.request.student and not self._hand_ins(facts):
+    def require_work(self) -> None:
+        if self.request.student and not self._hand_ins():
             raise CourseError(f"There is no submission from {self.request.student!r}.")
-        if not (facts.attempts or facts.rows or self.request.roster):
+        if not (self.facts.attempts or self.facts.rows or self.request.roster):
             name, submitted = self.master.name, self.course.folder("submitted")
             empty = (
                 f"There are no submissions for {name} in {submitted}, and none was kept from an "
@@ -168,35 +174,35 @@ class Run:
             )
             raise CourseError("\n".join([empty, *self.download.warnings[:5]]))
 
-    def to_run(self, facts: ClassFacts) -> dict[str, Path]:
+    def to_run(self, kept: Staging) -> dict[str, Path]:
         """The kept zips of the work that is new, or that may count and is out of date."""
-        zips, new = {}, {attempt.work for attempt in self.attempts}
-        for hand_ins in self._hand_ins(facts).values():
-            latest = facts.graded.get(hand_ins[-1].work)
-            # If the latest can't be graded, an earlier one counts.
-            is_stuck = latest and not latest.has_run
-            attempts = without_repeats(hand_ins)
-            may_count = attempts if is_stuck else contenders(hand_ins, self.book.settings)
+        zips = {}
+        for hand_ins in self._hand_ins().values():
+            attempts, latest = without_repeats(hand_ins), self.facts.graded.get(hand_ins[-1].work)
+            is_stuck = latest and not latest.has_run  # Then an earlier one counts.
+            may_count = attempts if is_stuck else contenders(attempts, self.before.settings)
             for attempt in attempts:
-                graded, path = facts.graded.get(attempt.work), kept_path(self.grades, attempt.work)
-                if not graded or (attempt in may_count and self._is_outdated(graded)):
-                    # A lost zip is a fault only if its result is for other tests.
-                    is_needed = not graded or not graded.has_met(self.master)
-                    if attempt.is_kept and (attempt.work in new or is_needed or path.exists()):
-                        zips[attempt.work] = path
+                path = kept_path(self.grades, attempt.work)
+                path = kept.written.get(path, path)
+                result = self.facts.graded.get(attempt.work)
+                is_needed = not result or (attempt in may_count and self._is_outdated(result, path))
+                if attempt.is_kept and is_needed:
+                    zips[attempt.work] = path
         return zips
 
-    def _is_outdated(self, graded: Graded) -> bool:
-        return bool(graded.result.fault) or graded.result.fingerprint != self.fingerprint
+    def _is_outdated(self, result: Result, kept_zip: Path) -> bool:
+        if result.has_met(self.master) and not kept_zip.exists():
+            return False  # Its zip is lost, but this result will do.
+        return bool(result.fault) or result.fingerprint != self.fingerprint
 
-    def warnings(self, facts: ClassFacts) -> Iterator[str]:
+    def warnings(self) -> Iterator[str]:
         superseded: list[str] = []
-        for team, hand_ins in self._hand_ins(facts).items():
+        for team, hand_ins in self._hand_ins().items():
             today = [attempt for attempt in hand_ins if attempt.last_run == self.number]
             if today and today[-1].content != hand_ins[-1].content:
                 superseded += team
             if len(authors := {each.author for each in without_repeats(today)}) > 1:
-                group = facts.student(team[0]).group
+                group = self.facts.student(team[0]).group
                 names = [group if a == group_author(group) else self._label(a) for a in authors]
                 yield (
                     f"In the group {group}, {' and '.join(sorted(names))} handed in different "
@@ -217,5 +223,4 @@ class Run:
             )
 
     def _label(self, student: str) -> str:
-        name = self.download.directory[student].name
-        return f"{name} ({student})" if name and name != student else student
+        return label_of(student, self.download.directory[student].name)

@@ -16,7 +16,6 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from multiprocessing.queues import SimpleQueue
 from pathlib import Path
-from typing import TypeVar
 
 from autograder.course.errors import MachineFault
 from autograder.course.files import write_whole
@@ -26,7 +25,6 @@ from autograder.judge.grading import grade_files, try_sandbox
 from autograder.model.results import Result
 from autograder.sandbox.remote import Remote, open_sandbox
 
-Key = TypeVar("Key")
 MOST_ON_WINDOWS = 61  # It can't wait for more processes at once.
 _SETUP_FILE = "setup.pickle"
 _kept_open = ExitStack()
@@ -75,7 +73,7 @@ class Workers:
                 "Is this machine short of memory? Try again with --jobs 1."
             ) from None
 
-    def grade(self, zips: Mapping[Key, Path]) -> Iterator[tuple[Key, Result]]:
+    def grade(self, zips: Mapping[str, Path]) -> Iterator[tuple[str, Result]]:
         """Each kept zip's result, as it comes. One that kills its worker spoils no other."""
         waiting = list(zips)
         while left := (yield from self._run({key: zips[key] for key in waiting})):
@@ -87,7 +85,7 @@ class Workers:
                     yield key, Result.stopped(self.master, "it crashed the worker")
             self._restart(self.size)
 
-    def _run(self, zips: dict[Key, Path]) -> Generator[tuple[Key, Result], None, list[Key]]:
+    def _run(self, zips: dict[str, Path]) -> Generator[tuple[str, Result], None, list[str]]:
         """Give the results, and return the keys that a worker's death left unfinished."""
         left, keys = dict(zips), {}
         with suppress(BrokenProcessPool), _ctrl_c_held_back():

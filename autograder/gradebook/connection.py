@@ -7,21 +7,11 @@ import sqlite3
 import stat
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
-from typing import cast
+from typing import Any
 
-from sqlalchemy import (
-    URL,
-    Connection,
-    Engine,
-    Table,
-    create_engine,
-    inspect,
-    make_url,
-    select,
-    text,
-)
+from sqlalchemy import Connection, Table, create_engine, inspect, make_url, select
 from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
 
 from autograder.course.errors import CourseError
@@ -41,8 +31,10 @@ class Gradebook:
         self.course = course
         try:
             url = make_url(course.db_url)
-            self.file = _file_of(url)
-            self.engine: Engine = create_engine(url, pool_pre_ping=not self.file)
+            self.file = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
+            if self.file and self.file.name in ("", ":memory:"):
+                raise ArgumentError("it names no file")
+            self.engine = create_engine(url, pool_pre_ping=not self.file)
         except (ArgumentError, ImportError, ValueError) as error:
             raise CourseError(
                 f"Fix {CONFIG}: c.CourseDirectory.db_url must be a database's URL, such as "
@@ -55,13 +47,9 @@ class Gradebook:
         with self.reading() as db:
             return bool(inspect(db).get_table_names())
 
-    @contextmanager
-    def reading(self) -> Iterator[Connection]:
+    def reading(self) -> AbstractContextManager[Connection]:
         """A transaction that sees the gradebook at one moment."""
-        with self._explained(), self.engine.connect() as db:
-            if self.file:
-                _begin(db, "BEGIN", "SELECT 1 FROM sqlite_master LIMIT 1")
-            yield db
+        return self._transaction("BEGIN", "SELECT 1 FROM sqlite_master LIMIT 1")
 
     @contextmanager
     def reading_a_copy(self) -> Iterator[Connection]:
@@ -72,7 +60,7 @@ class Gradebook:
             return
         with closing(sqlite3.connect("")) as copy:  # A temporary file, which SQLite removes.
             with self.reading() as db:
-                cast(sqlite3.Connection, db.connection.dbapi_connection).backup(copy)
+                _driver(db).backup(copy)
             engine = create_engine("sqlite://", creator=lambda: copy)
             with self._explained(), engine.connect() as db:
                 yield db
@@ -83,9 +71,7 @@ class Gradebook:
 
         `table` is the one of ours that it writes in, which is made if need be.
         """
-        with self._explained(), self.engine.begin() as db:
-            if self.file:
-                _begin(db, "BEGIN IMMEDIATE")
+        with self._transaction("BEGIN IMMEDIATE") as db:
             if table is not None:
                 table.create(db, checkfirst=True)
             if not self.file:
@@ -93,25 +79,30 @@ class Gradebook:
             yield db
 
     def stamp(self, db: Connection) -> object:
-        """Two stamps are equal only if nobody else has changed the gradebook between them."""
+        """Two stamps are equal only if nothing has changed the gradebook between them."""
         if not self.file:  # Only SQLite can tell us.
             return object()
-        return db.connection.dbapi_connection, db.exec_driver_sql("PRAGMA data_version").scalar()
+        changes_by_others = db.exec_driver_sql("PRAGMA data_version").scalar()
+        return _driver(db), _driver(db).total_changes, changes_by_others
 
     def create(self) -> None:
         """As nbgrader would, but without the `alembic` program, which may not be on PATH."""
+        from alembic.migration import MigrationContext
         from alembic.script import ScriptDirectory
         from nbgrader.api import Base
         from nbgrader.dbutil import ALEMBIC_DIR
 
-        version = {"version": ScriptDirectory(ALEMBIC_DIR).get_current_head()}
-        with self._explained(), self.engine.begin() as db:
-            if self.file:
-                _begin(db, "BEGIN IMMEDIATE")
+        with self._transaction("BEGIN IMMEDIATE") as db:
             if not inspect(db).get_table_names():
                 Base.metadata.create_all(db)
-                db.execute(text("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL)"))
-                db.execute(text("INSERT INTO alembic_version VALUES (:version)"), version)
+                MigrationContext.configure(db).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
+
+    @contextmanager
+    def _transaction(self, *start_in_sqlite: str) -> Iterator[Connection]:
+        with self._explained(), self.engine.begin() as db:
+            for statement in start_in_sqlite if self.file else ():
+                _run_when_unlocked(db, statement)
+            yield db
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -139,21 +130,14 @@ def open_gradebook(course: Course, may_create: bool = True) -> Iterator[Gradeboo
         gradebook.engine.dispose()
 
 
-def _file_of(url: URL) -> Path | None:
-    if url.get_backend_name() != "sqlite":
-        return None
-    if not url.database or url.database == ":memory:":
-        raise ArgumentError("it names no file")
-    return Path(url.database)
+def _driver(db: Connection) -> Any:
+    return db.connection.dbapi_connection
 
 
-def _begin(db: Connection, *statements: str) -> None:
-    """Start a transaction in SQLite, and wait until the last statement gets its lock."""
-    for statement in statements[:-1]:
-        db.exec_driver_sql(statement)
+def _run_when_unlocked(db: Connection, statement: str) -> None:
     for tries in range(LOCKED_TRIES):
         try:
-            db.exec_driver_sql(statements[-1]).close()
+            db.exec_driver_sql(statement).close()
             return
         except OperationalError as error:
             if "locked" not in str(error.orig) or tries == LOCKED_TRIES - 1:

@@ -29,7 +29,8 @@ def keep(hand_in: HandIn, course: "Course", grades: Path, staging: Staging) -> A
     files = [file for file in contents.files if file.name not in EXCHANGE_FILES]
     work = Contents(files, contents.refused)
     digest = work.digest
-    if (path := kept_path(grades, digest)) not in staging.written and not _is_whole(path):
+    path = kept_path(grades, digest)
+    if path not in staging.written and not zipfile.is_zipfile(path):  # It may be cut short.
         staging.write(path, pack(work))
     top = {file.path: file.content for file in contents.files if "/" not in file.path}
     secret = top.get(SECRET_FILE, b"")[:1000].decode("ascii", "ignore")
@@ -58,11 +59,6 @@ def _read(hand_in: HandIn) -> Contents:
         raise
     except Exception as error:  # The rest of the class must still be graded.
         return Contents(refused=[f"The files couldn't be read ({type(error).__name__})."])
-
-
-def _is_whole(path: Path) -> bool:
-    """A zip that was cut short has lost its index, which is at the end."""
-    return zipfile.is_zipfile(path)
 
 
 def _place(hand_in: HandIn, course: "Course") -> str:

@@ -1,32 +1,30 @@
 """List an assignment's written answers, and save marks on them, for the marking page and sheets."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+
+from sqlalchemy import Connection
 
 from autograder.course.errors import CourseError
 from autograder.course.folder import Course
 from autograder.course.master import Master
-from autograder.course.questions import Question, RubricItem
+from autograder.course.questions import RubricItem
 from autograder.gradebook.connection import Gradebook, open_gradebook
 from autograder.gradebook.results import ClassBook
+from autograder.gradebook.rows import write_rows
 from autograder.gradebook.students import read_directory
-from autograder.model.facts import Facts, Row
-from autograder.model.marks import FORMGRADER, Given, History, Mark, short_digest, worth
+from autograder.model.facts import ClassFacts, Row
+from autograder.model.marks import FORMGRADER, History, Mark, short_digest, worth
 from autograder.model.standing import CellScore, question_score
 from autograder.roster.identity import Identity
+
+Cells = dict[str, CellScore]  # Where each author of one answer stands on it.
 
 
 class Clash(CourseError):
     """The gradebook isn't as the marker saw it, so nothing was saved."""
-
-
-class _Marked(NamedTuple):
-    student: str
-    given: Given
-    cell: CellScore
 
 
 @dataclass(frozen=True)
@@ -37,7 +35,7 @@ class Answer:
     digest: str
     text: str
     work: str  # One of the hand-ins that hold it.
-    students: list[str]
+    cells: Cells
     mark: Mark | None
     score: float | None  # By today's rubric, as the ticks are.
     ticks: tuple[RubricItem, ...]
@@ -46,6 +44,10 @@ class Answer:
     doubts: list[str]  # Why it needs another look.
     apart: list[str]  # The students who have another mark, from Formgrader. Theirs stays.
     seconds: list[tuple[Mark, float]]  # Second opinions, each with what it comes to today.
+
+    @property
+    def students(self) -> list[str]:
+        return sorted(self.cells)
 
     @property
     def version(self) -> str:
@@ -63,192 +65,182 @@ class Answer:
 
 
 class MarkBook:
-    """It always gives what the gradebook has now, though other processes write to it too."""
+    """It always gives what the gradebook has now, though other processes write to it too.
+
+    Reading a large class is slow, so the facts and answers are kept until someone else writes.
+    """
 
     def __init__(self, gradebook: Gradebook, master: Master) -> None:
         self.gradebook, self.master = gradebook, master
         self.questions = {question.id: question for question in master.questions}
-        self._open: Facts | None = None  # The facts of a transaction that is under way.
-        self._texts: dict[tuple[str, str], str] = {}  # By question and digest.
-        # Listing a large class's answers is slow, so they are kept until someone else writes.
-        self._listed: dict[str, dict[str, Answer]] = {}
+        book = ClassBook(gradebook, master)
+        results = book.save()  # From here on, the facts say who gave which answer.
+        results.require_work()
+        self._store, self._facts = book.store, results.facts
         self._stamp: object = None
-        book = ClassBook(gradebook.course, master)
-        self.store = book.store
-        with gradebook.writing() as db:  # From here on, the rows say who gave which answer.
-            results = book.assess(book.read(db, lock=True))
-            results.require_work()
-            book.save(db, results)
+        self._answers: dict[str, dict[str, Answer | None]] = {}  # By question and digest.
+        self._new_rows: dict[str, dict[str, Row]] | None = None  # None outside a transaction.
 
     def answers(self, question: str) -> dict[str, Answer]:
         """By digest, which is an order that says nothing of the authors."""
-        if self._open:
-            return self._list(self._open, question)
-        with self.gradebook.reading() as db:
-            if (stamp := self.gradebook.stamp(db)) != self._stamp:
-                self._stamp, self._listed = stamp, {}
-            if question not in self._listed:
-                facts = self.store.read(db, question=question)
-                self._listed[question] = self._list(facts, question)
-        return self._listed[question]
+        self._catch_up()
+        if question not in self._answers:
+            alike = sorted(self._cells(question).items())
+            self._answers[question] = {d: self._answer(question, cells) for d, cells in alike}
+        return {digest: answer for digest, answer in self._answers[question].items() if answer}
 
     def pictures(self, answer: Answer) -> list[str]:
-        graded = self.store.graded(answer.work)
-        return graded.result.pictures.get(answer.question, []) if graded else []
+        result = self._own.graded.get(answer.work)
+        return result.pictures.get(answer.question, []) if result else []
 
     def history(self) -> list[Mark]:
         """What was saved on the page and from sheets, here or at a checkpoint. The latest first."""
-        if self._open:
-            marks = list(self._open.history.marks.values())
-        else:
-            with self.gradebook.reading() as db:
-                marks = self.store.marks(db)
-        return [mark for mark in reversed(marks) if mark.marker != FORMGRADER]
+        self._catch_up()
+        return [m for m in reversed(self._facts.history.marks.values()) if m.marker != FORMGRADER]
 
     def directory(self) -> dict[str, Identity]:
         with self.gradebook.reading() as db:
             return read_directory(db)
 
     @contextmanager
-    def transaction(
-        self, question: str | None = None, answer: str | None = None
-    ) -> Iterator[Facts]:
-        """Whatever is saved within this is saved together or not at all, with nbgrader's rows.
-
-        It is much quicker for one answer, if that is named.
-        """
-        if self._open:
-            yield self._open
+    def transaction(self) -> Iterator[None]:
+        """Whatever is saved within this is saved together or not at all, with nbgrader's rows."""
+        if self._new_rows is not None:
+            yield
             return
         with self.gradebook.writing() as db:
-            facts = self._open = self.store.read(db, lock=True, question=question, answer=answer)
+            self._read(db, lock=True)
+            self._stamp, self._new_rows = None, {}  # So after a failure, we read it all again.
             try:
-                yield facts
+                yield
+                write_rows(db, self._own, self._new_rows)
             finally:
-                self._open = None
-            for each in [question] if question else self.questions:
-                self._write_rows(facts, each)
-            self.store.save(db, facts)
-        if question in self._listed and answer in (changed := self._list(facts, question)):
-            self._listed[question] = self._listed[question] | changed
-        else:
-            self._listed = {}
+                self._new_rows = None
+            self._store.save(db, self._facts)
+            stamp = self.gradebook.stamp(db)
+        self._stamp = stamp
 
     def save(self, mark: Mark, seen_version: str | None = None) -> None:
-        with self.transaction(mark.question, mark.answer) as facts:
-            if mark.id in facts.history.marks:
+        with self.transaction():
+            if mark.id in self._facts.history.marks:
                 return  # It was sent again, because our reply was lost.
-            question = self.questions[mark.question]
-            if not (authors := self._authors(facts, question.id, mark.answer).get(mark.answer)):
+            if not (answer := self.answers(mark.question).get(mark.answer)):
                 raise Clash("Not saved: the student has handed in a different answer meanwhile.")
-            answer = self._answer(facts, question, mark.answer, authors)
             if not mark.is_second and seen_version not in (None, answer.version):
                 news = "its comment changed" if answer.score is None else answer.who_marked
                 raise Clash(f"Not saved: {news} while you had it open.")
-            rejoin = tuple(
-                student
-                for student, given, cell in authors
-                if _has_own_mark(given) and (cell.manual == answer.score or cell.row.awaits)
+            rejoin = [
+                s for s, c in answer.cells.items() if _has_own_mark(c) and s not in answer.apart
+            ]
+            mark = replace(
+                mark,
+                score=0 if mark.score is None and not mark.rubric else mark.score,
+                assignment=self.master.name,
+                out_of=self.questions[mark.question].points,
+                ends_own_for=tuple(rejoin),
+                old_comment=answer.comment,
             )
-            score = 0 if mark.score is None and not mark.rubric else mark.score
-            mark = replace(mark, score=score, assignment=self.master.name, out_of=question.points)
-            facts.history.add(replace(mark, ends_own_for=rejoin, old_comment=answer.comment))
+            self._facts.history.add(mark)
+            self._follow(mark)
 
     def undo(self, id: str) -> None:
-        if not (mark := next((each for each in self.history() if each.id == id), None)):
-            return  # This was sent again.
-        with self.transaction(mark.question, mark.answer) as facts:
-            later = [m for m in facts.history.on(mark.question, mark.answer) if not m.is_second]
-            if not mark.is_second and id in facts.history.marks and later[-1].id != id:
+        with self.transaction():
+            history = self._facts.history
+            if not (mark := history.marks.get(id)):
+                return  # This was sent again.
+            firsts = [each for each in history.on(mark.question, mark.answer) if not each.is_second]
+            if not mark.is_second and firsts[-1].id != id:
                 raise Clash(
                     "Not undone: someone has changed that mark since. Open it to change it."
                 )
-            facts.history = History(m for m in facts.history.marks.values() if m.id != id)
+            self._facts.history = History(m for m in history.marks.values() if m.id != id)
+            self._follow(mark)
 
-    def _list(self, facts: Facts, question: str) -> dict[str, Answer]:
-        return {
-            digest: self._answer(facts, self.questions[question], digest, authors)
-            for digest, authors in sorted(self._authors(facts, question).items())
-        }
+    @property
+    def _own(self) -> ClassFacts:
+        return self._facts.classes[self.master.name]
 
-    def _each_author(self, facts: Facts, name: str, only: str | None = None) -> Iterator[_Marked]:
-        own, question = facts.classes[self.master.name], self.questions[name]
+    def _catch_up(self) -> None:
+        if self._new_rows is None:
+            with self.gradebook.reading() as db:
+                self._read(db, lock=False)
+
+    def _read(self, db: Connection, lock: bool) -> None:
+        if (stamp := self.gradebook.stamp(db)) != self._stamp:
+            self._facts = self._store.read(db, lock, only=self.questions)
+            self._stamp, self._answers = stamp, {}
+
+    def _follow(self, mark: Mark) -> None:
+        """Update the answers and rows of all who give this mark's answer, or once did."""
+        assert self._new_rows is not None
+        own, question = self._own, mark.question
+        everyones = (written.answers.get(question, ()) for written in own.written.values())
+        concerned = {digests[0] for digests in everyones if mark.answer in digests}
+        for digest, cells in self._cells(question, concerned).items():
+            if question in self._answers:
+                self._answers[question][digest] = self._answer(question, cells)
+            for student, cell in cells.items():
+                extra_credit = own.written[student].rows.get(question, Row()).extra_credit
+                row = cell.row._replace(extra_credit=extra_credit)
+                own.note_row(student, question, row)
+                self._new_rows.setdefault(student, {})[question] = row
+
+    def _cells(self, name: str, only: Collection[str] | None = None) -> dict[str, Cells]:
+        """By digest, for all the answers to a question, or for `only` some."""
+        own, alike = self._own, defaultdict[str, Cells](dict)
         for student, written in own.written.items():
             digests = written.answers.get(name)
-            if digests and student in own.rows and only in (None, digests[0]):
-                given = facts.history.given(own.name, student, name, digests)
-                is_blank = not self._text(facts, question, digests[0], written.work)
-                yield _Marked(student, given, question_score(given, question, digests[0], is_blank))
+            if digests and student in own.rows and (only is None or digests[0] in only):
+                given = self._facts.history.given(own.name, student, name, digests)
+                is_blank = not self._text(name, written.work)
+                cell = question_score(given, self.questions[name], digests[0], is_blank)
+                alike[cell.answer][student] = cell
+        return alike
 
-    def _authors(
-        self, facts: Facts, name: str, only: str | None = None
-    ) -> dict[str, list[_Marked]]:
-        """By digest. A blank scores 0 by itself, and is left out unless it has a mark."""
-        authors = defaultdict(list)
-        for author in self._each_author(facts, name, only):
-            if author.cell.automatic is None or author.cell.manual is not None:
-                authors[author.cell.answer].append(author)
-        return authors
+    def _text(self, question: str, work: str) -> str:
+        if not (result := self._own.graded.get(work)):
+            return "*This answer can't be shown until `hangman grade` has run again.*"
+        return self.questions[question].answer_in(result.answers)
 
-    def _text(self, facts: Facts, question: Question, digest: str, work: str) -> str:
-        if (question.id, digest) not in self._texts:
-            if not (graded := facts.classes[self.master.name].graded.get(work)):
-                return "*This answer can't be shown until `hangman grade` has run again.*"
-            self._texts[question.id, digest] = question.answer_in(graded.result.answers)
-        return self._texts[question.id, digest]
-
-    def _answer(
-        self, facts: Facts, question: Question, digest: str, authors: list[_Marked]
-    ) -> Answer:
-        student, given, cell = _shown(authors)
-        work = facts.classes[self.master.name].written[student].work
-        if given.is_old:  # What an earlier answer got isn't offered for this one.
-            given, cell = Given(), CellScore()
-        seconds = facts.history.second_opinions(question.id, digest)
+    def _answer(self, question: str, cells: Cells) -> Answer | None:
+        """A blank scores 0 by itself, so it is left out unless it has a mark."""
+        cells = {s: c for s, c in cells.items() if c.automatic is None or c.manual is not None}
+        if not cells:
+            return None
+        # One author's mark stands for the answer's: if possible, one with none of their own.
+        student = min(cells, key=lambda each: (*_individuality(cells[each]), each))
+        digest, work = cells[student].answer, self._own.written[student].work
+        # What an earlier answer got isn't offered for this one.
+        shown = CellScore() if cells[student].given.is_old else cells[student]
+        seconds = self._facts.history.second_opinions(question, digest)
         return Answer(
-            question.id,
+            question,
             digest,
-            self._text(facts, question, digest, work),
+            self._text(question, work),
             work,
-            students=sorted(author.student for author in authors),
-            mark=None if cell.manual is None else given.mark,
-            score=cell.manual,
-            ticks=cell.ticks,
-            comment=_common_comment(authors) if given.is_own else cell.comment,
-            awaits=any(author.cell.row.awaits for author in authors),
-            doubts=list(dict.fromkeys(_doubt(a.cell) for a in authors if a.cell.doubt)),
-            apart=[a.student for a in authors if a.given.is_own and _is_apart(a.cell, cell)],
-            seconds=[(each, worth(each, question).score or 0) for each in seconds],
+            cells,
+            mark=None if shown.manual is None else shown.given.mark,
+            score=shown.manual,
+            ticks=shown.ticks,
+            comment=_common_comment(cells) if shown.given.is_own else shown.comment,
+            awaits=any(cell.row.awaits for cell in cells.values()),
+            doubts=list(dict.fromkeys(_doubt(cell) for cell in cells.values() if cell.doubt)),
+            apart=[s for s, cell in cells.items() if cell.given.is_own and _is_apart(cell, shown)],
+            seconds=[(each, worth(each, self.questions[question]).score or 0) for each in seconds],
         )
 
-    def _write_rows(self, facts: Facts, question: str) -> None:
-        own, rows = facts.classes[self.master.name], self.store.rows
-        assert rows
-        for student, _, cell in list(self._each_author(facts, question)):
-            written = own.written[student]
-            last = written.rows.get(question, Row())
-            # Extra credit stays as it is on each side, for the next publishing to take in.
-            if (new := cell.row._replace(extra_credit=last.extra_credit)) != last:
-                own.written[student] = replace(written, rows=written.rows | {question: new})
-                extra_credit = own.rows[student].get(question, last).extra_credit
-                rows.set_cell(student, question, new._replace(extra_credit=extra_credit))
+
+def _individuality(cell: CellScore) -> tuple[bool, ...]:
+    return _has_own_mark(cell), cell.given.is_own, not cell.row.awaits
 
 
-def _shown(authors: list[_Marked]) -> _Marked:
-    """The author whose mark stands for the answer's: if possible, one with none of their own."""
-    return min(
-        authors,
-        key=lambda a: (_has_own_mark(a.given), a.given.is_own, not a.cell.row.awaits, a.student),
-    )
+def _has_own_mark(cell: CellScore) -> bool:
+    return bool(cell.given.mark and cell.given.mark.only_for)
 
 
-def _has_own_mark(given: Given) -> bool:
-    return bool(given.mark and given.mark.only_for)
-
-
-def _common_comment(authors: list[_Marked]) -> str:
+def _common_comment(cells: Cells) -> str:
     """The lines that all of them were given. Any others were meant for one alone."""
-    first, *rest = (author.cell.comment.splitlines() for author in authors)
+    first, *rest = (cell.comment.splitlines() for cell in cells.values())
     return "\n".join(line for line in first if all(line in other for other in rest))
 
 

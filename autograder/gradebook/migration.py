@@ -1,8 +1,8 @@
 """Read what releases 1 and 2 stored as facts, changing no mark or comment.
 
 They kept a row of JSON for each submission, with a copy of the group's attempts in it, and the
-marks were nbgrader's rows. All this happens in memory, and is saved only with the next
-transaction. So a migration that is stopped or fails leaves the gradebook as it was.
+marks were nbgrader's rows. The facts are saved in the same transaction that retires those rows.
+So a migration that is stopped or fails leaves the gradebook as it was.
 """
 
 import json
@@ -12,21 +12,21 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import JSON, Connection, bindparam, column, inspect, select, table
+from pydantic import TypeAdapter
+from sqlalchemy import JSON, Connection, column, inspect, select, table
 
 from autograder.course.errors import CourseError
 from autograder.course.folder import Course
-from autograder.course.master import Master
-from autograder.course.questions import RubricItem
-from autograder.gradebook.rows import Rows
-from autograder.model.attempts import Attempt, Origin, group_author
+from autograder.course.questions import Question
+from autograder.gradebook.store import GRADED, KINDS, MARKS, NEWER_KIT
+from autograder.gradebook.tables import SUBMISSIONS
+from autograder.model.attempts import Attempt, group_author
 from autograder.model.edits import adopt_rows, earlier_answer
-from autograder.model.facts import ClassFacts, Facts, Graded, Written
+from autograder.model.facts import ClassFacts, Facts, Written
 from autograder.model.marks import Mark, short_digest, worth
 from autograder.model.results import Result
 from autograder.model.standing import Scorer
 
-NEWER_KIT = "A newer Hangman Kit has graded this assignment. Upgrade to go on."
 MIGRATED = '{"format": 3}'  # In place of an old result. It makes an older kit ask for an upgrade.
 RESULTS = table("hangman_result", column("submission_id"), column("content"))
 SAVES = table(
@@ -35,61 +35,64 @@ SAVES = table(
     *map(column, ("comment", "is_second", "from_sheet")),
     *(column(name, JSON) for name in ("rubric", "replaced")),
 )
+_ATTEMPT = TypeAdapter(Attempt)
+About = dict[tuple[str, str], Written]  # What the rows are for, by assignment and student.
 
 
 @dataclass
 class OldRecord:
-    attempts: list[tuple[Attempt, Graded]]  # The oldest first.
+    attempts: list[tuple[Attempt, Result]]  # The oldest first.
     counted: int
     group: tuple[str, tuple[str, ...]]  # Its name and members, as the last attempt had them.
     changed: list[str]  # The cells whose answer changed after it was marked.
     reveal: bool
 
 
-class Migration:
-    """Making one adds the old records to `facts`. Call `finish` when those are saved."""
-
-    def __init__(
-        self, db: Connection, course: Course, master: Master, facts: Facts, rows: Mapping[str, Rows]
-    ) -> None:
-        self.submissions: list[str] = []
-        records = {name: dict(self._read(db, facts.classes[name], rows[name])) for name in rows}
-        records = {name: own for name, own in records.items() if own}
-        if not records:
-            return
-        masters = {n: master if n == master.name else course.master(n) for n in records}
-        about: dict[str, dict[str, Written]] = {}
-        for name, own in records.items():
-            _add_attempts(facts.classes[name], own)
-            scorer = Scorer(facts, masters[name], course.settings)
-            about[name] = {student: _written(scorer, student, own[student]) for student in own}
-        for mark in _old_marks(db, masters, about):
-            facts.history.add(mark)
-        adopt_rows(facts, masters, about)
-        for name, own in records.items():
+def migrate(db: Connection, course: Course, facts: Facts, will_save: bool) -> None:
+    """Add the old records to `facts`. If those will be saved, the records are retired."""
+    if not inspect(db).has_table(RESULTS.name):
+        return
+    records: dict[tuple[str, str], OldRecord] = {}
+    questions: dict[str, Question] = {}
+    about: About = {}
+    for name, each in facts.classes.items():
+        if own := dict(_old_records(db, each, will_save)):
+            _add_attempts(each, own)
+            scorer = Scorer(facts, course.master(name), course.settings)
+            questions |= {question.id: question for question in scorer.master.questions}
             for student, record in own.items():
-                _flag_adjustments(facts.classes[name], student, record)
+                records[name, student] = record
+                about[name, student] = _written(scorer, student, record)
+    if about and inspect(db).has_table(SAVES.name):
+        saves = select(SAVES).where(SAVES.c.assignment.in_({name for name, _ in about}))
+        for row in db.execute(saves.order_by(SAVES.c.number)).all():
+            facts.history.add(_old_mark(row, questions.get(row.question), about))
+    adopt_rows(facts, questions, about)
+    for (name, student), record in records.items():  # An override that needed a look still does.
+        each = facts.classes[name]
+        for cell, adjustment in each.student(student).adjustments.items():
+            if cell in record.changed and each.rows[student][cell].awaits:
+                each.adjust(student, cell, replace(adjustment, work=""))
 
-    def _read(
-        self, db: Connection, facts: ClassFacts, rows: Rows
-    ) -> Iterator[tuple[str, OldRecord]]:
-        ids = {row.id: s for s, row in rows.submissions.items() if s not in facts.written}
-        if not ids or not inspect(db).has_table(RESULTS.name):
-            return
-        old = select(RESULTS).where(RESULTS.c.submission_id.in_(ids), RESULTS.c.content != MIGRATED)
-        for submission, content in db.execute(old):
-            student = ids[submission]
-            try:
-                record = read_record(content, student, rows.submissions[student].timestamp)
-            except (ValueError, TypeError, LookupError, AttributeError):
-                continue  # It is damaged. Its marks are adopted when the work is graded again.
-            self.submissions.append(submission)
-            yield student, record
 
-    def finish(self, db: Connection) -> None:
-        if self.submissions:
-            each = RESULTS.update().where(RESULTS.c.submission_id == bindparam("row"))
-            db.execute(each, [{"row": row, "content": MIGRATED} for row in self.submissions])
+def _old_records(
+    db: Connection, facts: ClassFacts, retire: bool
+) -> Iterator[tuple[str, OldRecord]]:
+    old = select(SUBMISSIONS, RESULTS.c.content).where(
+        SUBMISSIONS.c.assignment_id == facts.id,
+        SUBMISSIONS.c.student_id.not_in(facts.written),
+        SUBMISSIONS.c.id == RESULTS.c.submission_id,
+        RESULTS.c.content != MIGRATED,
+    )
+    for row in db.execute(old).all():
+        try:
+            record = read_record(row.content, row.student_id, row.timestamp)
+        except (ValueError, TypeError, LookupError, AttributeError):
+            continue  # It is damaged. Its marks are adopted when the work is graded again.
+        if retire:
+            its_row = RESULTS.update().where(RESULTS.c.submission_id == row.id)
+            db.execute(its_row.values(content=MIGRATED))
+        yield row.student_id, record
 
 
 def read_record(content: str, student: str, timestamp: datetime | None) -> OldRecord:
@@ -97,49 +100,39 @@ def read_record(content: str, student: str, timestamp: datetime | None) -> OldRe
     stored = json.loads(content)
     if stored["format"] > 2:
         raise CourseError(NEWER_KIT)
-    only = {
-        "timestamp": timestamp and timestamp.isoformat(),
-        "flagged_late": stored["flagged_late"],
-    }
-    listed = stored.get("attempts") or [only]
+    time = timestamp and timestamp.isoformat()
+    listed = stored.get("attempts") or [{"timestamp": time, "flagged_late": stored["flagged_late"]}]
     attempts = [_attempt(each, student, stored["result"]) for each in listed]
     group, counted = listed[-1].get("group") or {}, stored.get("counted", 0)
     team = group.get("name", ""), tuple(group.get("members", ()))
-    return OldRecord(
-        attempts, counted, team, stored["changed_answers"], stored.get("reveal", False)
-    )
+    changed, reveal = stored["changed_answers"], stored.get("reveal", False)
+    return OldRecord(attempts, counted, team, changed, reveal)
 
 
-def _attempt(stored: dict[str, Any], student: str, counted: Any) -> tuple[Attempt, Graded]:
-    result = Result.from_json(stored.get("result") or counted)
-    group = stored.get("group")
+def _attempt(stored: dict[str, Any], student: str, counted: Any) -> tuple[Attempt, Result]:
+    result: Result = KINDS[GRADED].validate_python(stored.get("result") or counted)
+    group, is_kept = stored.get("group"), bool(stored.get("work"))
+    author = (group["author"] or group_author(group["name"])) if group else student
     work = stored.get("work") or short_digest([student, stored["timestamp"], result.answers])
-    attempt = Attempt(
-        author=(group["author"] or group_author(group["name"])) if group else student,
-        work=work,
-        content=work,
-        is_kept=bool(stored.get("work")),
-        timestamp=datetime.fromisoformat(stored["timestamp"]) if stored["timestamp"] else None,
-        origin=_origin(stored["origin"]) if stored.get("origin") else None,
-        **{n: stored[n] for n in ("flagged_late", "upload", "secret", "saved_at") if n in stored},
-        **{n: tuple(stored.get(n, ())) for n in ("notes", "attention", "notebooks")},  # type: ignore[arg-type]
-    )
+    new_fields = {"author": author, "work": work, "content": work, "is_kept": is_kept}
+    attempt = _ATTEMPT.validate_python(stored | new_fields)
     result.repairs = [each for each in result.repairs if each not in attempt.notes]
     result.attention = [each for each in result.attention if each not in attempt.attention]
-    return attempt, Graded(replace(result, fault=stored.get("fault", "")))
+    result.fault = stored.get("fault", "")
+    return attempt, result
 
 
 def _add_attempts(facts: ClassFacts, records: Mapping[str, OldRecord]) -> None:
     """Keep each attempt once, under its author. Its place in the list stands for its run."""
     found: dict[str, dict[object, Attempt]] = defaultdict(dict)
     for student, record in records.items():
-        for run, (attempt, graded) in enumerate(record.attempts):
+        for run, (attempt, result) in enumerate(record.attempts):
             key = attempt.work, attempt.timestamp, attempt.upload
             known = found[attempt.author].get(key)
             run = max(run, known.first_run if known else 0)
             kept = known if known and student != attempt.author else attempt
             found[attempt.author][key] = replace(kept, first_run=run, last_run=run)
-            facts.graded.setdefault(attempt.work, graded)
+            facts.graded.setdefault(attempt.work, result)
     for student, record in records.items():
         latest, (group, members) = record.attempts[-1][0], record.group
         authors = found[latest.author][latest.work, latest.timestamp, latest.upload]
@@ -155,61 +148,33 @@ def _add_attempts(facts: ClassFacts, records: Mapping[str, OldRecord]) -> None:
 
 
 def _written(scorer: Scorer, student: str, record: OldRecord) -> Written:
-    """What the student's rows are about. The attempts learn their answers' digests meanwhile."""
-    facts, (counted, graded) = scorer.facts, record.attempts[record.counted]
-    flagged = [
-        question.id
-        for question in scorer.master.questions
-        if question.id in record.changed and (row := facts.rows[student].get(question.id))
-        if row.awaits and row.manual is not None
-    ]
+    """What the student's rows are about. A flagged mark was for an earlier answer."""
+    facts, (counted, result) = scorer.facts, record.attempts[record.counted]
+    earlier: dict[str, tuple[str, ...]] = {}
+    for question in scorer.master.questions:
+        row = facts.rows[student].get(question.id)
+        if question.id in record.changed and row and row.awaits and row.manual is not None:
+            earlier[question.id] = (earlier_answer(counted.work),)
     facts.attempts[counted.author] = tuple(
-        replace(each, answers=each.answers | dict.fromkeys(flagged, (earlier_answer(each.work),)))
-        if each.work == counted.work
-        else each
+        replace(each, answers=each.answers | earlier) if each.work == counted.work else each
         for each in facts.attempts[counted.author]
     )
-    digests = scorer.answers(counted, graded.result, [])
-    digests |= {cell: (*digests[cell], earlier_answer(counted.work)) for cell in flagged}
-    return Written(counted.work, scorer.teams.get(student, (student,)), {}, digests, scorer.most)
+    digests = scorer.answers(counted, result, [replace(counted, answers=earlier)])
+    return Written(counted.work, {}, digests, scorer.most)
 
 
-def _old_marks(
-    db: Connection, masters: Mapping[str, Master], about: Mapping[str, Mapping[str, Written]]
-) -> Iterator[Mark]:
-    if not inspect(db).has_table(SAVES.name):
-        return
-    query = select(SAVES).where(SAVES.c.assignment.in_(masters)).order_by(SAVES.c.number)
-    for row in db.execute(query).all():
-        rubric = tuple(RubricItem(**item) for item in row.rubric)
-        fields = row.id, row.question, row.answer, row.marker, row.score, rubric, row.comment
-        mark = Mark(*fields, bool(row.is_second), bool(row.from_sheet), row.assignment)
-        for question in masters[row.assignment].questions:
-            if question.id != row.question:
-                continue
-            mark = replace(mark, out_of=question.points)
-            if rubric and worth(added_up := replace(mark, score=None), question).score == row.score:
-                mark = added_up
-            elif rubric and [i.points for i in rubric] != [i.points for i in question.items]:
-                # The points have changed since. The old total stays, and needs another look.
-                mark = replace(mark, out_of=sum(item.points for item in rubric))
-            authors = [about[row.assignment][s] for s in row.replaced if s in about[row.assignment]]
-            if question.about_tasks is not None and authors:  # Release 2 showed less of the code.
-                digests = authors[0].answers[question.id]
-                mark = replace(mark, answer=digests[-1])
-        yield mark
-
-
-def _flag_adjustments(facts: ClassFacts, student: str, record: OldRecord) -> None:
-    """An override that needed another look still does."""
-    adjustments = {
-        cell: replace(each, code=None)
-        if cell in record.changed and facts.rows[student][cell].awaits
-        else each
-        for cell, each in facts.student(student).adjustments.items()
-    }
-    facts.update(student, adjustments=adjustments)
-
-
-def _origin(stored: dict[str, Any]) -> Origin:
-    return Origin(stored["system"], stored["user"], stored["attachment"], stored["file"])
+def _old_mark(row: Any, question: Question | None, about: About) -> Mark:
+    mark: Mark = KINDS[MARKS].validate_python(row._asdict())
+    if not question:
+        return mark
+    mark = replace(mark, out_of=question.points)
+    points = [item.points for item in mark.rubric]
+    if points and worth(added_up := replace(mark, score=None), question).score == mark.score:
+        mark = added_up
+    elif points and points != [item.points for item in question.items]:
+        # The points have changed since. The old total stays, and needs another look.
+        mark = replace(mark, out_of=sum(points))
+    authors = [about[row.assignment, s] for s in row.replaced if (row.assignment, s) in about]
+    if question.about_tasks is not None and authors:  # Release 2 showed less of the code.
+        mark = replace(mark, answer=authors[0].answers.get(question.id, [mark.answer])[-1])
+    return mark

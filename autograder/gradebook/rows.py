@@ -1,9 +1,6 @@
 """Read and write nbgrader's own rows for one assignment: submissions, grades and comments."""
 
-import math
-from collections import defaultdict
-from collections.abc import Collection, Mapping
-from datetime import datetime, timedelta
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 from uuid import uuid4
 
@@ -21,154 +18,122 @@ from autograder.gradebook.tables import (
     SUBMITTED_NOTEBOOKS,
     TASK_CELLS,
 )
-from autograder.model.facts import Row
+from autograder.model.facts import ClassFacts, Row
+from autograder.model.standing import Standing
 
-_NO_ROW = Row()
+Values = dict[tuple[str, str], dict[str, Any]]  # For some rows of a table, by each one's key.
 
 
-class Rows:
-    """The rows as they are in this transaction. Changes are gathered, and made by `save`.
+def read_rows(db: Connection, facts: ClassFacts, only: Collection[str] | None, lock: bool) -> None:
+    """Fill in `facts.rows` and the extensions. `only` names the cells to read, if not all.
 
-    With `cell`, only that cell's grades and comments are read, and with `only`, those students'.
     With `lock`, Formgrader can't change them until the transaction ends.
     """
 
-    def __init__(
-        self,
-        db: Connection,
-        assignment_id: str,
-        cell: str | None,
-        lock: bool,
-        only: Collection[str] | None = None,
-    ) -> None:
-        self.db, self.assignment_id, self.lock = db, assignment_id, lock
-        self.is_partial = only is not None
-        self.added: dict[TableClause, list[dict[str, Any]]] = {
-            table: [] for table in (SUBMISSIONS, SUBMITTED_NOTEBOOKS, GRADES, COMMENTS)
+    def fetch(table: TableClause, wanted: Any) -> Any:
+        query = select(table).where(wanted)
+        return db.execute(query.with_for_update() if lock else query).all()
+
+    for submission in fetch(SUBMISSIONS, SUBMISSIONS.c.assignment_id == facts.id):
+        facts.rows[submission.student_id] = {}
+        if submission.extension != facts.student(submission.student_id).extension:
+            facts.update(submission.student_id, extension=submission.extension)
+    cells = _cells(db, facts, only)
+    names = {cell.id: cell.name for cell in cells}
+    rows = {notebook: facts.rows.get(student, {}) for notebook, student, _ in _submitted(db, cells)}
+    grades = fetch(GRADES, GRADES.c.cell_id.in_(names))
+    for _, cell, notebook, automatic, manual, extra_credit, awaits in grades:
+        rows.get(notebook, {})[names[cell]] = Row(automatic, manual, extra_credit, "", awaits)
+    for _, cell, notebook, text in fetch(COMMENTS, COMMENTS.c.cell_id.in_(names)):
+        own, name = rows.get(notebook, {}), names[cell]
+        own[name] = own.get(name, Row(0.0))._replace(comment=text or "")  # A task has no grade.
+
+
+def write_submissions(db: Connection, facts: ClassFacts, standings: Sequence[Standing]) -> None:
+    """Their times, extensions and late penalties."""
+    times = {
+        (facts.id, each.student): {
+            "timestamp": each.attempt and each.attempt.timestamp,
+            "extension": facts.student(each.student).extension,
         }
-        self.changed: dict[TableClause, list[dict[str, Any]]] = defaultdict(list)
-        named = select(NOTEBOOKS).where(NOTEBOOKS.c.assignment_id == assignment_id)
-        self.notebooks: dict[str, str] = {each.name: each.id for each in db.execute(named)}
-        query = select(CELLS).where(CELLS.c.notebook_id.in_(self.notebooks.values()))
-        cells = db.execute(query.where(CELLS.c.name == cell) if cell else query).all()
-        # An answer that a person marks is both a GradeCell and a SolutionCell.
-        self.graded = {each.name: each for each in cells if each.type != "SolutionCell"}
-        self.commented = {each.name: each for each in cells if each.type != "GradeCell"}
-        ours = select(SUBMISSIONS).where(SUBMISSIONS.c.assignment_id == assignment_id)
-        found = self._fetch(ours, "student_id", only or ())
-        self.submissions = {each.student_id: each for each in found}
-        students = {each.id: student for student, each in self.submissions.items()}
-        columns = "id", "assignment_id", "notebook_id", "late_submission_penalty"
-        wanted = SUBMITTED_NOTEBOOKS.c.notebook_id.in_(
-            {each.notebook_id for each in cells} if cell else self.notebooks.values()
-        )
-        owners: dict[str, str] = {}
-        self.submitted: dict[tuple[str, str], tuple[str, float | None]] = {}  # Its id and penalty.
-        for row, submission, notebook, penalty in self._fetch(
-            select(*SUBMITTED_NOTEBOOKS.c[columns]).where(wanted), "assignment_id", students
-        ):
-            if submission in students:
-                owners[row] = students[submission]
-                self.submitted[students[submission], notebook] = row, penalty
-        self.by_student: dict[str, dict[str, Row]] = {student: {} for student in self.submissions}
-        self.grade_ids: dict[tuple[str, str], str] = {}
-        self.comment_ids: dict[tuple[str, str], str] = {}
-        self._read_cells(owners)
+        for each in standings
+    }
+    _put(db, SUBMISSIONS, times)
+    ours = select(SUBMISSIONS).where(SUBMISSIONS.c.assignment_id == facts.id)
+    submissions = {row.student_id: row.id for row in db.execute(ours)}
+    penalties: Values = {}
+    for notebook in db.execute(select(NOTEBOOKS).where(NOTEBOOKS.c.assignment_id == facts.id)):
+        for each in standings:
+            penalty = each.penalties.get(notebook.name, 0)
+            penalties[notebook.id, submissions[each.student]] = {"late_submission_penalty": penalty}
+    _put(db, SUBMITTED_NOTEBOOKS, penalties, flagged=False)
 
-    def _read_cells(self, owners: Mapping[str, str]) -> None:
-        names = {each.id: each.name for each in [*self.graded.values(), *self.commented.values()]}
-        grades = select(GRADES).where(GRADES.c.cell_id.in_(names))
-        found = self._fetch(grades, "notebook_id", owners)
-        for row, notebook, cell, automatic, manual, extra, awaits in found:
-            if student := owners.get(notebook):
-                self.grade_ids[student, names[cell]] = row
-                self.by_student[student][names[cell]] = Row(automatic, manual, extra, "", awaits)
-        comments = select(COMMENTS).where(COMMENTS.c.cell_id.in_(names))
-        for row, notebook, cell, text in self._fetch(comments, "notebook_id", owners):
-            if student := owners.get(notebook):
-                self.comment_ids[student, names[cell]] = row
-                own = self.by_student[student]
-                if text or names[cell] not in own:  # A task has a comment, and no grade.
-                    own[names[cell]] = own.get(names[cell], Row(0.0))._replace(comment=text or "")
 
-    def _fetch(self, query: Any, key: str, wanted: Collection[str]) -> Any:
-        if self.is_partial:
-            query = query.where(query.selected_columns[key].in_(list(wanted)))
-        return self.db.execute(query.with_for_update() if self.lock else query).all()
+def write_rows(db: Connection, facts: ClassFacts, rows: Mapping[str, Mapping[str, Row]]) -> None:
+    """`rows` is by student and cell. Formgrader needs even the empty ones."""
+    cells = _cells(db, facts, {name for own in rows.values() for name in own})
+    grades: Values = {}
+    comments: Values = {}
+    for submitted, student, notebook in _submitted(db, cells):
+        for cell, name, its_notebook, kind in cells:
+            if its_notebook != notebook or not (row := rows.get(student, {}).get(name)):
+                continue
+            # An answer that a person marks is both a GradeCell and a SolutionCell.
+            if kind != "SolutionCell":
+                grades[cell, submitted] = {
+                    "auto_score": row.automatic,
+                    "manual_score": row.manual,
+                    "extra_credit": row.extra_credit,
+                    "needs_manual_grade": row.awaits,
+                }
+            if kind != "GradeCell":
+                comments[cell, submitted] = {"manual_comment": row.comment or None}
+    _put(db, GRADES, grades)
+    _put(db, COMMENTS, comments)
 
-    def set_submission(
-        self,
-        student: str,
-        timestamp: datetime | None,
-        extension: timedelta | None,
-        penalties: Mapping[str, float],
-    ) -> None:
-        if not (known := self.submissions.get(student)):
-            key = {"assignment_id": self.assignment_id, "student_id": student}
-            submission = self._add(SUBMISSIONS, **key, timestamp=timestamp, extension=extension)
-        else:
-            submission = known.id
-            if known.timestamp != timestamp:
-                self.changed[SUBMISSIONS].append({"row": submission, "timestamp": timestamp})
-        for name, notebook in self.notebooks.items():
-            penalty = {"late_submission_penalty": penalties.get(name, 0)}
-            row, old = self.submitted.get((student, notebook), (None, None))
-            if not row:
-                key = {"assignment_id": submission, "notebook_id": notebook}
-                row = self._add(SUBMITTED_NOTEBOOKS, **key, **penalty, flagged=False)
-                self.submitted[student, notebook] = row, None
-            elif old is None or not math.isclose(old, penalties.get(name, 0)):
-                self.changed[SUBMITTED_NOTEBOOKS].append({"row": row, **penalty})
 
-    def set_cell(self, student: str, name: str, new: Row) -> None:
-        """Formgrader needs a row for each cell, even if it is empty."""
-        old = self.by_student.get(student, {}).get(name, _NO_ROW)
-        grade_id, comment_id = (
-            ids.get((student, name)) for ids in (self.grade_ids, self.comment_ids)
-        )
-        if name in self.graded and (not grade_id or old._replace(comment=new.comment) != new):
-            values = {
-                "auto_score": new.automatic,
-                "manual_score": new.manual,
-                "extra_credit": new.extra_credit,
-                "needs_manual_grade": new.awaits,
-            }
-            self._set(GRADES, grade_id, student, self.graded[name], values)
-        if name in self.commented and (not comment_id or old.comment != new.comment):
-            comment = {"manual_comment": new.comment or None}
-            self._set(COMMENTS, comment_id, student, self.commented[name], comment)
+def remove_submissions(db: Connection, facts: ClassFacts, students: Collection[str]) -> None:
+    are_theirs = (SUBMISSIONS.c.assignment_id == facts.id) & SUBMISSIONS.c.student_id.in_(students)
+    in_those = SUBMITTED_NOTEBOOKS.c.assignment_id.in_(select(SUBMISSIONS.c.id).where(are_theirs))
+    notebooks = select(SUBMITTED_NOTEBOOKS.c.id).where(in_those)
+    db.execute(GRADES.delete().where(GRADES.c.notebook_id.in_(notebooks)))
+    db.execute(COMMENTS.delete().where(COMMENTS.c.notebook_id.in_(notebooks)))
+    db.execute(SUBMITTED_NOTEBOOKS.delete().where(in_those))
+    db.execute(SUBMISSIONS.delete().where(are_theirs))
 
-    def _set(
-        self, table: TableClause, row: str | None, student: str, cell: Any, values: dict[str, Any]
-    ) -> None:
-        if row:
-            self.changed[table].append({"row": row, **values})
-        elif submitted := self.submitted.get((student, cell.notebook_id)):
-            self._add(table, notebook_id=submitted[0], cell_id=cell.id, **values)
 
-    def _add(self, table: TableClause, **values: Any) -> str:
-        row = uuid4().hex
-        self.added[table].append({"id": row, **values})
-        return row
+def _cells(db: Connection, facts: ClassFacts, only: Collection[str] | None) -> Sequence[Any]:
+    notebooks = select(NOTEBOOKS.c.id).where(NOTEBOOKS.c.assignment_id == facts.id)
+    cells = db.execute(select(CELLS).where(CELLS.c.notebook_id.in_(notebooks)))
+    return [cell for cell in cells if only is None or cell.name in only]
 
-    def remove(self, students: Collection[str]) -> None:
-        """Remove their submissions, as when the work turns out to be another group's."""
-        for student in self.submissions.keys() & students:
-            notebooks = [row for (owner, _), (row, _) in self.submitted.items() if owner == student]
-            for table, name, ids in (
-                (GRADES, "notebook_id", notebooks),
-                (COMMENTS, "notebook_id", notebooks),
-                (SUBMITTED_NOTEBOOKS, "id", notebooks),
-                (SUBMISSIONS, "id", [self.submissions[student].id]),
-            ):
-                self.db.execute(table.delete().where(table.c[name].in_(ids)))
 
-    def save(self) -> None:
-        for table, rows in self.added.items():
-            if rows:
-                self.db.execute(table.insert(), rows)
-        for table, rows in self.changed.items():
-            self.db.execute(table.update().where(table.c.id == bindparam("row")), rows)
+def _submitted(db: Connection, cells: Sequence[Any]) -> Sequence[Any]:
+    """Each submitted notebook with one of these cells: its id, its student and its notebook."""
+    submitted = SUBMITTED_NOTEBOOKS.c
+    query = select(submitted.id, SUBMISSIONS.c.student_id, submitted.notebook_id).where(
+        submitted.assignment_id == SUBMISSIONS.c.id,
+        submitted.notebook_id.in_({cell.notebook_id for cell in cells}),
+    )
+    return db.execute(query).all()
+
+
+def _put(db: Connection, table: TableClause, wanted: Values, **defaults: Any) -> None:
+    """Update the rows that differ, and add those that are absent, with the `defaults`."""
+    _, first, second, *_ = table.c  # The key is the two columns after the id.
+    found = db.execute(select(table).where(first.in_({key[0] for key in wanted}))).all()
+    stored = {row[1:3]: row for row in found}
+    added, changed = [], []
+    for key, values in wanted.items():
+        if not (row := stored.get(key)):
+            identity = {"id": uuid4().hex, first.name: key[0], second.name: key[1]}
+            added.append(identity | defaults | values)
+        elif any(getattr(row, column) != value for column, value in values.items()):
+            changed.append({"row": row.id} | values)
+    if added:
+        db.execute(table.insert(), added)
+    if changed:
+        db.execute(table.update().where(table.c.id == bindparam("row")), changed)
 
 
 def has_todays_cells(db: Connection, master: Master) -> bool:

@@ -1,175 +1,122 @@
 """Read an assignment's facts from the gradebook, and save those that have changed.
 
 Each fact is a row of JSON in a table of our own, so it changes in one transaction with nbgrader's
-rows. A fact that changes gets a new number. So reading again parses only what is new, which is
-quick enough for the marking page to do at every key.
+rows. A fact that changes gets a new number, so reading again parses only what is new.
 """
 
 import json
-from contextlib import suppress
-from dataclasses import is_dataclass
+from collections.abc import Collection
 from datetime import datetime, timedelta
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, inspect, or_, select
+from sqlalchemy import Connection, inspect, select
 
 from autograder.course.errors import CourseError
 from autograder.course.folder import Course
 from autograder.course.master import Master
-from autograder.gradebook.migration import NEWER_KIT, Migration
-from autograder.gradebook.rows import Rows
-from autograder.gradebook.students import read_names
+from autograder.gradebook.rows import read_rows
 from autograder.gradebook.tables import ASSIGNMENTS, FACTS
 from autograder.model.attempts import Attempt
-from autograder.model.edits import take_marks
-from autograder.model.facts import ClassFacts, Facts, Graded, Student, Written
-from autograder.model.marks import History, Mark
+from autograder.model.edits import take_edits
+from autograder.model.facts import ClassFacts, Facts, Student, Written
+from autograder.model.marks import Mark
 from autograder.model.results import Result
 
-_AT_ONCE = 500  # Numbers in one statement.
+NEWER_KIT = "A newer Hangman Kit has graded this assignment. Upgrade to go on."
 # The kinds of fact. Each but the marks is a field of `ClassFacts`.
 MARKS, GRADED = "marks", "graded"
-_KINDS: dict[str, TypeAdapter[Any]] = {
+KINDS: dict[str, TypeAdapter[Any]] = {
     "students": TypeAdapter(Student),
     "attempts": TypeAdapter(tuple[Attempt, ...]),
     "written": TypeAdapter(Written),
+    GRADED: TypeAdapter(Result),
     MARKS: TypeAdapter(Mark),
 }
 Place = tuple[str, str, str]  # A fact's assignment id, kind and name.
 
 
 class Store:
-    """After `read`, change the facts and `rows`, and `save` them in the same transaction."""
+    """After `read`, change the facts, and `save` them before anyone else has written."""
 
     def __init__(self, course: Course, master: Master) -> None:
         self.course, self.master = course, master
-        self.rows: Rows | None = None  # nbgrader's, unless it doesn't have the assignment yet.
-        self._ids: dict[str, str] = {}  # Of the assignment and its checkpoints, by name.
-        self._parsed: dict[int, tuple[Place, Any]] = {}  # By number.
-        self._migration: Migration | None = None
+        self._parsed: dict[int, tuple[Place, Any]] = {}  # By number, the oldest first.
 
-    def read(
-        self,
-        db: Connection,
-        lock: bool = False,
-        question: str | None = None,
-        answer: str | None = None,
-    ) -> Facts:
-        """The facts, with the marks and comments that Formgrader has saved since.
-
-        With `question`, nbgrader's rows are read for that one alone. With `answer` too, they
-        are read only for the students whom a mark on that answer concerns.
-        """
-        master, course = self.master, self.course
-        has_table = bool(self._parsed) or inspect(db).has_table(FACTS.name)
-        related = [n for n in course.checkpoints() if course.source_of(n) == master.assignment]
-        wanted: list[Any] = [ASSIGNMENTS.c.name.in_([master.assignment, *related])]
-        if has_table:  # The marks from a checkpoint outlive its setting.
-            ours = select(FACTS.c.assignment_id).where(FACTS.c.source == master.assignment)
-            wanted.append(ours.where(FACTS.c.assignment_id == ASSIGNMENTS.c.id).exists())
-        found = db.execute(select(ASSIGNMENTS).where(or_(*wanted))).all()
-        self._ids = {each.name: each.id for each in found}
-        classes = {each.id: ClassFacts(each.name, each.duedate) for each in found}
-        history = History()
-        for (assignment, kind, name), value in self._load(db) if has_table else ():
+    def read(self, db: Connection, lock: bool, only: Collection[str] | None = None) -> Facts:
+        """The facts, with all that markers have changed in Formgrader. See `read_rows`."""
+        if inspect(db).has_table(FACTS.name):
+            self._load(db)
+        course, source = self.course, self.master.assignment
+        names = [source, *(n for n in course.checkpoints() if course.source_of(n) == source)]
+        # The marks from a checkpoint outlive its setting.
+        with_facts = {assignment for (assignment, _, _), _ in self._parsed.values()}
+        related = ASSIGNMENTS.c.name.in_(names) | ASSIGNMENTS.c.id.in_(with_facts)
+        found = db.execute(select(ASSIGNMENTS).where(related))
+        by_id = {row.id: ClassFacts(row.name, row.id, row.duedate) for row in found}
+        facts = Facts({each.name: each for each in by_id.values()})
+        for (assignment, kind, name), value in self._parsed.values():
             if kind == MARKS:
-                history.add(value)
+                facts.history.add(value)
             elif value is not None:
-                getattr(classes[assignment], kind)[name] = value
-        by_name = {master.name: ClassFacts(master.name)} | {c.name: c for c in classes.values()}
-        facts = Facts(by_name, history, read_names(db))
-        only = facts.concerned_by(question, answer) if question and answer else None
-        rows = {each.name: Rows(db, each.id, question, lock, only) for each in found}
-        for name, own in rows.items():
-            by_name[name].rows = own.by_student
-            for student, submission in own.submissions.items():
-                if submission.extension != by_name[name].student(student).extension:
-                    by_name[name].update(student, extension=submission.extension)
-        self.rows = rows.get(master.name)
-        self._migration = None if question else Migration(db, course, master, facts, rows)
-        take_marks(facts)
+                getattr(by_id[assignment], kind)[name] = value
+        for each in by_id.values():
+            read_rows(db, each, only, lock)
+        facts.classes.setdefault(self.master.name, ClassFacts(self.master.name))
+        take_edits(facts)
         return facts
 
-    def marks(self, db: Connection) -> list[Mark]:
-        """The saved marks alone, the oldest first."""
-        return [value for (_, kind, _), value in self._load(db) if kind == MARKS]
+    def save(self, db: Connection, facts: Facts) -> None:
+        unsaved: dict[Place, Any] = {
+            (each.id, kind, name): value
+            for each in facts.classes.values()
+            for kind in KINDS.keys() - {MARKS}
+            for name, value in getattr(each, kind).items()
+        }
+        for mark in facts.history.marks.values():
+            unsaved[facts.classes[mark.assignment].id, MARKS, mark.id] = mark
+        self._load(db)
+        for number, (place, old) in self._parsed.items():
+            if place in unsaved and (unsaved[place] is old or unsaved[place] == old):
+                del unsaved[place]
+            else:
+                db.execute(FACTS.delete().where(FACTS.c.number == number))
+        insert = FACTS.insert().values(source=self.master.assignment)
+        for (assignment, kind, name), value in unsaved.items():
+            row = {"assignment_id": assignment, "kind": kind, "name": name}
+            db.execute(insert, row | {"content": json.dumps(value, default=_as_json)})
 
-    def graded(self, work: str) -> Graded | None:
-        """A result, as it was last read."""
-        place = self._ids[self.master.name], GRADED, work
-        return next((value for each, value in self._parsed.values() if each == place), None)
-
-    def _load(self, db: Connection) -> list[tuple[Place, Any]]:
-        """In the order in which they were saved. Only our own assignment's results are needed."""
-        own = FACTS.c.assignment_id == self._ids.get(self.master.name, "")
-        query = select(FACTS.c.number).where(
+    def _load(self, db: Connection) -> None:
+        """Bring `_parsed` up to date. Results are large, and only our own are needed."""
+        ours = select(FACTS).where(
             FACTS.c.source == self.master.assignment,
-            FACTS.c.assignment_id.in_(self._ids.values()),
-            or_(own, FACTS.c.kind != GRADED),
+            FACTS.c.assignment_id == ASSIGNMENTS.c.id,
+            (FACTS.c.kind != GRADED) | (ASSIGNMENTS.c.name == self.master.name),
         )
-        numbers = sorted(db.scalars(query).all())
-        new = [number for number in numbers if number not in self._parsed]
-        for start in range(0, len(new), _AT_ONCE):
-            some = FACTS.c.number.in_(new[start : start + _AT_ONCE])
-            for row in db.execute(select(FACTS).where(some)):
+        numbers = sorted(db.scalars(ours.with_only_columns(FACTS.c.number)).all())
+        if new := [number for number in numbers if number not in self._parsed]:
+            for row in db.execute(ours.where(FACTS.c.number >= new[0])):
                 place = row.assignment_id, row.kind, row.name
                 self._parsed[row.number] = place, parse_fact(row.kind, row.name, row.content)
         self._parsed = {number: self._parsed[number] for number in numbers}
-        return list(self._parsed.values())
-
-    def save(self, db: Connection, facts: Facts) -> None:
-        now: dict[Place, Any] = {
-            (self._ids[name], kind, key): value
-            for name in self._ids
-            for kind in (*_KINDS.keys() - {MARKS}, GRADED)
-            for key, value in getattr(facts.classes[name], kind).items()
-        }
-        marks = facts.history.marks.values()
-        now |= {(self._ids[mark.assignment], MARKS, mark.id): mark for mark in marks}
-        gone = []
-        for number, (place, old) in self._parsed.items():
-            if place in now and (now[place] is old or now[place] == old):
-                del now[place]
-            else:
-                gone.append(number)
-        for start in range(0, len(gone), _AT_ONCE):
-            db.execute(FACTS.delete().where(FACTS.c.number.in_(gone[start : start + _AT_ONCE])))
-        new = list(now.items())
-        for start in range(0, len(new), _AT_ONCE):
-            rows = [
-                {"source": self.master.assignment, "assignment_id": assignment, "kind": kind}
-                | {"name": name, "content": json.dumps(value, default=_as_json)}
-                for (assignment, kind, name), value in new[start : start + _AT_ONCE]
-            ]
-            db.execute(FACTS.insert(), rows)
-        if self._migration:
-            self._migration.finish(db)
-        if self.rows:
-            self.rows.save()
 
 
 def _as_json(value: object) -> object:
     if isinstance(value, datetime):
         return value.isoformat()
-    if isinstance(value, timedelta):
-        return value.total_seconds()
-    assert is_dataclass(value), value
-    return vars(value)
+    return value.total_seconds() if isinstance(value, timedelta) else vars(value)
 
 
 def parse_fact(kind: str, name: str, content: str) -> Any:
     """None for a damaged result, as the work can be run again."""
-    if kind != GRADED and kind not in _KINDS:
+    if kind not in KINDS:
         raise CourseError(NEWER_KIT)
-    with suppress(ValueError, TypeError, LookupError, AttributeError):
-        stored = json.loads(content)
+    try:
+        return KINDS[kind].validate_python(json.loads(content))
+    except ValueError:
         if kind == GRADED:
-            return Graded(**stored | {"result": Result.from_json(stored["result"])})
-        return _KINDS[kind].validate_python(stored)
-    if kind == GRADED:
-        return None
-    raise CourseError(
-        f"The gradebook is damaged, in the {kind} of {name!r} in the table {FACTS.name}. "
-        "Restore it from a backup."
-    )
+            return None
+        raise CourseError(
+            f"The gradebook is damaged, in the {kind} of {name!r} in the table {FACTS.name}. "
+            "Restore it from a backup."
+        ) from None

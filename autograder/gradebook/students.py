@@ -12,30 +12,22 @@ from autograder.model.attempts import Person
 from autograder.roster.identity import EMAIL, ID, LMS, STUDENT, Identity, Key
 
 
-def read_names(db: Connection) -> dict[str, str]:
-    rows = db.execute(select(*STUDENTS.c["id", "first_name", "last_name"])).all()
-    names = {student: f"{first or ''} {last or ''}".strip() for student, first, last in rows}
-    return dict(sorted(names.items()))
-
-
 def read_directory(db: Connection) -> dict[str, Identity]:
-    names, stored = read_names(db), _read_keys(db)
-    directory = {}
+    directory, stored = {}, _read_keys(db)
     for row in sorted(db.execute(select(STUDENTS)), key=lambda row: row.id):
         keys = stored[row.id] or {(ID, row.id)}  # Those with no keys were added in nbgrader.
         keys |= {(STUDENT, row.id)} | ({(EMAIL, row.email)} if row.email else set())
         if (row.lms_user_id or "").isdigit():
             keys.add((LMS, row.lms_user_id))
-        directory[row.id] = Identity(names[row.id], keys)
+        directory[row.id] = Identity(f"{row.first_name or ''} {row.last_name or ''}".strip(), keys)
     return directory
 
 
 def _read_keys(db: Connection) -> dict[str, set[Key]]:
     keys: dict[str, set[Key]] = defaultdict(set)
-    for student, kind, value in (
-        db.execute(select(KEYS)) if inspect(db).has_table(KEYS.name) else ()
-    ):
-        keys[student].add((kind, value))
+    if inspect(db).has_table(KEYS.name):
+        for student, kind, value in db.execute(select(KEYS)):
+            keys[student].add((kind, value))
     return keys
 
 

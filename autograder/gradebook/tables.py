@@ -53,23 +53,24 @@ NOTEBOOKS = _table("notebook", "id name assignment_id")
 CELLS = _table("base_cell", "id name notebook_id type")
 GRADE_CELLS = _table("grade_cells", "id", max_score=Float)
 TASK_CELLS = _table("task_cells", "id", max_score=Float)
+# In each of the rest, no two rows have the same values in the two columns after `id`.
 SUBMISSIONS = _table(
     "submitted_assignment", "id assignment_id student_id", timestamp=DateTime, extension=Interval
 )
 # In this one, `assignment_id` is a submission's.
 SUBMITTED_NOTEBOOKS = _table(
     "submitted_notebook",
-    "id assignment_id notebook_id",
+    "id notebook_id assignment_id",
     late_submission_penalty=Float,
     flagged=Boolean,
 )
 # In these two, `notebook_id` is a submitted notebook's.
 GRADES = _table(
     "grade",
-    "id notebook_id cell_id",
+    "id cell_id notebook_id",
     auto_score=Float,
     manual_score=Float,
     extra_credit=Float,
     needs_manual_grade=Boolean,
 )
-COMMENTS = _table("comment", "id notebook_id cell_id manual_comment")
+COMMENTS = _table("comment", "id cell_id notebook_id manual_comment")

@@ -4,11 +4,11 @@ The gradebook stores these classes, so a new field needs a default.
 """
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from autograder.course.master import Master
 from autograder.model.attempts import Attempt, group_author, in_order
 from autograder.model.marks import History
 from autograder.model.results import Result
@@ -21,8 +21,7 @@ class Adjustment:
     override: float | None = None  # Of a test's score.
     extra_credit: float | None = None
     # What the marker saw, so that we can tell when it needs another look.
-    work: str = ""
-    code: str | None = None  # None if it had changed already when an older kit last saw it.
+    work: str = ""  # Empty if it had changed already when an older kit last saw it.
     automatic: float | None = None
     out_of: float | None = None
 
@@ -41,24 +40,6 @@ class Student:
     first_run: int | None = None  # The first grading run that knew of them.
 
 
-@dataclass(frozen=True)
-class Graded:
-    """What running one piece of work gave."""
-
-    result: Result  # If it has a fault, the rest of it is from an earlier run, or empty.
-    masters: str = ""  # The digest of the masters that it met. Older kits stored none.
-
-    @property
-    def has_run(self) -> bool:
-        return not self.result.fault or bool(self.result.answers)
-
-    def has_met(self, master: Master) -> bool:
-        """Whether it is for today's tests."""
-        fingerprint, verdicts = self.result.fingerprint, self.result.verdicts
-        is_for_others = fingerprint and not fingerprint.startswith(master.tests_digest)
-        return not is_for_others and all(test.id in verdicts for test in master.tests)
-
-
 class Row(NamedTuple):
     """What nbgrader holds on one cell of one student."""
 
@@ -74,7 +55,6 @@ class Written:
     """What we last wrote in nbgrader's rows for one student, and what those rows were about."""
 
     work: str
-    members: tuple[str, ...]  # Their group, themselves included.
     rows: dict[str, Row]
     # By question: the digest of their answer, then of their earlier ones. A task's is for comments.
     answers: dict[str, tuple[str, ...]]
@@ -86,10 +66,11 @@ class ClassFacts:
     """The facts of one assignment, or one checkpoint."""
 
     name: str
+    id: str = ""  # nbgrader's, if it has the assignment yet.
     due: datetime | None = None  # The gradebook's.
     students: dict[str, Student] = field(default_factory=dict)
     attempts: dict[str, tuple[Attempt, ...]] = field(default_factory=dict)  # By author.
-    graded: dict[str, Graded] = field(default_factory=dict)  # By work.
+    graded: dict[str, Result] = field(default_factory=dict)  # By work.
     written: dict[str, Written] = field(default_factory=dict)  # By student.
     rows: dict[str, dict[str, Row]] = field(default_factory=dict)  # As nbgrader has them now.
 
@@ -99,7 +80,15 @@ class ClassFacts:
     def update(self, student: str, **changes: Any) -> None:
         self.students[student] = replace(self.student(student), **changes)
 
-    def teams(self, students: list[str]) -> dict[str, tuple[str, ...]]:
+    def adjust(self, student: str, cell: str, adjustment: Adjustment) -> None:
+        self.update(student, adjustments=self.student(student).adjustments | {cell: adjustment})
+
+    def note_row(self, student: str, cell: str, row: Row) -> None:
+        """Remember what nbgrader's row holds, to tell later whether someone has edited it."""
+        written = self.written[student]
+        self.written[student] = replace(written, rows=written.rows | {cell: row})
+
+    def teams(self, students: Iterable[str]) -> dict[str, tuple[str, ...]]:
         """For each of these students, their group's members today. Alone, that is themselves."""
         groups = defaultdict(list)
         for student in sorted(students):
@@ -127,14 +116,3 @@ class Facts:
     classes: dict[str, ClassFacts]
     history: History = field(default_factory=History)
     names: dict[str, str] = field(default_factory=dict)  # Of everyone in the gradebook, by id.
-
-    def concerned_by(self, question: str, answer: str) -> set[str]:
-        """The students who give this answer or once did, and all who now give the same as them."""
-        answers = [
-            (student, written.answers[question])
-            for each in self.classes.values()
-            for student, written in each.written.items()
-            if question in written.answers
-        ]
-        current = {digests[0] for _, digests in answers if answer in digests}
-        return {student for student, digests in answers if digests[0] in current}

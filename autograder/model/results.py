@@ -1,6 +1,6 @@
 """What grading found in one submission. The gradebook stores it, so fields need defaults."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 from autograder.course.master import Master
@@ -34,7 +34,9 @@ class Result:
     listings: dict[str, list[list[Any]]] = field(default_factory=dict)
     repairs: list[str] = field(default_factory=list)
     attention: list[str] = field(default_factory=list)  # Why something couldn't be graded.
-    fault: str = ""  # Why the grader couldn't get through the submission, if it couldn't.
+    # Why the grader couldn't get through the submission. The rest may be from an earlier run.
+    fault: str = ""
+    masters: str = ""  # The digest of the masters that it met. Older kits stored none.
 
     @classmethod
     def stopped(cls, master: Master, reason: str) -> "Result":
@@ -45,10 +47,11 @@ class Result:
             fault=reason,
         )
 
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+    @property
+    def has_run(self) -> bool:
+        return not self.fault or bool(self.answers)
 
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Result":
-        verdicts = {cell: Verdict(**verdict) for cell, verdict in stored["verdicts"].items()}
-        return cls(**{**stored, "verdicts": verdicts})
+    def has_met(self, master: Master) -> bool:
+        """Whether it is for today's tests."""
+        is_for_others = self.fingerprint and not self.fingerprint.startswith(master.tests_digest)
+        return not is_for_others and all(test.id in self.verdicts for test in master.tests)

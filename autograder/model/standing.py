@@ -11,7 +11,7 @@ from autograder.course.master import Master
 from autograder.course.questions import BETWEEN_STATEMENTS, Question, RubricItem
 from autograder.course.settings import Settings
 from autograder.model.attempts import Attempt, Origin, undated_rival, without_repeats
-from autograder.model.facts import Adjustment, ClassFacts, Facts, Row, Student, Written
+from autograder.model.facts import Adjustment, ClassFacts, Facts, Row, Written
 from autograder.model.marks import Given, answer_digest, doubt_about_points, short_digest, worth
 from autograder.model.results import Result, Verdict
 
@@ -37,6 +37,7 @@ class CellScore:
     ticks: tuple[RubricItem, ...] = ()
     answer: str = ""  # The digest of a written answer.
     doubt: str = ""  # Why its mark needs another look, as in "changed after it was marked".
+    given: Given = field(default=Given(), repr=False)  # Where its mark and comment come from.
 
     @classmethod
     def of(cls, row: Row) -> "CellScore":
@@ -61,11 +62,10 @@ class CellScore:
         return Row(self.automatic, self.manual, self.extra_credit, self.comment, awaits)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Standing:
     student: str
     name: str = ""
-    status: Status = Status.MISSING
     group: str = ""
     members: tuple[str, ...] = ()  # Of their group. Alone, that is themselves.
     hand_ins: Sequence[Attempt] = ()  # All of the group's, the oldest first.
@@ -79,15 +79,22 @@ class Standing:
     unmarked: list[str] = field(default_factory=list)  # Cells that wait for a person.
     stale: dict[str, str] = field(default_factory=dict)  # Why a cell's mark needs another look.
     attention: list[str] = field(default_factory=list)  # Why something couldn't be graded.
+    is_settled: bool = False  # The instructor lets their latest attempt's score stand.
     free: tuple[str, ...] = ()  # The tests that everyone earns.
     reveal: bool = False
     written: Written | None = None  # For nbgrader's rows. None if we have no result to put there.
 
     @property
+    def status(self) -> Status:
+        if not self.result:
+            return Status.MISSING
+        if self.attention:
+            return Status.NEEDS_ATTENTION
+        return Status.NEEDS_MANUAL if self.unmarked else Status.GRADED
+
+    @property
     def label(self) -> str:
-        return (
-            f"{self.name} ({self.student})" if self.name not in ("", self.student) else self.student
-        )
+        return label_of(self.student, self.name)
 
     @property
     def penalty(self) -> float:
@@ -117,6 +124,10 @@ class Standing:
         return f"Of your {count} attempts, {which} counts."
 
 
+def label_of(student: str, name: str) -> str:
+    return student if name in ("", student) else f"{name} ({student})"
+
+
 def due_date(facts: ClassFacts, student: str, settings: Settings) -> datetime | None:
     """The student's own, in UTC. The settings' dates come before the gradebook's and Moodle's."""
     if extension := settings.extensions.get(facts.name, {}).get(student):
@@ -136,9 +147,8 @@ def days_late(facts: ClassFacts, student: str, attempt: Attempt, settings: Setti
     return int(attempt.flagged_late and not extended)
 
 
-def contenders(hand_ins: Sequence[Attempt], settings: Settings) -> list[Attempt]:
-    """The attempts that may count."""
-    attempts = without_repeats(hand_ins)
+def contenders(attempts: Sequence[Attempt], settings: Settings) -> Sequence[Attempt]:
+    """Those that may count, of the attempts that `without_repeats` gives."""
     return attempts if settings.attempts == "best" else attempts[-1:]
 
 
@@ -158,9 +168,8 @@ def question_score(given: Given, question: Question, digest: str, is_blank: bool
     score, ticks, doubt = worth(given.mark, question)
     if given.is_old and score is not None:
         ticks, doubt = (), CHANGED
-    return CellScore(
-        0.0 if is_blank else None, score, None, given.comment or "", ticks, digest, doubt
-    )
+    automatic = 0.0 if is_blank else None
+    return CellScore(automatic, score, None, given.comment or "", ticks, digest, doubt, given)
 
 
 class Scorer:
@@ -180,65 +189,71 @@ class Scorer:
 
     def standing(self, student: str) -> Standing:
         own, members = self.facts.student(student), self.teams[student]
-        hand_ins = self.facts.attempts_of(members)
-        attempts = without_repeats(hand_ins)
-        who = Standing(student, self.names[student], group=own.group, members=members)
-        if not attempts and (student in self.facts.written or student not in self.facts.rows):
-            return who
-        attempt = self.counted(student, attempts) if attempts else None
-        graded = self.facts.graded.get(attempt.work) if attempt else None
-        result, written = Result(), None
-        if attempt and graded:
-            result = self._as_shown(graded.result, attempt)
-            answers = self.answers(attempt, result, hand_ins)
-            cells = dict(self._cells(student, attempt, result, answers))
-            rows = {name: cell.row for name, cell in cells.items()}
-            written = Written(attempt.work, members, rows, answers, self.most)
-            attention = list(self._attention(attempt, result, hand_ins))
+        standing = Standing(student, self.names[student], own.group, members)
+        standing.free, standing.reveal = self.free, own.reveal
+        standing.hand_ins = self.facts.attempts_of(members)
+        standing.attempts = attempts = without_repeats(standing.hand_ins)
+        if attempts:
+            # Of equally good attempts, the latest counts.
+            standing.attempt = max(reversed(attempts), key=lambda each: self._rank(student, each))
+            standing.days_late = days_late(self.facts, student, standing.attempt, self.settings)
+            standing.is_settled = bool({attempts[-1].work, attempts[-1].code} & self.settled)
+        elif student in self.facts.written or student not in self.facts.rows:
+            return standing
+        if standing.attempt and standing.attempt.work in self.facts.graded:
+            self._score(standing, standing.attempt)
         else:  # Only nbgrader has graded it, or its result is damaged.
             rows = dict.fromkeys(self.most, Row()) | self.facts.rows.get(student, {})
-            cells = {name: CellScore.of(row) for name, row in rows.items()}
-            attention = [NOT_RUN]
-        days = days_late(self.facts, student, attempt, self.settings) if attempt else 0
-        penalties = dict.fromkeys(self.master.cell_notebooks.values(), 0.0)
+            standing.cells = {name: CellScore.of(row) for name, row in rows.items()}
+            standing.result, standing.attention = Result(), [NOT_RUN]
+        self._add_up(standing)
+        return standing
+
+    def _rank(self, student: str, attempt: Attempt) -> tuple[bool, float]:
+        """The attempt with the highest rank counts."""
+        if not (result := self.facts.graded.get(attempt.work)):
+            return True, 0
+        if self.settings.attempts == "latest":
+            return result.has_run, 0
+        # Only the attempt that counts is marked by hand, so each written answer counts in full.
+        score = sum(q.points for q in self.master.questions if q.answer_in(result.answers))
+        verdicts = self._as_shown(attempt).verdicts
+        score += sum(verdict.score for test, verdict in verdicts.items() if test in self.most)
+        days = days_late(self.facts, student, attempt, self.settings)
+        return result.has_run, round(score * (1 - self._share_lost(days)), 6)
+
+    def _score(self, standing: Standing, attempt: Attempt) -> None:
+        """Fill in the result and the cells."""
+        student, cells, master = standing.student, standing.cells, self.master
+        standing.result = result = self._as_shown(attempt)
+        adjustments = self.facts.student(student).adjustments
+        answers = self.answers(attempt, result, standing.hand_ins)
+        for test in master.tests:
+            cells[test.id] = self._test_score(test, adjustments.get(test.id), attempt, result)
+        for task in master.tasks:
+            given = self.history.given(master.name, student, task, answers[task])
+            cells[task] = CellScore(0.0, comment=given.comment or "")
+        for question in master.questions:
+            digests, is_blank = answers[question.id], not question.answer_in(result.answers)
+            given = self.history.given(master.name, student, question.id, digests)
+            cell = question_score(given, question, digests[0], is_blank)
+            extra_credit = adjustments.get(question.id, Adjustment()).extra_credit
+            cells[question.id] = replace(cell, extra_credit=extra_credit)
+        rows = {name: cell.row for name, cell in cells.items()}
+        standing.written = Written(attempt.work, rows, answers, self.most)
+        standing.attention = list(self._attention(standing, attempt, result))
+
+    def _add_up(self, standing: Standing) -> None:
+        """Fill in what follows from the cells."""
+        cells, share_lost = standing.cells, self._share_lost(standing.days_late)
+        standing.points = {name: _sum(cells, names) for name, names in self.master.points.items()}
         for name, notebook in self.master.cell_notebooks.items():
-            penalties[notebook] += self._share_lost(days) * cells[name].score
-        unmarked = [name for name in self.most if cells[name].row.awaits]
-        status = Status.NEEDS_MANUAL if unmarked else Status.GRADED
-        return replace(
-            who,
-            status=Status.NEEDS_ATTENTION if attention else status,
-            hand_ins=hand_ins,
-            attempts=attempts,
-            attempt=attempt,
-            result=result,
-            cells=cells,
-            points={name: _sum(cells, names) for name, names in self.master.points.items()},
-            days_late=days,
-            penalties=penalties,
-            unmarked=unmarked,
-            stale={n: f"{self.titles[n]} {cells[n].doubt}" for n in unmarked if cells[n].doubt},
-            attention=attention,
-            free=self.free,
-            reveal=own.reveal,
-            written=written,
-        )
-
-    def counted(self, student: str, attempts: Sequence[Attempt]) -> Attempt:
-        """The attempt that counts. Of equally good ones, it is the latest."""
-
-        def rank(attempt: Attempt) -> tuple[bool, float]:
-            graded = self.facts.graded.get(attempt.work)
-            if not graded or self.settings.attempts == "latest":
-                return not graded or graded.has_run, 0
-            # Only the attempt that counts is marked by hand, so each written answer counts in full.
-            result = self._as_shown(graded.result, attempt)
-            score = sum(q.points for q in self.master.questions if q.answer_in(result.answers))
-            score += sum(v.score for test, v in result.verdicts.items() if test in self.most)
-            days = days_late(self.facts, student, attempt, self.settings)
-            return graded.has_run, round(score * (1 - self._share_lost(days)), 6)
-
-        return max(reversed(attempts), key=rank) if len(attempts) > 1 else attempts[0]
+            penalty = share_lost * cells[name].score
+            standing.penalties[notebook] = standing.penalties.get(notebook, 0) + penalty
+            if cells[name].row.awaits:
+                standing.unmarked.append(name)
+            if cells[name].doubt:
+                standing.stale[name] = f"{self.titles[name]} {cells[name].doubt}"
 
     def answers(
         self, attempt: Attempt, result: Result, hand_ins: Sequence[Attempt]
@@ -254,7 +269,8 @@ class Scorer:
     def _share_lost(self, days: int) -> float:
         return min(1, days * self.settings.late_percent_per_day / 100)
 
-    def _as_shown(self, result: Result, attempt: Attempt) -> Result:
+    def _as_shown(self, attempt: Attempt) -> Result:
+        result = self.facts.graded[attempt.work]
         free = {test: Verdict(self.most[test], passed=True) for test in self.free}
         return replace(
             result,
@@ -263,63 +279,47 @@ class Scorer:
             attention=[*result.attention, *attempt.attention],
         )
 
-    def _cells(
-        self, student: str, attempt: Attempt, result: Result, answers: dict[str, tuple[str, ...]]
-    ) -> Iterator[tuple[str, CellScore]]:
-        own, master = self.facts.student(student), self.master
-        for test in master.tests:
-            yield test.id, self._test_score(test, own, attempt, result)
-        for task in master.tasks:
-            given = self.history.given(master.name, student, task, answers[task])
-            yield task, CellScore(0.0, comment=given.comment or "")
-        for question in master.questions:
-            digests, is_blank = answers[question.id], not question.answer_in(result.answers)
-            given = self.history.given(master.name, student, question.id, digests)
-            cell = question_score(given, question, digests[0], is_blank)
-            if adjustment := own.adjustments.get(question.id):
-                cell = replace(cell, extra_credit=adjustment.extra_credit)
-            yield question.id, cell
-
-    def _test_score(self, test: Test, own: Student, attempt: Attempt, result: Result) -> CellScore:
+    def _test_score(
+        self, test: Test, given: Adjustment | None, attempt: Attempt, result: Result
+    ) -> CellScore:
         verdict = result.verdicts.get(test.id)
         automatic = float(verdict.score) if verdict else None
-        if not (given := own.adjustments.get(test.id)):
+        if not given:
             return CellScore(automatic)
+        has_moved = given.automatic != automatic
+        seen = self.facts.graded.get(given.work)
+        has_changed = given.work != attempt.work and _is_rewritten(
+            test.task, seen, result, has_moved
+        )
         # A free test gives more than the part marks that a marker gave for failing it.
-        override = None if test.id in self.free and given.automatic != automatic else given.override
-        has_changed = _code_changed(given, attempt, result.answers.get(test.task, ""), automatic)
+        override = None if test.id in self.free and has_moved else given.override
         doubt = doubt_about_points(override, given.out_of, test.points) if override else ""
         # Extra credit is added to the test's own score, so it is in doubt when that score moves.
-        if not doubt and given.extra_credit and (has_changed or automatic != given.automatic):
+        if not doubt and given.extra_credit and (has_changed or has_moved):
             doubt = f"changed after it got {given.extra_credit:g} of extra credit"
         elif not doubt and override is not None and has_changed:
             doubt = CHANGED
         return CellScore(automatic, override, given.extra_credit, doubt=doubt)
 
-    def _attention(
-        self, attempt: Attempt, result: Result, hand_ins: Sequence[Attempt]
-    ) -> Iterator[str]:
-        rivals = [self.facts.graded.get(each.work) for each in contenders(hand_ins, self.settings)]
-        if not self.is_settled(hand_ins):
+    def _attention(self, standing: Standing, attempt: Attempt, result: Result) -> Iterator[str]:
+        rivals = [
+            self.facts.graded.get(a.work) for a in contenders(standing.attempts, self.settings)
+        ]
+        if not standing.is_settled:
             yield from result.attention
-            for graded in rivals:
-                if graded and graded.result.fault and result.answers:
-                    yield f"Grading stopped ({graded.result.fault}), so an earlier result stands."
-            distinct = without_repeats(hand_ins)
-            if other := undated_rival(distinct):
-                one, two = (each.author.lstrip("/") for each in (other, distinct[-1]))
+            for rival in rivals:
+                if rival and rival.fault and result.answers:
+                    yield f"Grading stopped ({rival.fault}), so an earlier result stands."
+            if other := undated_rival(standing.attempts):
+                one, two = (each.author.lstrip("/") for each in (other, standing.attempts[-1]))
                 yield (
                     f"{one} and {two} handed in different work, and nothing says which is later. "
                     f"That of {attempt.author.lstrip('/')} was graded. Take out the work that "
                     "shouldn't count, and grade again."
                 )
         rivals.append(self.facts.graded[attempt.work])
-        if not all(graded and graded.has_met(self.master) for graded in rivals):
+        if not all(rival and rival.has_met(self.master) for rival in rivals):
             yield NOT_RUN
-
-    def is_settled(self, hand_ins: Sequence[Attempt]) -> bool:
-        """Settling belongs to the latest attempt, so a later one is looked at afresh."""
-        return any({each.work, each.code} & self.settled for each in without_repeats(hand_ins)[-1:])
 
 
 def _sum(cells: dict[str, CellScore], names: dict[str, float]) -> float | None:
@@ -328,11 +328,10 @@ def _sum(cells: dict[str, CellScore], names: dict[str, float]) -> float | None:
     return float(sum(cells[name].score for name in names))
 
 
-def _code_changed(given: Adjustment, attempt: Attempt, code: str, score: float | None) -> bool:
+def _is_rewritten(task: str, then: Result | None, now: Result, score_has_moved: bool) -> bool:
     """Releases differ on which imports and helpers they list with a task. That is no change."""
-    if given.code is None:
+    if not then:
         return True
-    if given.work == attempt.work or given.code == code:
-        return False
-    fewer, more = sorted((set(BETWEEN_STATEMENTS.split(c)) for c in (given.code, code)), key=len)
-    return not (given.automatic == score and fewer <= more)
+    old, new = then.answers.get(task, ""), now.answers.get(task, "")
+    fewer, more = sorted((set(BETWEEN_STATEMENTS.split(code)) for code in (old, new)), key=len)
+    return old != new and (score_has_moved or not fewer <= more)

@@ -14,7 +14,9 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timezone
 from pathlib import Path
 
-from autograder.course.files import Staging, as_bytes
+from pydantic import TypeAdapter
+
+from autograder.course.files import Staging
 from autograder.course.fingerprint import course_fingerprint
 from autograder.course.folder import Course
 from autograder.course.master import Master
@@ -51,16 +53,18 @@ class Score:
         }
         return cls(round(sum(points.values()) - penalty, 2), points, penalty)
 
-    def change_from(self, old: "Score") -> str:
+    def change_to(self, new: "Score | None") -> str:
         """Empty if no part of the score changed."""
+        if not new:
+            return f"{self.total:g} → missing"
         parts = [
-            f"{name} {old.points.get(name, 0):g} → {self.points.get(name, 0):g}"
-            for name in self.points | old.points
-            if not math.isclose(old.points.get(name, 0), self.points.get(name, 0))
+            f"{name} {self.points.get(name, 0):g} → {new.points.get(name, 0):g}"
+            for name in new.points | self.points
+            if not math.isclose(self.points.get(name, 0), new.points.get(name, 0))
         ]
-        if old.penalty != self.penalty:
-            parts.append(f"late penalty {old.penalty:g} → {self.penalty:g}")
-        return f"{old.total:g} → {self.total:g} ({', '.join(parts)})" if parts else ""
+        if self.penalty != new.penalty:
+            parts.append(f"late penalty {self.penalty:g} → {new.penalty:g}")
+        return f"{self.total:g} → {new.total:g} ({', '.join(parts)})" if parts else ""
 
 
 @dataclass(frozen=True)
@@ -79,35 +83,27 @@ class Published:
     changes: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 
-    @classmethod
-    def read(cls, path: Path) -> "Published":
-        try:
-            stored = json.loads(path.read_bytes())
-            scores = {student: Score(**score) for student, score in stored["scores"].items()}
-            folders = {name: WrittenFolder(**each) for name, each in stored["folders"].items()}
-            return cls(scores, folders, stored["changes"], stored["warnings"])
-        except (FileNotFoundError, ValueError, TypeError, KeyError):
-            return cls()
-
 
 class ClassFiles:
     """Writes the files beside their places. The caller commits `staging`."""
 
-    def __init__(self, course: Course, master: Master, staging: Staging) -> None:
-        self.course, self.master, self.staging = course, master, staging
+    def __init__(self, course: Course, results: ClassResults, staging: Staging) -> None:
+        self.course, self.results, self.staging = course, results, staging
+        self.master = master = results.master
         self.folder = course.grades_folder(master.name)
-        self.last = Published.read(self.folder / NOTE)
+        self.last = _read_note(self.folder / NOTE)
         self.folders: dict[str, WrittenFolder] = {}
         self.fingerprint = course_fingerprint(course, master)
         beside = own_files(course.folder("source") / master.assignment).items()
         self.pictures = {name: p.read_bytes() for name, p in beside if name.startswith("pictures/")}
 
-    def stage(self, results: ClassResults, run_warnings: Sequence[str] | None) -> None:
-        """A grading run gives its warnings. `results` gets those, and the scores that changed."""
+    def stage(self, run_warnings: Sequence[str] | None = None) -> None:
+        """A grading run gives its warnings. The results get those, and the scores that changed."""
+        results = self.results
         scores = {standing.student: Score.of(standing) for standing in results.handed_in}
-        note = Published(scores, self.folders, self.last.changes, self.last.warnings)
+        note = replace(self.last, scores=scores, folders=self.folders)
         if run_warnings is not None:
-            note.changes, note.warnings = self._changes(results, scores), list(run_warnings)
+            note.changes, note.warnings = self._changes(scores), list(run_warnings)
         results.changes = {s: text for s, text in note.changes.items() if s in results.standings}
         results.warnings = [*note.warnings, *results.warnings, *class_warnings(results)]
         still_open = is_still_open(results)
@@ -117,27 +113,19 @@ class ClassFiles:
             step, student = name.split("/")
             for path in written.sizes if student not in scores else ():
                 self.staging.remove(self.course.folder(step) / student / self.master.name / path)
-        for name, content in (
-            ("grades.csv", grades_csv(results)),
-            ("report.html", report_page(results, self.course)),
-            (NOTE, json.dumps(note, default=vars)),  # Last, so that a killed run is done again.
-        ):
-            self.staging.write(self.folder / name, as_bytes(content))
+        self.staging.write(self.folder / "grades.csv", grades_csv(results))
+        self.staging.write(self.folder / "report.html", report_page(results, self.course))
+        # The note comes last, so that a killed run is done again.
+        self.staging.write(self.folder / NOTE, json.dumps(note, default=vars))
 
-    def _changes(self, results: ClassResults, scores: dict[str, Score]) -> dict[str, str]:
+    def _changes(self, scores: dict[str, Score]) -> dict[str, str]:
         """Since the last publication. Release 1 noted none, so there nbgrader's rows stand in."""
-        rows = results.facts.classes[self.master.name].rows
+        rows = self.results.own.rows
         before = self.last.scores or {
             student: Score.in_rows(rows[student], self.master, scores[student].penalty)
             for student in scores.keys() & rows
         }
-        changes = {
-            student: scores[student].change_from(old)
-            if student in scores
-            else f"{old.total:g} → missing"
-            for student, old in sorted(before.items())
-            if student in results.standings
-        }
+        changes = {s: old.change_to(scores.get(s)) for s, old in sorted(before.items())}
         return {student: change for student, change in changes.items() if change}
 
     def _stage_student(self, standing: Standing, still_open: bool) -> None:
@@ -177,6 +165,13 @@ class ClassFiles:
         for path, content in files.items():
             self.staging.write(folder / path, content)
         self.folders[name] = WrittenFolder(digest, {path: len(files[path]) for path in files})
+
+
+def _read_note(path: Path) -> Published:
+    try:
+        return TypeAdapter(Published).validate_python(json.loads(path.read_bytes()))
+    except (FileNotFoundError, ValueError):
+        return Published()
 
 
 def _is_intact(folder: Path, written: WrittenFolder) -> bool:

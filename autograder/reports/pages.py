@@ -6,6 +6,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from autograder.course.markdown import render, render_line, with_code
+from autograder.reports.second_opinions import harshness, second_marks
 
 # The file beside the report that leads to the marking page. `hangman mark` writes it.
 MARKING_LINK = "marking.html"
@@ -30,3 +31,4 @@ PAGES = Environment(
     auto_reload=False,
 )
 PAGES.filters.update(number=number, markdown=render, markdown_line=render_line, with_code=with_code)
+PAGES.globals.update(second_marks=second_marks, harshness=harshness)

@@ -56,7 +56,7 @@ def report_page(results: ClassResults, course: Course) -> str:
         look_alikes=look_alikes(handed_in, master),
         explanation=explanation,
         feedback_link=feedback_link,
-        graded=results.facts.classes[master.name].graded,
+        graded=results.own.graded,
         kept_at=lambda attempt: kept_path(Path(), attempt.work).as_posix(),
     )
 

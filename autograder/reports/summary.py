@@ -67,7 +67,7 @@ def _listed(heading: str, standings: list[Standing]) -> list[str]:
 
 def _settling(standing: Standing, results: ClassResults) -> str:
     """What to do for a student whose name in the settings stands for an earlier attempt."""
-    settled = results.facts.classes[results.master.name].student(standing.student).settled
+    settled = results.own.student(standing.student).settled
     if not settled or not standing.attempts or standing.attempts[-1].work == settled:
         return ""
     code = standing.attempts[-1].code

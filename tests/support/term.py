@@ -15,7 +15,7 @@ from uuid import uuid4
 
 from fastapi.testclient import TestClient
 
-from autograder.course.folder import Course, open_course
+from autograder.course.folder import open_course
 from autograder.export import sheets
 from autograder.grade.publish import publish
 from autograder.grade.run import Request, grade_class
@@ -63,18 +63,14 @@ def work(why="", double="right", damaged=False):
     return json.dumps({"double": double, "quadruple": "right", "why": why, "damaged": damaged})
 
 
-class CourseWithNoSandbox(Course):
-    def support_files(self, name):
-        return {}
-
-
 class Term(Classroom):
     def __init__(self, root):
         super().__init__(root, NAME)
         self.said = ""
 
     def open(self, name=NAME):
-        course = CourseWithNoSandbox(**vars(open_course(self.root)))
+        course = open_course(self.root)
+        course.support_files = lambda name: {}  # With no sandbox, none is needed.
         return course, course.master(name)
 
     def download(self, **students):

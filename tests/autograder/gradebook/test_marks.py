@@ -4,6 +4,7 @@ import pytest
 
 from autograder.gradebook.marking import Clash
 from autograder.model.marks import answer_digest
+from autograder.reports.second_opinions import second_marks
 from tests.support.classroom import cell
 from tests.support.small_course import RUBRIC
 from tests.support.term import work
@@ -118,7 +119,7 @@ def test_a_comment_from_formgrader_keeps_the_ticks_and_a_mark_replaces_them(term
     term.in_formgrader("ann", manual_score=2.5)
     term.mark("A.", score=4, marker="Other", is_second=True)  # The page sees the edit first.
     assert term.scores() == {"ann": 13.5} and f"✓ {FIRST}" not in term.feedback("ann")
-    assert term.publish().second_marks[0].marks == {"Formgrader": 2.5, "Other": 4}
+    assert next(second_marks(term.publish())).marks == {"Formgrader": 2.5, "Other": 4}
 
 
 def test_undo_goes_back_to_what_formgrader_gave_and_never_past_another_marker(term):

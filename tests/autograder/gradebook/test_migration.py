@@ -9,7 +9,8 @@ from datetime import datetime
 import pytest
 
 from autograder.course.errors import CourseError
-from autograder.gradebook.migration import Migration, read_record
+from autograder.gradebook.migration import read_record
+from autograder.gradebook.store import Store
 from autograder.model.marks import answer_digest
 from tests.support.classroom import Classroom, rewrite
 from tests.support.small_course import NAME, RUBRIC
@@ -41,18 +42,18 @@ FORMAT_2 = """{"format": 2, "changed_answers": [], "flagged_late": false, "count
 
 def test_format_1_opens_whole():
     record = read_record(FORMAT_1, "ann", datetime(2027, 3, 1))
-    ((attempt, graded),), result = record.attempts, record.attempts[0][1].result
+    ((attempt, result),) = record.attempts
     assert (attempt.author, attempt.timestamp.day, attempt.flagged_late) == ("ann", 1, True)
     assert record.changed == ["why_largest"] and not attempt.is_kept
     assert result.answers == {"why_largest": "More words."}
     assert result.repairs + result.attention == ["We used a.ipynb.", "b.ipynb is cut short."]
-    verdict = graded.result.verdicts["test_take_turn"]
+    verdict = result.verdicts["test_take_turn"]
     assert (verdict.score, verdict.hint, verdict.followed_through) == (0.5, "Why?", True)
 
 
 def test_format_2_opens_whole():
     record = read_record(FORMAT_2, "bo", None)
-    answers = [graded.result.answers["why_largest"] for _, graded in record.attempts]
+    answers = [result.answers["why_largest"] for _, result in record.attempts]
     assert (answers, record.group, record.reveal) == (
         ["Old.", "New."],
         ("Team 1", ("ann", "bo")),
@@ -155,13 +156,13 @@ def test_reading_an_old_gradebook_changes_nothing(old):
 
 @pytest.mark.parametrize("error", [KeyboardInterrupt, MemoryError])
 def test_a_migration_that_is_stopped_leaves_the_gradebook_as_it_was(old, monkeypatch, error):
-    def finish_and_stop(*arguments):
-        finish(*arguments)
+    def save_and_stop(*arguments):
+        save(*arguments)
         raise error
 
-    before, finish = dump(old), Migration.finish
+    before, save = dump(old), Store.save
     with monkeypatch.context() as patch, pytest.raises(error):
-        patch.setattr(Migration, "finish", finish_and_stop)
+        patch.setattr(Store, "save", save_and_stop)
         old.publish()
     assert dump(old) == before
     assert old.scores()["bo"] == 14

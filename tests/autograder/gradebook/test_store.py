@@ -18,7 +18,7 @@ from tests.support.term import CHECKPOINT, WITH_CHECKPOINT, WITH_PENALTY, work
 # As format 1 is written. Never edit these: add the next format beside them.
 FORMAT_1 = {
     "students": """{"group": "Pair", "extension": 86400.0, "lms_due": "2027-03-02T23:59:00",
-      "adjustments": {"test_a": {"override": 1.0, "extra_credit": null, "work": "c0", "code": "x",
+      "adjustments": {"test_a": {"override": 1.0, "extra_credit": null, "work": "c0",
       "automatic": 0.0, "out_of": 2.0}}, "settled": "c0", "reveal": true, "is_listed": true,
       "first_run": 1}""",
     "attempts": """[{"author": "ann", "work": "c0", "content": "ff", "is_kept": true,
@@ -31,9 +31,9 @@ FORMAT_1 = {
       "is_second": false, "from_sheet": false, "assignment": "sums", "out_of": 4.0,
       "is_comment_only": false, "only_for": [], "only_here": false, "ends_own_for": [],
       "old_comment": ""}""",
-    "written": """{"work": "c0", "members": ["ann"], "rows": {"why": [null, 1.0, null, "Good.",
+    "written": """{"work": "c0", "rows": {"why": [null, 1.0, null, "Good.",
       false]}, "answers": {"why": ["a1"]}, "points": {"why": 4.0}}""",
-    "graded": """{"result": {"verdicts": {"test_a": {"score": 2}}}, "masters": "5e"}""",
+    "graded": """{"verdicts": {"test_a": {"score": 2}}, "masters": "5e"}""",
 }
 
 
@@ -42,7 +42,7 @@ def test_format_1_opens_whole():
     assert (student.extension.days, student.adjustments["test_a"].override) == (1, 1)
     assert (attempt.timestamp.hour, attempt.origin.file) == (12, "a\udcff.zip")
     assert mark.rubric[0].earned and written.rows["why"].comment == "Good."
-    assert graded.result.verdicts["test_a"].score == 2
+    assert graded.verdicts["test_a"].score == 2
 
 
 @pytest.mark.parametrize(

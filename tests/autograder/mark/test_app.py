@@ -5,6 +5,7 @@ import sqlite3
 
 import pytest
 
+from autograder.reports.second_opinions import second_marks
 from tests.autograder.mark.small_class import ITEMS, MODEL, PICTURE, RUBRIC
 
 pytestmark = pytest.mark.whole_class
@@ -143,7 +144,7 @@ def test_second_opinions_are_few_and_blind_and_reach_the_report(small, marker, p
         bo.save(second, ticks=ticks)
     assert bo.next() is None and small.marks() == before
     pairs = sorted(
-        (pair.marks["Bo"], pair.items, pair.differs) for pair in published().second_marks
+        (pair.marks["Bo"], pair.items, pair.differs) for pair in second_marks(published())
     )
     assert pairs == [(1, [ITEMS[1]], True), (2, [], False), (2, ITEMS[1:3], True)]
     for page in (ann.post("/overview").json(), small.report_page().read_text(encoding="utf-8")):

@@ -9,7 +9,7 @@ from autograder.course.markdown import render, render_line
 from autograder.course.master import read_master
 from autograder.course.settings import Settings
 from autograder.model.attempts import Attempt
-from autograder.model.facts import Adjustment, ClassFacts, Facts, Graded
+from autograder.model.facts import Adjustment, ClassFacts, Facts
 from autograder.model.marks import Mark, answer_digest
 from autograder.model.results import Result, Verdict
 from autograder.model.standing import Scorer
@@ -32,7 +32,7 @@ def page_for(verdicts=(), ticks=None, typed=None, extra_credit=None, answer=ANSW
     answers = {task: f"def {task}(): ..." for task in MASTER.tasks}
     answers |= {"why_largest": answer, "never_caught": "Because."}
     own = ClassFacts(MASTER.name, attempts={"sam": (Attempt("sam", "work", "work"),)})
-    own.graded["work"] = Graded(Result(verdicts=PASSED | dict(verdicts), answers=answers))
+    own.graded["work"] = Result(verdicts=PASSED | dict(verdicts), answers=answers)
     adjustments = {FIRST: Adjustment(extra_credit=extra_credit)} if extra_credit else {}
     own.update("sam", reveal=options.pop("reveal", False), adjustments=adjustments)
     facts = Facts({MASTER.name: own}, names={"sam": ""})

@@ -137,7 +137,7 @@ def test_a_read_only_folder_or_gradebook(course):
 
 
 def test_a_disk_that_fills_at_the_last_file(course):
-    (course.root / "grades" / NAME / ".report.html.graded").symlink_to("/dev/full")
+    (course.root / "grades" / NAME / ".report.html.partial").symlink_to("/dev/full")
     message = fails(course)
     assert "No space left" in message and "Free some space" in message
     next_run_is_right(course)
