@@ -8,18 +8,12 @@ from types import ModuleType
 from typing import Any, TypeVar
 
 from autograder.course.master import Master, run_solutions, solution_source
-from autograder.export.quiz.student_code import (
-    Moment,
-    Unsuitable,
-    can_be_written,
-    choose_moment,
-    quote,
-)
+from autograder.export.quiz.student_code import Unsuitable, can_be_written, choose_moment, quote
 from autograder.model.standing import Standing
 from autograder.sandbox.connection import Lost
 from autograder.sandbox.remote import Remote
 from hangman_lab.checks.deadline import TooSlow
-from hangman_lab.checks.plain import plain
+from hangman_lab.checks.plain import COLLECTIONS, matches, plain
 from hangman_lab.checks.showing import show, show_call
 from hangman_lab.notebooks.statements import parse_cell
 
@@ -71,21 +65,20 @@ class Papers:
     def quiz(self, standing: Standing, remote: Remote) -> Paper:
         """Ask about the first function that has a variable in it, or else the first that runs."""
         student, answers = standing.student, standing.result.answers if standing.result else {}
-        paper, notes = Paper(), []
+        best, notes = None, []
         for task in self.tasks:
             try:
                 asked = self._about(task, student, answers, remote)
             except Unsuitable as reason:
                 notes.append(f"{task} {reason}.")
                 continue
-            if len(asked.exercises) > len(paper.exercises):
-                paper = asked
-                paper.notes = notes + asked.notes
+            asked.notes = notes + asked.notes
             if len(asked.exercises) > 1:
+                best = asked
                 break
+            best = best or asked
             notes.append(f"{task} has no variable to ask about.")
-        if not paper.code:
-            paper.notes = ["No code of theirs could be asked about.", *notes]
+        paper = best or Paper(notes=["No code of theirs could be asked about.", *notes])
         paper.name = standing.label
         paper.exercises.append(self._by_hand(student))
         return paper
@@ -107,9 +100,9 @@ class Papers:
         call = show_call(task, arguments, {})
         paper = Paper(code=code, exercises=[Exercise(f"What does `{call}` return?", _code(result))])
         if moment := choose_moment(steps, [result, *map(show, arguments)]):
-            paper.exercises.append(Exercise(_ask_about(moment), _code(moment.value)))
+            paper.exercises.append(Exercise(moment.question(), _code(moment.value)))
         right = self.solutions[task](*plain(list(arguments)))
-        if _unordered(right) != _unordered(outcome.value):
+        if not matches(_unordered(outcome.value), _unordered(right), loose=True):
             paper.notes.append(
                 f"Their code is wrong here: it should return {show(right)}. "
                 "Give the mark for what their code does."
@@ -130,17 +123,6 @@ class Papers:
         return drawn
 
 
-def _ask_about(moment: Moment) -> str:
-    ordinals = dict(enumerate(["first", "second", "third", "fourth", "fifth"], start=1))
-    time = (
-        f" for the {ordinals.get(moment.time, f'{moment.time}th')} time" if moment.runs > 1 else ""
-    )
-    return (
-        f"In that call, what does `{moment.variable}` hold just after "
-        f"**line {moment.line}** has run{time}?"
-    )
-
-
 def _code(text: str) -> str:
     """As a Markdown code block, in which no character is special."""
     return "".join(f"    {line}\n" for line in text.splitlines())
@@ -148,10 +130,6 @@ def _code(text: str) -> str:
 
 def _unordered(value: Any) -> Any:
     """A family may be a list or a set, in any order."""
-    if isinstance(value, dict):
-        return {key: _family(value[key]) for key in value}
-    return list(value) if isinstance(value, tuple) else value
-
-
-def _family(value: Any) -> Any:
-    return sorted(value, key=repr) if isinstance(value, (list, set, tuple)) else value
+    if not isinstance(value, dict):
+        return value
+    return {k: sorted(v, key=repr) if isinstance(v, COLLECTIONS) else v for k, v in value.items()}

@@ -15,6 +15,7 @@ from hangman_lab.notebooks.statements import parse_cell
 # What fits on a page of A4 or Letter beside the questions.
 MAX_ROWS, MAX_COLUMNS = 30, 96
 MAX_ANSWER = 90  # Characters.
+ORDINALS = {1: "first", 2: "second", 3: "third", 4: "fourth", 5: "fifth"}
 
 
 class Unsuitable(Exception):
@@ -73,6 +74,12 @@ class Moment:
     runs: int  # How often the line runs in the whole call.
     variable: str
     value: str
+
+    def question(self) -> str:
+        ordinal = ORDINALS.get(self.time, f"{self.time}th")
+        ran = f"has run for the {ordinal} time" if self.runs > 1 else "has run"
+        when = f"just after **line {self.line}** {ran}"
+        return f"In that call, what does `{self.variable}` hold {when}?"
 
 
 def can_be_written(shown: str) -> bool:

@@ -3,45 +3,37 @@
 
 const COMMENT_KEYS = ["a", "s", "d", "f"];
 const commentsByKey = kept(localStorage, "keys"); // For each question.
-const reusable = { all: [], byKey: [] };
+const keyedComments = () => commentsByKey.get(seat.question) ?? COMMENT_KEYS.map(() => null);
+const commentLines = () => $("comment").value.split("\n");
 
 // A free key gets the commonest comment that has none. After that, only the marker changes it.
-function offerComments(comments) {
-  const before = commentsByKey.get(seat.question) ?? COMMENT_KEYS.map(() => null);
-  const others = comments.filter((line) => !before.includes(line));
-  reusable.all = comments;
-  reusable.byKey = before.map((line) => line ?? others.shift());
-  commentsByKey.set(seat.question, reusable.byKey);
+function fillFreeKeys() {
+  const others = view.comments.filter((line) => !keyedComments().includes(line));
+  commentsByKey.set(seat.question, keyedComments().map((line) => line ?? others.shift()));
 }
 
 // Give a key to the comment's last line. An empty comment frees the key.
 function assignKey(place) {
   const line = commentLines().findLast((each) => each.trim())?.trim();
-  reusable.byKey[place] = line;
-  commentsByKey.set(seat.question, reusable.byKey);
+  commentsByKey.set(seat.question, keyedComments().with(place, line));
   drawComments();
 }
 
-const commentLines = () => $("comment").value.split("\n");
-
-// What the marker is in the middle of typing, if it could be the start of a search.
-function commentSearch() {
-  const line = commentLines().at(-1).trim();
-  return reusable.all.includes(line) ? "" : line.toLowerCase();
-}
-
-function drawComments(search = "") {
-  const found = reusable.all.filter((line) => search && line.toLowerCase().includes(search));
-  const buttons = (found.length ? found.slice(0, COMMENT_KEYS.length) : reusable.byKey).map(
-    (line, place) => line && commentButton(line, found.length ? "↓" : COMMENT_KEYS[place]),
-  );
+// Offer the comments that hold what the marker is typing, or else those that have keys.
+function drawComments() {
+  const typed = document.activeElement === $("comment") && commentLines().at(-1).trim();
+  const isSearch = typed && !view.comments.includes(typed);
+  const fits = (line) => isSearch && line.toLowerCase().includes(typed.toLowerCase());
+  const found = view.comments.filter(fits).slice(0, COMMENT_KEYS.length);
+  const buttons = found.length
+    ? found.map((line) => commentButton(line, "↓"))
+    : keyedComments().map((line, place) => line && commentButton(line, COMMENT_KEYS[place]));
   $("reusable").replaceChildren(...buttons.filter(Boolean));
 }
 
 function commentButton(line, key) {
   const button = element("button", { type: "button", title: line });
-  button.append(element("kbd", { textContent: key.toUpperCase() }));
-  button.append(element("span", { textContent: line }));
+  button.append(textIn("kbd", key.toUpperCase()), textIn("span", line));
   button.setAttribute("aria-pressed", commentLines().includes(line));
   button.onclick = () => toggleComment(line, key === "↓");
   return button;
@@ -52,7 +44,5 @@ function toggleComment(line, replacesSearch = false) {
   const others = lines.filter((other) => other !== line);
   $("comment").value = (others.length < lines.length ? others : [...lines, line]).join("\n");
   $("answer").focus({ preventScroll: true });
-  $("comment").dispatchEvent(new Event("input", { bubbles: true }));
+  formChanged();
 }
-
-$("comment").addEventListener("input", () => drawComments(commentSearch()));

@@ -8,7 +8,6 @@ const rubric = () => boxes().map(({ dataset: { text, points } }) => ({ text, poi
 const drafts = kept(localStorage, "draft");
 const draftKey = ({ marker, question, answer, is_second }) =>
   JSON.stringify([marker, question, answer, is_second]);
-let scoreIsTyped = false;
 let savedForm = ""; // The form as the gradebook has it, in JSON.
 
 // The sum of the ticks, or "" if there are none: 0 is a mark that has to be asked for.
@@ -20,9 +19,8 @@ function tickedPoints() {
 
 function fillForm({ ticks, score, comment }) {
   boxes().forEach((box, place) => (box.checked = ticks.includes(place)));
-  scoreIsTyped = score !== null;
   $("score").value = score ?? tickedPoints();
-  $("most").textContent = `/ ${mostPoints()}`;
+  $("most").textContent = mostPoints();
   $("comment").value = comment;
   drawComments();
 }
@@ -33,20 +31,20 @@ function readForm() {
   const isMark = /^\d*\.?\d+$/.test(shown) && Number(shown) <= mostPoints();
   return {
     ticks: boxes().flatMap((box, place) => (box.checked ? [place] : [])),
-    score: !isMark ? NaN : scoreIsTyped ? Number(shown) : null,
+    score: Number(shown) === tickedPoints() ? null : isMark ? Number(shown) : NaN,
     comment: $("comment").value,
   };
 }
 
-const formHasChanged = () => JSON.stringify(readForm()) !== savedForm;
+const differsFromSaved = () => JSON.stringify(readForm()) !== savedForm;
 
 // Show what the gradebook has, or else the marker's draft.
-function openForm(marks) {
-  fillForm(marks);
+function openForm() {
+  fillForm(view.answer.marks);
   savedForm = JSON.stringify(readForm());
   const draft = drafts.get(draftKey(seat));
   const gone = draft ? fillFromDraft(draft) : [];
-  $("draft").hidden = !formHasChanged() && !gone.length;
+  $("draft").hidden = !differsFromSaved() && !gone.length;
   $("gone").textContent = gone.map((text) => `You ticked “${text}”, which has changed.`).join(" ");
 }
 
@@ -58,9 +56,10 @@ function fillFromDraft({ marks, rubric: before }) {
   return marks.ticks.filter((n) => placeNow(n) < 0).map((n) => before[n].text);
 }
 
-function keepDraft() {
-  if (formHasChanged()) drafts.set(draftKey(seat), { marks: readForm(), rubric: rubric() });
+function formChanged() {
+  if (differsFromSaved()) drafts.set(draftKey(seat), { marks: readForm(), rubric: rubric() });
   else drafts.remove(draftKey(seat));
+  drawComments();
 }
 
 function typeScore() {
@@ -70,20 +69,16 @@ function typeScore() {
 
 function giveZero() {
   fillForm({ ticks: [], score: 0, comment: $("comment").value });
-  keepDraft();
+  formChanged();
 }
 
-$("form").addEventListener("input", ({ target }) => {
-  if (target === $("score")) scoreIsTyped = true;
-  if (target.type === "checkbox") {
-    scoreIsTyped = false;
-    $("score").value = tickedPoints();
-  }
-  keepDraft();
-});
+$("form").oninput = ({ target }) => {
+  if (target.type === "checkbox") $("score").value = tickedPoints();
+  formChanged();
+};
 
 $("discard").onclick = () => {
   drafts.remove(draftKey(seat));
-  openForm(view.answer.marks);
+  openForm();
   $("answer").focus();
 };

@@ -1,6 +1,7 @@
 // The keyboard. Each key is shown on the control that it works.
 "use strict";
 
+const ARROW_LISTS = [".item input", "#comment, #reusable button", "#query, #found button"];
 const PAGE_KEYS = { "/": openSearch, o: () => act(showOverview), u: () => act(undo) };
 const DESK_KEYS = {
   c: () => $("comment").focus(),
@@ -13,12 +14,12 @@ const DESK_KEYS = {
 function actionOf({ key, code, shiftKey, target }) {
   const letter = key.toLowerCase();
   const isOnDesk = !$("desk").hidden;
-  if (target === $("question")) return null;
+  if (key === "ArrowDown" || key === "ArrowUp") return arrowAction(key, target);
+  if (target.closest("dialog, select")) return null;
   if (key === "Escape") return isOnDesk ? () => $("answer").focus() : () => act(reopen);
   if (isOnDesk && key === "Enter" && !shiftKey && !target.matches("button, summary")) {
     return () => act(save);
   }
-  if (isOnDesk && (key === "ArrowDown" || key === "ArrowUp")) return arrowAction(key, target);
   if (target === $("comment")) return null;
   if (letter in PAGE_KEYS) return PAGE_KEYS[letter];
   if (key === "ArrowLeft" || key === "ArrowRight") {
@@ -32,20 +33,22 @@ function actionOf({ key, code, shiftKey, target }) {
   if (digit) return digit === "0" ? giveZero : () => boxes()[digit - 1]?.click();
   const place = COMMENT_KEYS.indexOf(letter);
   if (place >= 0 && shiftKey) return () => assignKey(place);
-  return reusable.byKey[place] ? () => toggleComment(reusable.byKey[place]) : DESK_KEYS[letter];
+  const comment = keyedComments()[place];
+  return comment ? () => toggleComment(comment) : DESK_KEYS[letter];
 }
 
-// The arrows move among the rubric's items, or from the end of the comment to the reusable ones.
+// The arrows move among the rubric's items, the reusable comments, or what a search has found.
 function arrowAction(key, target) {
-  const isInText = target === $("comment") && target.selectionEnd < target.value.length;
-  const stops = target.type === "checkbox" ? boxes() : [$("comment"), ...$("reusable").children];
+  if (target === $("comment") && target.selectionEnd < target.value.length) return null;
+  const list = ARROW_LISTS.find((selector) => target.matches(selector));
+  const stops = list ? [...document.querySelectorAll(list)] : [];
   const next = stops[stops.indexOf(target) + (key === "ArrowDown" ? 1 : -1)];
-  return stops.includes(target) && next && !isInText ? () => next.focus() : null;
+  return next && (() => next.focus());
 }
 
 document.addEventListener("keydown", (event) => {
-  if (event.target.closest("dialog") || event.ctrlKey || event.metaKey || event.altKey) return;
-  const action = view && !event.isComposing && actionOf(event);
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+  const action = view && actionOf(event);
   if (!action) return;
   event.preventDefault();
   if (!isBusy && !event.repeat) action();

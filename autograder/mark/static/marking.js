@@ -1,7 +1,7 @@
 // Going from answer to answer: show, save, undo, skip, and the overview.
 "use strict";
 
-const CLASH = 409; // The status of a save that someone else got in before.
+const CLASH = 409; // The status of a save that is refused, because the mark or answer has changed.
 const HOLD_MS = 15000;
 const IDLE_MS = 10 * 60 * 1000; // After this, a tab lets other markers have its answer.
 const questionIds = [...$("question").options].map((option) => option.value);
@@ -56,12 +56,12 @@ async function openAnswer(question, answer = null, is_second = false, onTrail = 
     part.hidden = part.dataset.question !== question;
   }
   [$("desk").hidden, $("overview").hidden] = [false, true];
-  $("notes").replaceChildren(...shown.notes.map((note) => element("li", { textContent: note })));
+  $("notes").replaceChildren(...shown.notes.map((note) => textIn("li", note)));
   $("undo").disabled = !view.last_save;
   drawAnswer();
   drawTrail();
-  offerComments(view.comments);
-  openForm(shown.marks);
+  fillFreeKeys();
+  openForm();
   $("desk").parentElement.scrollTop = 0;
   boxes().length ? $("answer").focus({ preventScroll: true }) : typeScore();
 }
@@ -80,7 +80,7 @@ function drawAnswer() {
   const asTyped = $("as-typed").getAttribute("aria-pressed") === "true";
   $("answer").replaceChildren(
     // The server made this HTML from Markdown, and escaped all that the student typed.
-    asTyped ? element("pre", { textContent: text }) : element("div", { innerHTML: html }),
+    asTyped ? textIn("pre", text) : element("div", { innerHTML: html }),
     ...pictures.map((src, place) => element("img", { src, alt: `Picture ${place + 1}` })),
   );
   $("answer").scrollTop = 0;
@@ -101,7 +101,7 @@ async function save() {
     return say(`Type a mark from 0 to ${mostPoints()}.`, true);
   }
   let news = "Left as it was.";
-  if (view.answer.needs_mark || formHasChanged()) {
+  if (view.answer.needs_mark || differsFromSaved()) {
     const { version } = view.answer;
     await deliver({ ...seat, id: newId(), version, marks, rubric: rubric() }).catch(showClash);
     news = `Saved ${marks.score ?? tickedPoints()} / ${mostPoints()}. U undoes it.`;

@@ -34,7 +34,7 @@ function drawGroup([title, hits]) {
   const rows = hits.slice(0, MOST_ROWS).map((hit, place) => {
     const row = element("button", { type: "button" });
     const cells = [hit.mark, hit.marker, hit.student, hit.heading, hit.excerpt];
-    row.append(...cells.map((textContent) => element("span", { textContent })));
+    row.append(...cells.map((text) => textIn("span", text)));
     row.onclick = () => {
       $("search").close();
       say("");
@@ -43,7 +43,7 @@ function drawGroup([title, hits]) {
     return row;
   });
   const count = hits.length > MOST_ROWS ? `the first ${MOST_ROWS} of ${hits.length}` : hits.length;
-  return [element("h3", { textContent: `${title} (${count})` }), ...rows];
+  return [textIn("h3", `${title} (${count})`), ...rows];
 }
 
 // With no list yet, stepping back starts on the marker's own marks, from the latest.
@@ -78,11 +78,4 @@ $("query").form.onsubmit = async (event) => {
   event.preventDefault();
   await search();
   $("found").querySelector("button")?.click();
-};
-$("search").onkeydown = (event) => {
-  const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  if (!by) return;
-  event.preventDefault();
-  const stops = [$("query"), ...$("found").querySelectorAll("button")];
-  stops[stops.indexOf(event.target) + by]?.focus();
 };

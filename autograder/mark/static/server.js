@@ -3,6 +3,7 @@
 
 const $ = (id) => document.getElementById(id);
 const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+const textIn = (tag, textContent) => element(tag, { textContent });
 const newId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(16);
 const RETRY_MS = 1000;
 const REPLY_MS = 15000;
