@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 from autograder.course.copies import blank_with_hidden_tests
-from autograder.course.errors import CourseError
 from autograder.course.files import write_whole
 from autograder.course.folder import Course
 from autograder.course.master import Master
@@ -18,8 +17,6 @@ PLACEHOLDER = re.compile(r"^[ \t]*# YOUR CODE HERE[ \t]*\n", re.M)
 
 
 def export(course: Course, master: Master, out: Path) -> str:
-    if out.is_file():
-        raise CourseError(f"{out} is a file. Name a folder with --out, for a .py for each student.")
     standings = publish(course, master, only_if_current=True).standings
     handout = [
         cell.source

@@ -2,7 +2,6 @@
 
 import re
 from pathlib import Path, PurePosixPath
-from zipfile import BadZipFile, ZipFile
 
 from bs4 import BeautifulSoup
 from nbformat import v4
@@ -11,15 +10,13 @@ from autograder.course.errors import CourseError
 from autograder.course.files import write_whole, zipped
 from autograder.course.folder import Course
 from autograder.course.master import Master
-from autograder.export.destination import check_is_file
 from autograder.grade.publish import publish
-from autograder.lms.base import FeedbackZip, Recipient, for_a_file_name
+from autograder.lms.base import FeedbackZip, for_a_file_name
 from autograder.lms.systems import SYSTEMS, last_roster
-from autograder.model.attempts import group_author
 from autograder.model.standing import Standing, Status
 from autograder.reports.feedback import page_path
 from autograder.reports.summary import listing, printable
-from autograder.roster.identity import ANONYMOUS, FOLDER, LMS, Identity
+from autograder.roster.identity import ANONYMOUS, FOLDER, LMS, Directory
 from autograder.roster.roster import Roster
 
 SIGNATURE = b"Feedback from Hangman Kit"  # The zip's comment. No other zip is written over.
@@ -36,25 +33,24 @@ NO_IDS = (
 
 
 def export(course: Course, master: Master, out: Path) -> str:
-    _check_may_write(out)
+    if not _may_replace(out):
+        raise CourseError(f"{out} holds something else, and stays as it is. Name another --out.")
     results = publish(course, master, only_if_current=True)
-    standings, roster = results.standings, last_roster(course, master.name)
-    listed = set(roster.students_in(results.directory)[0].values()) if roster else set()
+    standings, directory = results.standings, results.directory
+    roster = last_roster(course, master.name)
+    listed = set(roster.students_in(directory)[0].values()) if roster else set()
     earlier = results.from_earlier_term(listed, len(roster.entries)) if roster else []
-    recipients = [
-        _recipient(standing, results.directory[standing.student])
-        for standing in results.handed_in
-        if standing.student not in earlier
-    ]
-    packed = _addressed(recipients, roster, master.name)
+    recipients = [each for each in results.handed_in if each.student not in earlier]
+    packed = _addressed(recipients, directory, roster, master.name)
     pages = {
         name: _wrapped(page_path(course, master, standings[student]).read_bytes(), name)
         for student, name in packed.names.items()
     }
     write_whole(out, zipped(pages, comment=SIGNATURE))
     for each in recipients:
-        downloaded = each.who.value(LMS, ANONYMOUS) and not each.who.value(FOLDER)
-        if downloaded and not (each.origin or each.has_kept_work):
+        who = directory[each.student]
+        by_release_1 = not (each.origin or (each.attempt and each.attempt.is_kept))
+        if by_release_1 and who.value(LMS, ANONYMOUS) and not who.value(FOLDER):
             packed.remarks[NO_IDS].append(each.label)
     for student, standing in standings.items():
         if remark := EARLIER_TERM if student in earlier else UNFINISHED.get(standing.status):
@@ -63,45 +59,25 @@ def export(course: Course, master: Master, out: Path) -> str:
     return printable([heading, packed.advice, *listing(packed.remarks)])
 
 
-def _recipient(standing: Standing, who: Identity) -> Recipient:
-    from_lms = [each for each in standing.hand_ins if each.origin]
-    by_group = bool(from_lms) and from_lms[-1].author == group_author(standing.group)
-    kept = bool(standing.attempt and standing.attempt.is_kept)
-    origins = standing.own_origin, standing.origin
-    return Recipient(
-        standing.student,
-        standing.label,
-        who,
-        standing.score,
-        standing.group,
-        *origins,
-        by_group,
-        kept,
-    )
-
-
-def _addressed(recipients: list[Recipient], roster: Roster | None, assignment: str) -> FeedbackZip:
+def _addressed(
+    standings: list[Standing], directory: Directory, roster: Roster | None, assignment: str
+) -> FeedbackZip:
     for system in SYSTEMS:
-        if packed := system.feedback(recipients, roster, assignment):
+        if packed := system.feedback(standings, directory, roster, assignment):
             return packed
     packed = FeedbackZip("Each is named for its student. Upload or send them one by one.")
-    for each in recipients:
-        parts = [for_a_file_name(each.who.name), each.student, assignment]
+    for each in standings:
+        parts = [for_a_file_name(each.name), each.student, assignment]
         packed.names[each.student] = f"{' - '.join(filter(None, parts))}.html"
     return packed
 
 
-def _check_may_write(out: Path) -> None:
-    check_is_file(out, "feedback.zip")
+def _may_replace(out: Path) -> bool:
     if not out.exists() or not out.stat().st_size:
-        return
-    try:
-        with ZipFile(out) as archive:
-            is_ours = archive.comment == SIGNATURE
-    except BadZipFile:
-        is_ours = False
-    if not is_ours:
-        raise CourseError(f"{out} holds something else, and stays as it is. Name another --out.")
+        return True
+    with out.open("rb") as file:
+        file.seek(max(0, out.stat().st_size - len(SIGNATURE)))  # A zip ends with its comment.
+        return file.read() == SIGNATURE
 
 
 def _wrapped(page: bytes, name: str) -> bytes:

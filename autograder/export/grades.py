@@ -9,9 +9,8 @@ from autograder.course.errors import CourseError
 from autograder.course.files import write_whole
 from autograder.course.folder import Course
 from autograder.course.master import Master
-from autograder.export.destination import check_is_file
 from autograder.grade.publish import publish
-from autograder.lms.base import GradeColumn, plain_columns
+from autograder.lms.base import GradeColumn
 from autograder.lms.systems import last_roster, read_roster, system_of
 from autograder.model.standing import Status
 from autograder.reports.pages import number
@@ -44,7 +43,6 @@ def export(
     standings = dict(results.standings)  # Each is taken out when its row is found.
     ids, ambiguous = template.students_in(results.directory)
     earlier = results.from_earlier_term(set(ids.values()), len(template.entries))
-    system = system_of(template)
     values: dict[int, str] = {}
     named: dict[str, list[str]] = defaultdict(list)  # Students, under what is to be said of them.
     filled = 0
@@ -72,7 +70,7 @@ def export(
             named["Had another mark in the file"].append(f"{who}: {before} → {score}")
         if above:
             named["Filled in, though above the column's points"].append(f"{who}: {score}")
-        if system and (caution := system.caution(template, entry)):
+        if caution := system_of(template).caution(template, entry):
             named[f"Filled in, though {caution}"].append(who)
     if rowless := [each.label for each in standings.values() if each.status != Status.MISSING]:
         named[f"Handed in, but matched no row of {template.path.name}"] = rowless
@@ -93,12 +91,10 @@ def _why_not_taken(template: Roster, entry: RosterEntry, before: str, above_maxi
         return "the LMS excuses them"
     if before.casefold() == "n/a":
         return "the file says N/A: it is unassigned to them, or anonymous and unposted"
-    system = system_of(template)
-    return system.why_not_taken(template, entry, above_maximum) if system else ""
+    return system_of(template).why_not_taken(template, entry, above_maximum)
 
 
 def _template(course: Course, master: Master, path: Path | None, out: Path) -> Roster:
-    check_is_file(out, "filled.csv")
     roster = read_roster(path, master.name) if path else last_roster(course, master.name)
     if not roster or not (path or roster.system):
         raise CourseError(
@@ -129,8 +125,7 @@ def find_column(
     roster: Roster, master: Master, others: Collection[str], asked: str | None
 ) -> GradeColumn:
     """`others` are the course's other assignments and checkpoints, whose columns aren't chosen."""
-    system = system_of(roster)
-    columns = system.grade_columns(roster, master.name) if system else plain_columns(roster)
+    columns = system_of(roster).grade_columns(roster, master.name)
     of_marks = [column for column in columns if column.holds_marks]
     wanted = asked or master.name
     # "Clever Hangman, week 1" is the checkpoint's column, and not the whole assignment's.

@@ -26,8 +26,7 @@ from autograder.model.facts import ClassFacts
 from autograder.model.results import Result
 from autograder.model.standing import contenders, days_late, label_of
 from autograder.reports.files import ClassFiles
-from autograder.roster.identity import some_of
-from autograder.roster.matching import find_student
+from autograder.roster.identity import find_student, some_of
 
 
 @dataclass(frozen=True)

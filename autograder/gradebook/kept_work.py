@@ -34,7 +34,8 @@ def keep(hand_in: HandIn, course: "Course", grades: Path, staging: Staging) -> A
         staging.write(path, pack(work))
     top = {file.path: file.content for file in contents.files if "/" not in file.path}
     secret = top.get(SECRET_FILE, b"")[:1000].decode("ascii", "ignore")
-    in_submitted = all(path.is_relative_to(course.folder("submitted")) for path in hand_in.paths)
+    submitted = course.folder("submitted")
+    in_submitted = not hand_in.origin and all(p.is_relative_to(submitted) for p in hand_in.paths)
     return Attempt(
         author=hand_in.student or group_author(hand_in.group),
         work=digest,
@@ -54,7 +55,7 @@ def keep(hand_in: HandIn, course: "Course", grades: Path, staging: Staging) -> A
 
 def _read(hand_in: HandIn) -> Contents:
     try:
-        return read_contents(hand_in.paths)
+        return read_contents(hand_in.paths, hand_in.names)
     except (OSError, MemoryError):
         raise
     except Exception as error:  # The rest of the class must still be graded.

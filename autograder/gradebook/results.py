@@ -22,8 +22,7 @@ from autograder.model.edits import adopt_rows
 from autograder.model.facts import ClassFacts, Facts
 from autograder.model.standing import Scorer, Standing, Status, contenders, digests_in
 from autograder.roster.enrolment import NEW_TERM
-from autograder.roster.identity import Directory
-from autograder.roster.matching import find_student
+from autograder.roster.identity import Directory, find_student
 from hangman_lab.lab import IN_HANDOUT
 
 SMALLEST_CLASS = 3

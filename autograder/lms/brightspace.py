@@ -3,7 +3,6 @@
 import re
 from pathlib import Path
 
-from autograder.course.times import time_or_none
 from autograder.lms.base import Lms, Upload, matching
 from autograder.roster.identity import LMS
 
@@ -28,6 +27,6 @@ class Brightspace(Lms):
         uploads = []
         for path, found in matches.items():
             name, file = found["name"].rpartition(" - ")[2], found["file"] or ""
-            time = time_or_none(_CLOCK.sub(r" \1:\2\3", found["time"]))
-            uploads.append(Upload(path, (LMS, found[own]), name, file, found["time"], time))
+            time = _CLOCK.sub(r" \1:\2\3", found["time"])
+            uploads.append(Upload(path, (LMS, found[own]), name, file, time))
         return uploads

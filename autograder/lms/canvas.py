@@ -10,20 +10,11 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from autograder.course.master import Master
-from autograder.lms.base import (
-    BY_HAND,
-    FeedbackZip,
-    GradeColumn,
-    Lms,
-    Reading,
-    Recipient,
-    Upload,
-    by_author,
-    matching,
-)
+from autograder.lms.base import FeedbackZip, GradeColumn, Lms, Reading, Upload, by_author, matching
 from autograder.model.attempts import HandIn, Origin
+from autograder.model.standing import Standing
 from autograder.roster import identity as kinds
-from autograder.roster.identity import Identity, could_be_one_name, squeezed, words
+from autograder.roster.identity import Directory, Identity, could_be_one_name, squeezed, words
 from autograder.roster.roster import Columns, Roster
 from autograder.roster.table import CsvRow, Table
 from autograder.submission.contents import read_contents
@@ -40,11 +31,7 @@ HIGHEST_LIKELY_GROUP = 99
 # Canvas shows feedback under the name of the file that it answers. These kinds can hold it.
 FEEDBACK_SUFFIXES = (".zip", ".ipynb", ".py", ".txt", ".html")
 REPLACED = "Some files were handed in more than once. We used the latest of each."
-NOTHING_TO_ANSWER = f"Left out, with no zip, notebook or text file in Canvas to answer. {BY_HAND}"
-SHARED = (
-    "These share a partner's page. Canvas shows it to them only in a group assignment; "
-    f"otherwise pass it on yourself. {BY_HAND}"
-)
+SHARED = "Canvas shows a partner's page only in a group assignment. Otherwise pass it on yourself"
 
 
 class Canvas(Lms):
@@ -66,14 +53,13 @@ class Canvas(Lms):
     def read_hand_ins(self, uploads: list[Upload], reading: Reading) -> None:
         master = reading.master
         for author, own in by_author(_with_group_names(uploads, reading)).items():
-            paths = {each: reading.renamed(each.path, _own_name(each, master)) for each in own}
             reading.by_author[author] = [
                 HandIn(
                     "",
-                    tuple(paths[each] for each in used),
+                    tuple(each.path for each in used),
+                    names={each.path: _own_name(each, master) for each in used},
                     flagged_late=any(each.late for each in used),
                     notes=(REPLACED,) if _mixes_old_and_new(used, own) else (),
-                    attention=reading.faults_in([each.path for each in used]),
                     upload=max(each.number for each in used),
                     origin=self._origin(used),
                 )
@@ -109,27 +95,27 @@ class Canvas(Lms):
         return [column for column in columns if not column.out_of.startswith("(")]  # Read only.
 
     def feedback(
-        self, recipients: list[Recipient], roster: Roster | None, assignment: str
+        self, standings: list[Standing], directory: Directory, roster: Roster | None, name: str
     ) -> FeedbackZip | None:
         """Canvas gives a comment to a whole group, so one upload gets one page: its author's."""
-        if not any(each.origin and each.origin.system == self.name for each in recipients):
+        if not any(each.origin and each.origin.system == self.name for each in standings):
             return None
         packed = FeedbackZip("In Canvas, open the assignment, and choose Re-Upload Submissions.")
-        sharers: dict[tuple[int, str], list[tuple[Recipient, Origin]]] = defaultdict(list)
-        for each in recipients:
+        sharers = defaultdict(list)
+        for each in standings:
             origin = each.own_origin or each.origin
             if origin and origin.attachment and origin.file.lower().endswith(FEEDBACK_SUFFIXES):
                 sharers[origin.attachment, each.group or each.student].append((each, origin))
-            elif origin or each.has_kept_work:
-                packed.remarks[NOTHING_TO_ANSWER].append(each.label)
-        for members in sharers.values():
-            members.sort(key=lambda member: member[0].who.value(kinds.LMS) != member[1].user)
-            author, origin = members[0]
+            else:
+                packed.leave_out(each, "we know of no zip, notebook or text file in Canvas")
+        for pairs in sharers.values():
+            pairs.sort(key=lambda pair: directory[pair[0].student].value(kinds.LMS) != pair[1].user)
+            author, origin = pairs[0]
             # Canvas takes the first two bare numbers as the ids, and looks for "anon" at the start.
             start = f"for-{'-'.join(words(author.student))}_" if origin.user.isdigit() else ""
             suffix = PurePosixPath(f"_{origin.file}").suffix.lower()
-            name = f"{start}{origin.user}_{origin.attachment}_feedback{suffix}"
-            packed.add_shared(name, [member for member, _ in members], SHARED)
+            file = f"{start}{origin.user}_{origin.attachment}_feedback{suffix}"
+            packed.add_shared(file, [each for each, _ in pairs], SHARED)
         return packed
 
 

@@ -8,16 +8,22 @@ from pathlib import Path
 from autograder.course.errors import CourseError
 from autograder.course.folder import Course
 from autograder.course.master import Master
-from autograder.lms import owners
-from autograder.lms.base import Reading
-from autograder.lms.folders import read_folders
-from autograder.lms.systems import last_roster, read_roster, remember_roster, system_of
+from autograder.lms import folders
+from autograder.lms.base import Reading, recall
+from autograder.lms.systems import (
+    GROUPS,
+    ROSTER,
+    last_roster,
+    read_roster,
+    remember_roster,
+    system_of,
+)
 from autograder.model.attempts import HandIn, Person
 from autograder.roster.enrolment import Enrolment, enrol
 from autograder.roster.groups import members_of, named_for_groups, with_teams
 from autograder.roster.identity import Directory, Identity, could_be_one_name, some_of
-from autograder.roster.roster import GROUPS, Roster, recall
-from autograder.submission.zips import unpack
+from autograder.roster.roster import Roster
+from autograder.submission.zips import Faults, unpack
 
 
 @dataclass(frozen=True)
@@ -51,9 +57,9 @@ def read_download(
     grouped = read_roster(groups_file, name) if groups_file else last_roster(course, name, GROUPS)
     members = members_of(grouped) if grouped else {}
     entries = [entry for table in (grouped, listed) if table for entry in table.entries]
-    reading = Reading(course, master, scratch, listed, entries, list(directory.values()))
+    reading = Reading(course, master, listed, entries, list(directory.values()))
     try:
-        _read_source(source, reading)
+        _read_source(source, scratch, reading)
     except (PermissionError, FileNotFoundError) as error:
         raise CourseError(f"{error.filename} can't be read: {error.strerror}.") from None
 
@@ -79,18 +85,20 @@ def read_download(
     groups |= _by_student(reading.partners, ids) | with_teams(_by_student(members, ids), teams)
 
     warnings = [*reading.warnings, *enrolment.warnings]
-    warnings += [
-        f"{group}'s work wasn't graded: no member is in the class."
-        for group in sorted({*of_groups.values()} - {*groups.values()})
-    ]
+    if unread := reading.unread_times:
+        warnings.append(
+            f"{len(unread)} of the LMS's times can't be read, such as {unread[0]!r}, so they "
+            "weren't used to count days late. Set your LMS's language to English, download "
+            "again, and don't save the file from a spreadsheet."
+        )
+    for group in sorted({*of_groups.values()} - {*groups.values()}):
+        warnings.append(f"{group}'s work wasn't graded: no member is in the class.")
     if not grouped and not groups:
         warnings += _signs_of_groups(reading, enrolment)
-    if roster:
-        remember_roster(course, name, roster)
-        warnings += roster.warnings
-    if groups_file and grouped:
-        remember_roster(course, name, grouped, GROUPS)
-        warnings += grouped.warnings
+    for table, file in (roster, ROSTER), (grouped, GROUPS):
+        if table and table.saved_at is not None:  # It was given today.
+            remember_roster(course, name, table, file)
+            warnings += table.warnings
     people, everyone, doubles = enrolment.people, enrolment.directory, enrolment.doubles
     return Download(hand_ins, people, everyone, doubles, groups, due, warnings, reading.notes)
 
@@ -99,12 +107,13 @@ def _teams_and_dates(
     reading: Reading, directory: Directory
 ) -> tuple[dict[str, str], dict[str, datetime]]:
     """The team and the due date that the LMS's roster gives each student."""
-    roster = reading.roster
-    if not roster or not (system := system_of(roster)):
+    if not (roster := reading.roster) or not roster.system:
         return {}, {}
     ids, _ = roster.students_in(directory)
-    dates, in_utc = system.due_dates(roster, reading), reading.course.settings.in_utc
-    due = {ids[entry]: in_utc(date) for entry, date in dates.items() if entry in ids}
+    system, due = system_of(roster), {}
+    for entry in roster.entries:
+        if entry in ids and (date := reading.in_utc(system.due_date(roster, entry))):
+            due[ids[entry]] = date
     return _by_student(system.teams(roster), ids), due
 
 
@@ -114,25 +123,23 @@ def _by_student(
     return {ids[who]: group for group, members in groups.items() for who in members if who in ids}
 
 
-def _read_source(source: Path | None, reading: Reading) -> None:
+def _read_source(source: Path | None, scratch: Path, reading: Reading) -> None:
     master, submitted = reading.master, reading.course.folder("submitted")
     if not source and not submitted.exists():
         return
     source = source.resolve() if source else submitted
-    top = _opened(source, reading)
-    folder, strays = (top, []) if source == submitted else owners.class_folder(top, reading)
-    if found := owners.lms_uploads(folder, master.name):
+    top, faults = _opened(source, scratch, master)
+    folder, strays = (top, []) if source == submitted else folders.class_folder(top, reading)
+    if found := folders.lms_uploads(folder, master.name):
         system, uploads = found
         used = {upload.path for upload in uploads} | {folder / "index.html"}  # A list of contents.
-        strays += [path for path in owners.entries_of(folder) if path not in used]
+        strays += [path for path in folders.entries_of(folder) if path not in used]
         system.read_hand_ins(uploads, reading)
     else:
-        read_folders(folder, reading)
-        used = {path for (hand_in,) in reading.by_author.values() for path in hand_in.paths}
-    warnings = reading.warnings
-    warnings += [why for at, why in reading.faults.items() if used.isdisjoint([at, *at.parents])]
-    warnings += [f"{path} wasn't graded: its name doesn't say whose it is." for path in strays]
-    reading.warnings = [warning.replace(str(top), source.name) for warning in warnings]
+        folders.read_folders(folder, reading)
+    _add_faults(faults, reading)
+    reading.warnings += [f"{p} wasn't graded: its name doesn't say whose it is." for p in strays]
+    reading.warnings = [warning.replace(str(top), source.name) for warning in reading.warnings]
     if not reading.by_author and source != submitted:
         empty = (
             f"There are no submissions for {master.name} in {source}. "
@@ -141,20 +148,31 @@ def _read_source(source: Path | None, reading: Reading) -> None:
         raise CourseError("\n".join([empty, *reading.warnings[:5]]))
 
 
-def _opened(source: Path, reading: Reading) -> Path:
-    """The source as a folder."""
+def _opened(source: Path, scratch: Path, master: Master) -> tuple[Path, Faults]:
+    """The source as a folder, and what couldn't be unpacked into it."""
     if source.is_dir():
-        return source
+        return source, {}
     if not source.is_file():
         raise CourseError(
             f"There is no folder or file {source}. Collect the work into it, or name a folder "
-            f"or an LMS download: hangman grade {reading.master.name} download.zip"
+            f"or an LMS download: hangman grade {master.name} download.zip"
         )
     if source.suffix.lower() in (".ipynb", ".py"):
-        raise owners.one_students_error(source, reading.master)
-    top = reading.scratch / "unpacked" / source.name
-    reading.faults = unpack(source, top)
-    return top
+        raise folders.one_students_error(source, master)
+    top = scratch / "unpacked" / source.name
+    return top, unpack(source, top)
+
+
+def _add_faults(faults: Faults, reading: Reading) -> None:
+    """A hand-in that lacks a file needs attention. A fault in nobody's work gets a warning."""
+    owned: set[Path] = set()
+    for own in reading.by_author.values():
+        for index, hand_in in enumerate(own):
+            lacking = [at for at in faults if any(map(at.is_relative_to, hand_in.paths))]
+            reasons = tuple(faults[at] for at in lacking)
+            own[index] = replace(hand_in, attention=hand_in.attention + reasons)
+            owned.update(lacking)
+    reading.warnings += [why for at, why in faults.items() if at not in owned]
 
 
 def _signs_of_groups(reading: Reading, enrolment: Enrolment) -> Iterator[str]:

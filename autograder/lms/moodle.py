@@ -7,45 +7,29 @@ worksheet knows when work came in, when it was due, and who is in each team.
 import re
 from collections import defaultdict
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 
-from autograder.course.times import time_or_none
 from autograder.lms.base import (
-    BY_HAND,
     FeedbackZip,
     GradeColumn,
     Lms,
     Reading,
-    Recipient,
     Upload,
     for_a_file_name,
     matching,
-    plain_columns,
-)
-from autograder.model.attempts import HandIn
-from autograder.roster import identity as kinds
-from autograder.roster.identity import (
-    could_be_one_name,
-    group_called,
-    participant,
-    some_of,
-    squeezed,
-)
-from autograder.roster.roster import (
-    NAME,
-    TEAM,
-    TIMES,
-    Columns,
-    Roster,
-    RosterEntry,
-    find_columns,
     recall,
     remember,
 )
+from autograder.model.attempts import HandIn, group_author
+from autograder.model.standing import Standing
+from autograder.roster import identity as kinds
+from autograder.roster.groups import group_called
+from autograder.roster.identity import Directory, could_be_one_name, some_of, squeezed
+from autograder.roster.roster import NAME, TEAM, Columns, Roster, RosterEntry, find_columns
 from autograder.roster.table import Table
 from autograder.submission.contents import read_contents
 
+TIMES = ".hand-in-times-1.json"  # Kept beside the roster. The number is the format's.
 DEFAULT_TEAM = "0"  # The number of those who are in no team. Moodle's names leave it out.
 _NAME = re.compile(r"(?P<name>.*?)(?:_(?P<number>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)")
 _PARTICIPANT = re.compile(r"(partic|partec|teilnehmer|deelnemer)\D*\d*", re.I)
@@ -64,10 +48,9 @@ _DRAFT = re.compile(r"\b(draft|entwurf|brouillon|borrador|kladwerk)\b", re.I)
 _NO = {"no", "nein", "non", "nee", "não"}
 # In any language, a status has a date only in "Extension granted until: DATE".
 _EXTENSION = re.compile(r": (?P<time>(?:(?! - ).)*\b20\d\d\b(?:(?! - ).)*)")
-SHARED = f"Moodle gives a whole team one page, so these get a partner's. {BY_HAND}"
-NO_TEAM = f"Left out, as Moodle takes no feedback for those who aren't in a team. {BY_HAND}"
+SHARED = "Moodle gives a whole team one page, so these get a partner's"
 NO_NUMBER = (
-    "Left out, as Moodle's number for them or their team isn't known. "
+    "Moodle's number for them or their team isn't known. "
     "Grade Moodle's download again, with a fresh grading worksheet as --roster"
 )
 
@@ -80,7 +63,7 @@ class Moodle(Lms):
     def read_names(self, paths: list[Path], assignment: str) -> list[Upload]:
         uploads = []
         for path, found in matching(_NAME, paths).items():
-            key = participant(assignment, found["number"] or DEFAULT_TEAM)
+            key = kinds.participant_in(assignment), found["number"] or DEFAULT_TEAM
             name = found["name"].strip()
             hidden = " " not in name and _PARTICIPANT.fullmatch(name)  # By blind marking.
             uploads.append(Upload(path, key, "" if hidden else name, found["file"]))
@@ -93,15 +76,42 @@ class Moodle(Lms):
             "Each student whom the grading worksheet lists under that name gets its marks: check "
             "that they should."
             for author in reading.by_author
-            if participant(reading.master.name, DEFAULT_TEAM) in author.keys
+            if author.value(kinds.participant_in(reading.master.name)) == DEFAULT_TEAM
         ]
         if reading.roster and _is_worksheet(reading.roster):
-            _Worksheet(reading.roster, reading).complete(self.teams(reading.roster))
+            self._add_times_and_teams(reading.roster, reading)
         elif reading.master.name in reading.course.settings.due:
             reading.notes.append(
                 "Moodle's download has no times, so nothing counts as late. To count days late, "
                 "grade this download again with the grading worksheet as --roster."
             )
+
+    def _add_times_and_teams(self, worksheet: Roster, reading: Reading) -> None:
+        kind = kinds.participant_in(reading.master.name)
+        entries = {entry.value(kind): entry for entry in worksheet.entries}
+        teams, times, drafts = self.teams(worksheet), _Times(worksheet, reading), []
+        for author, (hand_in,) in reading.by_author.items():
+            team, entry = group_called(author.name, teams), entries.get(author.value(kind))
+            if team:
+                members = teams[team]
+            elif entry and could_be_one_name(entry.name, author.name):
+                members = [entry]
+            else:
+                continue
+            drafts += [str(each) for each in members if self.caution(worksheet, each)]
+            late = any(re.search(r"\blate\b", worksheet.cell(each, STATUS)) for each in members)
+            time = reading.in_utc(times.time_of(hand_in, members))
+            hand_in = replace(hand_in, group=team, timestamp=time, flagged_late=late)
+            reading.by_author[author] = [hand_in]
+        times.save()
+        if times.stale:
+            reading.warnings.append(
+                f"The worksheet {worksheet.path.name} looks stale, as if older than the work of "
+                f"{some_of(times.stale)}, so late work may count as on time. Download the grading "
+                "worksheet again, and grade this download with it as --roster."
+            )
+        if drafts:
+            reading.warnings.append(f"Graded, but only a draft in Moodle: {some_of(drafts)}.")
 
     def header_score(self, cells: list[str]) -> int:
         return 2 * bool(_last_modified(cells))
@@ -116,28 +126,18 @@ class Moodle(Lms):
                 teams[team].append(entry)
         return dict(teams)
 
-    def due_dates(self, roster: Roster, reading: Reading) -> dict[RosterEntry, datetime]:
+    def due_date(self, roster: Roster, entry: RosterEntry) -> str:
         """An extension, or else the due date, which the worksheet has if anyone's differs."""
-        dates, unread = {}, []
-        for entry in roster.entries:
-            extension = _EXTENSION.search(roster.cell(entry, STATUS))
-            written = extension["time"] if extension else roster.cell(entry, DUE).strip("-")
-            if time := time_or_none(written):
-                dates[entry] = time
-            elif written:
-                unread.append(written)
-        reading.warn_of_times(unread)
-        return dates
+        extension = _EXTENSION.search(roster.cell(entry, STATUS))
+        return extension["time"] if extension else roster.cell(entry, DUE)
 
     def grade_columns(self, roster: Roster, assignment: str) -> list[GradeColumn]:
-        if GRADE not in roster.columns:
-            columns = super().grade_columns(roster, assignment)
-            return [column for column in columns if not column.header.startswith("Feedback: ")]
-        place = roster.columns[GRADE]
-        out_of = next(filter(None, (roster.cell(each, OUT_OF) for each in roster.entries)), "")
-        # A worksheet is one assignment's, whatever its column is called.
-        grade = GradeColumn(place, roster.table.header[place], assignment, out_of, True)
-        return [grade, *plain_columns(roster)]
+        columns = super().grade_columns(roster, assignment)
+        if GRADE in roster.columns:  # A worksheet is one assignment's, whatever this is called.
+            place, points = roster.columns[GRADE], (roster.cell(e, OUT_OF) for e in roster.entries)
+            header, out_of = roster.table.header[place], next(filter(None, points), "")
+            columns.insert(0, GradeColumn(place, header, True, assignment, out_of))
+        return [column for column in columns if not column.header.startswith("Feedback: ")]
 
     def why_not_taken(self, roster: Roster, entry: RosterEntry, above_maximum: bool) -> str:
         if roster.cell(entry, CHANGEABLE).casefold() in _NO:
@@ -150,102 +150,78 @@ class Moodle(Lms):
         return "Moodle holds only a draft" if _DRAFT.search(roster.cell(entry, STATUS)) else ""
 
     def feedback(
-        self, recipients: list[Recipient], roster: Roster | None, assignment: str
+        self, standings: list[Standing], directory: Directory, roster: Roster | None, name: str
     ) -> FeedbackZip | None:
         """Moodle reads the number in a folder's name as it wrote it: a student's or a team's."""
-        kind, _ = participant(assignment, "")
-        ours = [each for each in recipients if each.origin and each.origin.system == self.name]
-        if not ours and not any(each.who.value(kind) for each in recipients):
+        kind = kinds.participant_in(name)
+        listed = {each.student: directory[each.student].value(kind) for each in standings}
+        ours = [each for each in standings if each.origin and each.origin.system == self.name]
+        if not ours and not any(listed.values()):
             return None
-        has_teams = any(each.by_group for each in ours) or bool(roster and self.teams(roster))
-        sharers = defaultdict(list)
-        for each in recipients:
-            origin = each.origin if each.by_group else each.own_origin
-            number = origin.user if origin and origin.system == self.name else ""
-            # With teams, a student's own number would send the page to the team with that number.
-            sharers[number or ("" if has_teams else each.who.value(kind))].append(each)
+        has_teams = any(map(_came_as_a_team, ours)) or bool(roster and self.teams(roster))
         packed = FeedbackZip(
             "In Moodle, open the submissions, and choose Upload multiple feedback files in a zip."
         )
+        sharers = defaultdict(list)
+        for each in standings:
+            origin = each.origin if _came_as_a_team(each) else each.own_origin
+            number = origin.user if origin and origin.system == self.name else ""
+            if not has_teams:  # Otherwise their own number would be taken for a team's.
+                number = number or listed[each.student]
+            if number == DEFAULT_TEAM:
+                packed.leave_out(each, "Moodle takes no feedback for those who aren't in a team")
+            elif number:
+                sharers[number].append(each)
+            else:
+                packed.leave_out(each, NO_NUMBER)
         for number, members in sharers.items():
-            if number in ("", DEFAULT_TEAM):
-                packed.remarks[NO_TEAM if number else NO_NUMBER] += [m.label for m in members]
-                continue
-            members.sort(key=lambda member: not member.by_group)
-            called = members[0].group if members[0].by_group else members[0].who.name
+            members.sort(key=_came_as_a_team, reverse=True)
+            called = members[0].group if _came_as_a_team(members[0]) else members[0].name
             folder = f"{for_a_file_name(called) or 'Participant'}_{number}_assignsubmission_file"
             packed.add_shared(f"{folder}/feedback.html", members, SHARED)
         return packed
 
 
-class _Worksheet:
-    """Gives a download's hand-ins their times and teams.
+def _came_as_a_team(standing: Standing) -> bool:
+    """Whether their latest hand-in from an LMS came under their group's name."""
+    authors = [each.author for each in standing.hand_ins if each.origin]
+    return authors[-1:] == [group_author(standing.group)]
 
-    We keep which work each time was given with, so that an old worksheet can't date new work.
-    """
 
-    def __init__(self, roster: Roster, reading: Reading) -> None:
-        self.roster, self.reading = roster, reading
-        self.kind, _ = participant(reading.master.name, "")
-        last = recall(reading.course, reading.master.name, TIMES)
+class _Times:
+    """Keeps which work each time was given with, so that an old worksheet can't date new work."""
+
+    def __init__(self, worksheet: Roster, reading: Reading) -> None:
+        self.worksheet, self.course, self.name = worksheet, reading.course, reading.master.name
+        last = recall(self.course, self.name, TIMES)
         # By a student's number, then by the work's digest: the time as it was written.
         self.times: dict[str, dict[str, str]] = last.get("times", {})
-        self.is_new = roster.saved_at not in (None, last.get("saved_at"))
-        self.stale: list[str] = []
-        self.unread: list[str] = []
-        self.drafts: list[str] = []
+        self.is_new = worksheet.saved_at not in (None, last.get("saved_at"))
+        self.stale: list[str] = []  # The students whose work is newer than the worksheet.
 
-    def complete(self, teams: dict[str, list[RosterEntry]]) -> None:
-        reading, roster = self.reading, self.roster
-        entries = {entry.value(self.kind): entry for entry in roster.entries}
-        for author, (hand_in,) in reading.by_author.items():
-            entry = entries.get(author.value(self.kind))
-            if team := group_called(author.name, teams):
-                reading.by_author[author] = [self._dated(replace(hand_in, group=team), teams[team])]
-            elif entry and could_be_one_name(entry.name, author.name):
-                reading.by_author[author] = [self._dated(hand_in, [entry])]
-        reading.warn_of_times(self.unread)
-        if self.stale:
-            reading.warnings.append(
-                f"The worksheet {roster.path.name} looks stale, as if older than the work of "
-                f"{some_of(self.stale)}, so late work may count as on time. Download the grading "
-                "worksheet again, and grade this download with it as --roster."
-            )
-        if self.drafts:
-            reading.warnings.append(f"Graded, but only a draft in Moodle: {some_of(self.drafts)}.")
-        if self.is_new and self.times:
-            record = {"saved_at": roster.saved_at, "times": self.times}
-            remember(reading.course, reading.master.name, TIMES, record)
-
-    def _dated(self, hand_in: HandIn, members: list[RosterEntry]) -> HandIn:
+    def time_of(self, hand_in: HandIn, members: list[RosterEntry]) -> str:
         """A team's members all have the same time."""
-        written = ""
-        if HANDED_IN in self.roster.columns:
-            digest = read_contents(hand_in.paths).digest_without_names
-            written = max((self._time_of(digest, entry) for entry in members), key=bool)
-        time = time_or_none(written)
-        if written and not time:
-            self.unread.append(written)
-        statuses = {entry: self.roster.cell(entry, STATUS) for entry in members}
-        self.drafts += [str(entry) for entry in members if _DRAFT.search(statuses[entry])]
-        return replace(
-            hand_in,
-            timestamp=time and self.reading.course.settings.in_utc(time),
-            flagged_late=any(re.search(r"\blate\b", status) for status in statuses.values()),
-        )
+        if HANDED_IN not in self.worksheet.columns:
+            return ""
+        digest = read_contents(hand_in.paths, hand_in.names).digest_without_names
+        return max((self._members_time(digest, entry) for entry in members), key=bool)
 
-    def _time_of(self, digest: str, entry: RosterEntry) -> str:
-        written = self.roster.cell(entry, HANDED_IN).strip("-")
-        times = self.times.setdefault(entry.value(self.kind), {})
+    def _members_time(self, digest: str, entry: RosterEntry) -> str:
+        written = self.worksheet.cell(entry, HANDED_IN) if self.is_new else ""
+        times = self.times.setdefault(entry.value(kinds.participant_in(self.name)), {})
         of_other_work = any(time == written for work, time in times.items() if work != digest)
         if digest in times and (of_other_work or not self.is_new):
             return times[digest]
-        if of_other_work or not written or not self.is_new:
+        if of_other_work or not written:
             self.stale.append(str(entry))
-        if not (written and self.is_new):
-            return ""
-        times[digest] = written
+        if written:
+            times[digest] = written
         return written
+
+    def save(self) -> None:
+        if self.is_new and self.times:
+            record = {"saved_at": self.worksheet.saved_at, "times": self.times}
+            remember(self.course, self.name, TIMES, record)
 
 
 def _is_worksheet(roster: Roster) -> bool:
@@ -275,7 +251,7 @@ def _worksheet_columns(table: Table, usual: Columns) -> Columns | None:
     elif "identifier" not in titles or not any(map(_PARTICIPANT.fullmatch, identifiers)):
         return None
     usual = {role: place for role, place in usual.items() if role != kinds.ID}
-    return found | usual | find_columns(table, _TITLES)
+    return found | usual | find_columns(table.header.cells, _TITLES)
 
 
 def _last_modified(cells: list[str]) -> tuple[int, int] | None:

@@ -6,22 +6,15 @@ from pathlib import Path
 
 from autograder.course.errors import CourseError
 from autograder.course.folder import Course
-from autograder.lms.base import Lms, Upload
+from autograder.lms.base import Lms, Upload, recall, remember
 from autograder.lms.blackboard import Blackboard
 from autograder.lms.brightspace import Brightspace
 from autograder.lms.canvas import Canvas
 from autograder.lms.moodle import Moodle
-from autograder.roster.roster import (
-    ROSTER,
-    Roster,
-    find_columns,
-    make_roster,
-    recall,
-    remember,
-    title_score,
-)
+from autograder.roster.roster import Roster, find_columns, make_roster
 from autograder.roster.table import MAX_BYTES, read_table
 
+ROSTER, GROUPS = ".roster-1.json", ".groups-1.json"  # The copies kept. The number is the format's.
 # If two fit, a roster is the earlier one's, and a download's names are the later one's.
 SYSTEMS: list[Lms] = [Canvas(), Blackboard(), Brightspace(), Moodle()]
 
@@ -32,8 +25,8 @@ def read_names(paths: list[Path], assignment: str) -> tuple[Lms, list[Upload]]:
     return max(readings, key=lambda reading: len(reading[1]))
 
 
-def system_of(roster: Roster) -> Lms | None:
-    return next((system for system in SYSTEMS if system.name == roster.system), None)
+def system_of(roster: Roster) -> Lms:
+    return next((system for system in SYSTEMS if system.name == roster.system), Lms())
 
 
 def read_roster(path: Path, assignment: str) -> Roster:
@@ -47,17 +40,17 @@ def read_roster(path: Path, assignment: str) -> Roster:
 
 def parse_roster(content: bytes, path: Path, assignment: str) -> Roster:
     def header_score(cells: list[str]) -> int:
-        return title_score(cells) + sum(system.header_score(cells) for system in SYSTEMS)
+        return len(find_columns(cells[:200])) + sum(lms.header_score(cells) for lms in SYSTEMS)
 
     table = read_table(content, path.name, header_score)
-    usual = find_columns(table)
+    usual = find_columns(table.header.cells)
     for system in SYSTEMS:
         if (columns := system.roster_columns(table, usual)) is not None:
             return make_roster(path, table, system.name, columns, assignment)
     return make_roster(path, table, "", usual, assignment)
 
 
-def remember_roster(course: Course, assignment: str, roster: Roster, file: str = ROSTER) -> None:
+def remember_roster(course: Course, assignment: str, roster: Roster, file: str) -> None:
     content = base64.b64encode(roster.table.with_cells(0, {})).decode()
     remember(course, assignment, file, {"path": str(roster.path.resolve()), "content": content})
 

@@ -49,6 +49,7 @@ class HandIn:
     upload: int = 0  # Canvas gives no time, but a later hand-in has a higher file id. Else 0.
     origin: Origin | None = None  # None unless it came from an LMS.
     group: str = ""  # The group's name, if it has no `student`.
+    names: dict[Path, str] = field(default_factory=dict)  # The student's own, which an LMS changes.
 
 
 @dataclass(frozen=True)

@@ -2,15 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from autograder.course.errors import CourseError
 from autograder.model.attempts import Person
 from autograder.roster import identity as kinds
-from autograder.roster.identity import Directory, Identity, first_and_last, some_of, words
-from autograder.roster.matching import Matches, match
-from autograder.roster.roster import Roster, RosterEntry
+from autograder.roster.identity import Directory, Doubts, Identity, match, some_of, words
+from autograder.roster.roster import Roster, RosterEntry, first_and_last
 
 STRANGERS_OF_A_WRONG_ROSTER = 5
 MAX_ID_CHARACTERS = 60
@@ -26,12 +25,15 @@ NEW_TERM = (
 )
 
 
-@dataclass(frozen=True)
+Rows = dict[Identity, RosterEntry]  # By person.
+
+
+@dataclass
 class Enrolment:
-    ids: dict[Identity, str]  # Of each author, and of each member of a group who is in the class.
-    people: list[Person]  # Those whom this run has met.
-    directory: Directory  # The whole class, with what is newly known.
+    directory: Directory  # The whole class, with every id that is now known.
+    people: list[Person]  # Those whom this run has met: to add to the gradebook, or to update.
     doubles: list[str]  # Second ids of some of those people.
+    ids: dict[Identity, str]  # Of each author, and of each member of a group who is in the class.
     warnings: list[str]
 
 
@@ -46,112 +48,103 @@ def enrol(
 
     Once a roster has listed the class, the groups add nobody to it.
     """
-    ids = {who: student for student, who in directory.items()}
-    entries = roster.entries if roster else []
-    listed = match(entries, list(ids))
-    rows = _rows_by_person(entries, listed)
+    rows, doubtful_rows = _place(roster.entries if roster else [], directory.values())
     for who, entry in rows.items():
         who.name = entry.name or who.name
-    known = list(dict.fromkeys([*ids, *rows]))
-    member_rows = _rows_by_person(members, match(members, known, learn=[kinds.LMS]))
-    placed = match(authors, list(dict.fromkeys([*known, *member_rows])))
-    owners = {placed.sure.get(author, author): author for author in authors}
-    # Whoever may be the author of some work isn't missing, so is left out until that is clear.
-    unclear = {who for people in placed.doubtful.values() for who in people} - owners.keys()
-    outsiders = member_rows.keys() - known - owners.keys()
-    left_out = unclear | outsiders if class_is_listed else unclear
-    present = [who for who in dict.fromkeys([*owners, *rows, *member_rows]) if who not in left_out]
-    _give_ids([who for who in present if who not in ids], ids)
+    warnings = _new_term_warnings(roster, rows, directory) if roster else []
+    known = dict.fromkeys([*directory.values(), *rows])
+    member_rows, _ = _place(members, known, learn=kinds.LMS)
+    sure, doubts = match(authors, known | member_rows)
+    owners = {sure.get(author, author): author for author in authors}
 
-    named_by = rows if class_is_listed else member_rows
-    people = [_person(ids[who], who, named_by.get(who), owners.get(who)) for who in present]
-    held = {key for who in rows if who not in unclear for key in who.keys if key[0] != kinds.EMAIL}
-    absent = directory.keys() - {person.id for person in people}
-    doubles = [
-        student for student in sorted(absent) if not held.isdisjoint(directory[student].keys)
-    ]
-    found = {
-        each: ids[who]
-        for who, each in [*owners.items(), *member_rows.items()]
-        if who not in left_out
-    }
-    warnings = _mismatches(roster, rows, listed, placed, owners, ids)
+    # Whoever may be the author of some work isn't missing, so is left out until that is clear.
+    unclear = {who for people in doubts.values() for who in people} - owners.keys()
+    outsiders = member_rows.keys() - known.keys() - owners.keys()
+    left_out = unclear | outsiders if class_is_listed else unclear
+    present = [who for who in owners | rows | member_rows if who not in left_out]
+    _give_ids([who for who in present if not who.student], [*directory.values(), *present])
+    placed = [*owners.items(), *member_rows.items()]
+    ids = {stranger: who.student for who, stranger in placed if who not in left_out}
+
+    warnings += _mismatches(roster, rows, owners, doubtful_rows, doubts)
     warnings += [
         f"{entry} of the groups' list gets no group's marks: that isn't clearly one student of "
         "the class. Check the id."
         for entry in members
-        if entry not in found
+        if entry not in ids
     ]
-    if added := sorted(ids[who] for who in outsiders - left_out):
+    if added := sorted(who.student for who in outsiders - left_out):
         warnings.append(f"Added to the class from the groups' list alone: {some_of(added)}.")
-    shared = len(listed.sure) + len(listed.doubtful)
-    if roster and 2 * shared < min(len(entries), len(directory)):
-        repeating = sorted(ids[who] for who in listed.sure.values())
-        warnings.append(
-            f"{roster.path.name} shares {shared} of its {len(entries)} students with the "
-            f"gradebook, which has {len(directory)}. If it is another section, all is well. If it "
-            f"is another year, the old marks still count"
-            f"{f', also for {some_of(repeating)}' if repeating else ''}. {NEW_TERM}"
-        )
-    for who, student in ids.items():
-        who.keys.add((kinds.STUDENT, student))
-    everyone = {student: who for who, student in ids.items()}
-    return Enrolment(found, people, everyone, doubles, warnings)
+
+    named_by = rows if class_is_listed else member_rows
+    people = [_person(who, named_by.get(who), owners.get(who)) for who in present]
+    met = {who.student: who for who in present}
+    held = {key for who in rows.keys() - unclear for key in who.keys if key[0] != kinds.EMAIL}
+    doubles = [student for student in directory.keys() - met if held & directory[student].keys]
+    return Enrolment(directory | met, people, doubles, ids, warnings)
 
 
-def _rows_by_person(
-    entries: Sequence[RosterEntry], matches: Matches
-) -> dict[Identity, RosterEntry]:
-    """Each row under its known person, or under a new one. A row in doubt is left out."""
-    return {
-        matches.sure.get(entry) or Identity(entry.name, set(entry.keys)): entry
-        for entry in entries
-        if entry not in matches.doubtful
-    }
+def _place(
+    entries: Sequence[RosterEntry], known: Collection[Identity], learn: str = ""
+) -> tuple[Rows, Doubts]:
+    """Each row under its known person, or under a new one; and the rows that are in doubt."""
+    sure, doubts = match(entries, known, learn)
+    clear = [entry for entry in entries if entry not in doubts]
+    return {sure.get(each) or Identity(each.name, set(each.keys)): each for each in clear}, doubts
+
+
+def _new_term_warnings(roster: Roster, rows: Rows, directory: Directory) -> list[str]:
+    """Call this before the new students have ids."""
+    repeating = sorted(who.student for who in rows if who.student)
+    size = len(roster.entries)
+    shared = size - sum(not who.student for who in rows)
+    if 2 * shared >= min(size, len(directory)):
+        return []
+    also = f", also for {some_of(repeating)}" if repeating else ""
+    return [
+        f"{roster.path.name} shares {shared} of its {size} students with the gradebook, which has "
+        f"{len(directory)}. If it is another section, all is well. If it is another year, the old "
+        f"marks still count{also}. {NEW_TERM}"
+    ]
 
 
 def _mismatches(
     roster: Roster | None,
-    rows: dict[Identity, RosterEntry],
-    listed: Matches,
-    authors: Matches,
+    rows: Rows,
     owners: dict[Identity, Identity],
-    ids: dict[Identity, str],
+    doubtful_rows: Doubts,
+    doubtful_authors: Doubts,
 ) -> list[str]:
     """Warnings of work and rows that fit nobody, or more than one student."""
-    rivals = {
-        who: [
-            str(rows.get(other) or ids.get(other) or other.value(kinds.ID) or other.name)
-            for other in authors.doubtful.get(author, [])
+    warnings, strangers = [], []
+    for who in [who for who in owners if who not in rows]:
+        rivals = [
+            str(rows.get(other) or other.value(kinds.STUDENT, kinds.ID) or other.name)
+            for other in doubtful_authors.get(owners[who], [])
         ]
-        + [str(entry) for entry, people in listed.doubtful.items() if who in people]
-        for who, author in owners.items()
-        if who not in rows
-    }
-    strangers = [ids[who] for who in rivals if roster and not rivals[who]]
+        rivals += [str(entry) for entry, people in doubtful_rows.items() if who in people]
+        if rivals:
+            warnings.append(
+                f"The work of {who.student} is graded under that id. Its name or id is ambiguous, "
+                f"as more than one student has it: it may belong to {' or '.join(sorted(rivals))}."
+            )
+        elif roster:
+            strangers.append(who.student)
     if roster and len(strangers) == len(owners) >= STRANGERS_OF_A_WRONG_ROSTER:
         raise CourseError(
             f"Nobody who handed in is on {roster.path.name}: {', '.join(strangers[:3])} and the "
             "others. Use this class's roster or, for anonymous work, leave --roster out."
         )
-    warnings = [
-        f"The work of {ids[who]} is graded under that id. Its name or id is ambiguous, as more "
-        f"than one student has it: it may belong to {' or '.join(sorted(others))}."
-        for who, others in rivals.items()
-        if others
-    ]
     warnings += [
-        f"{entry} is ambiguous: it may be {' or '.join(sorted(ids[who] for who in people))}."
-        for entry, people in listed.doubtful.items()
+        f"{entry} is ambiguous: it may be {' or '.join(sorted(who.student for who in people))}."
+        for entry, people in doubtful_rows.items()
         if owners.keys().isdisjoint(people)
     ]
     warnings += [f"{student} handed in, but isn't on the roster." for student in strangers]
     return [*warnings, HOW_TO_LINK] if warnings else []
 
 
-def _person(
-    student: str, who: Identity, entry: RosterEntry | None, author: Identity | None
-) -> Person:
+def _person(who: Identity, entry: RosterEntry | None, author: Identity | None) -> Person:
     """A roster's name replaces the gradebook's, and a download's only fills a gap."""
     first = last = ""
     if entry and entry.name:
@@ -159,23 +152,22 @@ def _person(
     elif author and (who is author or not who.name) and not author.value(kinds.FOLDER):
         first, last = first_and_last(author.name)
     email, number = (entry.value(kind) if entry else "" for kind in (kinds.EMAIL, kinds.LMS))
-    return Person(student, first, last, email, number)
+    return Person(who.student, first, last, email, number)
 
 
-def _give_ids(newcomers: list[Identity], ids: dict[Identity, str]) -> None:
+def _give_ids(newcomers: list[Identity], everyone: list[Identity]) -> None:
     """An id also names folders, so it is made safe and distinct. A folder's own name stays."""
-    ids |= {who: folder for who in newcomers if (folder := who.value(kinds.FOLDER))}
-    taken = {student.casefold() for student in ids.values()}
-    preferred = {who: _preferred_id(who) for who in newcomers if who not in ids}
-    for who, name in sorted(
-        preferred.items(), key=lambda item: (_safe(item[1]) != item[1], item[1])
-    ):
-        student, count = _safe(name), 1
+    taken = {who.value(kinds.STUDENT, kinds.FOLDER).casefold() for who in everyone}
+    wanted = {who: _preferred_id(who) for who in newcomers}
+    # Of "a/b" and "a-b", the one that is safe already is kept.
+    for who in sorted(wanted, key=lambda who: (_safe(wanted[who]) != wanted[who], wanted[who])):
+        student, count = _safe(wanted[who]), 1
         while student.casefold() in taken:
             count += 1
-            student = f"{_safe(name)}-{count}"
+            student = f"{_safe(wanted[who])}-{count}"
+        student = who.value(kinds.FOLDER) or student
         taken.add(student.casefold())
-        ids[who] = student
+        who.keys.add((kinds.STUDENT, student))
 
 
 def _preferred_id(who: Identity) -> str:

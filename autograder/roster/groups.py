@@ -6,8 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from autograder.course.errors import CourseError
 from autograder.roster import identity as kinds
-from autograder.roster.identity import Identity, group_called, squeezed
-from autograder.roster.matching import loosely
+from autograder.roster.identity import Identity, Names, squeezed
 from autograder.roster.roster import NO_VALUE, TEAM, Roster, RosterEntry
 
 MAX_MEMBERS = 12
@@ -53,16 +52,24 @@ def members_of(listed: Roster) -> dict[str, list[RosterEntry]]:
     return groups
 
 
+def group_called(name: str, groups: Collection[str]) -> str:
+    """The one group that a download may mean by this name, from which it drops punctuation."""
+    if name in groups:
+        return name
+    plain = squeezed(name)
+    fitting = [group for group in groups if plain and squeezed(group) == plain]
+    return fitting[0] if len(fitting) == 1 else ""
+
+
 def named_for_groups(
     authors: Collection[Identity], groups: Collection[str], students: Sequence[Identity]
 ) -> dict[Identity, str]:
     """The authors that are really groups: they have a group's name, and no student's name or id."""
     keys = {key for student in students for key in student.keys}
-    names = {loosely(squeezed(text)) for s in students for text in (s.name, *dict(s.keys).values())}
-    found = {}
+    names, found = Names(students), {}
     for author in authors:
         called = author.value(kinds.FOLDER, kinds.USERNAME) or author.name
-        is_a_student = loosely(squeezed(called)) in names or not keys.isdisjoint(author.keys)
+        is_a_student = names.find(called) or keys & author.keys
         if not is_a_student and (name := group_called(called, groups)):
             found[author] = name
     return found
@@ -73,11 +80,10 @@ def with_teams(listed: Mapping[str, str], teams: Mapping[str, str]) -> dict[str,
 
     Work comes under a team's name, so a listed group takes the name of its members' team.
     """
-    names = {}
+    groups = dict(teams)
     for group in set(listed.values()):
-        own = {
-            teams[student] for student in listed if listed[student] == group and student in teams
-        }
-        same_name = group_called(group, set(teams.values()))
-        names[group] = same_name or (own.pop() if len(own) == 1 else group)
-    return {**teams, **{student: names[group] for student, group in listed.items()}}
+        members = [student for student in listed if listed[student] == group]
+        own = {teams[student] for student in members if student in teams}
+        name = group_called(group, set(teams.values())) or (own.pop() if len(own) == 1 else group)
+        groups |= dict.fromkeys(members, name)
+    return groups

@@ -1,26 +1,14 @@
-"""Read a roster, which is an LMS's file of grades or a plain list, and remember it for later."""
+"""Read a roster, which is an LMS's file of grades or a plain list."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from autograder.course.errors import CourseError
-from autograder.course.files import write_whole
-from autograder.course.folder import Course
 from autograder.roster import identity as kinds
-from autograder.roster.identity import (
-    Directory,
-    Identity,
-    Key,
-    first_and_last,
-    participant,
-    squeezed,
-)
-from autograder.roster.matching import match
+from autograder.roster.identity import Directory, Identity, Key, match, participant_in, squeezed
 from autograder.roster.table import CsvRow, Table
 
 # The roles that a column can have are these, each kind of key, and any that an LMS adds.
@@ -39,12 +27,9 @@ TITLES = {
     LAST: "lastname surname familyname last nachname nom apellidos",
     TEAM: "groupname group teamname team pair groups gruppe groupe grupo gruppo groep",
 }
-_ROLES = {title: role for role, titles in TITLES.items() for title in titles.split()}
 NOT_STUDENTS = {"pointspossible", "studenttest", "teststudent"}  # Rows that Canvas adds.
 NO_VALUE = {"", "-", "n/a", "#n/a", "null", "none"}
 Columns = dict[str, int]  # By role.
-# The roster, the list of groups, and Moodle's times. The numbers are the formats'.
-ROSTER, GROUPS, TIMES = ".roster-1.json", ".groups-1.json", ".hand-in-times-1.json"
 
 
 @dataclass(eq=False)
@@ -74,23 +59,19 @@ class Roster:
     saved_at: float | None = None  # The file's time. None for the copy that a course keeps.
 
     def cell(self, entry: RosterEntry, role: str) -> str:
-        """What the student's row holds in that role's column, if there is one."""
-        return entry.rows[0][self.columns.get(role)]
+        """What the student's row holds in that role's column, if there is one. "-" is nothing."""
+        cell = entry.rows[0][self.columns.get(role)]
+        return "" if cell == "-" else cell
 
     def students_in(self, directory: Directory) -> tuple[dict[Identity, str], set[Identity]]:
         """The gradebook's id for each entry that has one; and the entries that fit several."""
-        ids = {who: student for student, who in directory.items()}
-        matches = match(self.entries, list(ids))
-        return {entry: ids[who] for entry, who in matches.sure.items()}, set(matches.doubtful)
+        sure, doubts = match(self.entries, directory.values())
+        return {entry: who.student for entry, who in sure.items()}, set(doubts)
 
 
-def title_score(cells: list[str]) -> int:
-    """How many roles a row names, which shows whether it is the header."""
-    return len({_ROLES.get(squeezed(cell[:100])) for cell in cells[:200]} - {None})
-
-
-def find_columns(table: Table, titles: Mapping[str, str] = TITLES) -> Columns:
-    header = [squeezed(cell) for cell in table.header.cells]
+def find_columns(cells: list[str], titles: Mapping[str, str] = TITLES) -> Columns:
+    """The columns that have one of these titles, if `cells` is the header."""
+    header = [squeezed(cell[:100]) for cell in cells]
     return {
         role: header.index(title)
         for role, choices in titles.items()
@@ -155,7 +136,7 @@ def _entry(row: CsvRow, table: Table, columns: Columns, assignment: str) -> Rost
                 "Download the file again, and use it without saving it from a spreadsheet."
             )
         if kind == kinds.PARTICIPANT and (number := re.search(r"\d+$", value)):
-            keys.add(participant(assignment, number[0]))
+            keys.add((participant_in(assignment), number[0]))
         elif kind != kinds.PARTICIPANT and cells[kind].casefold() not in NO_VALUE and value:
             keys.add((kind, value))
     name, first, last = (" ".join(cells[role].split()) for role in (NAME, FIRST, LAST))
@@ -168,6 +149,13 @@ def _entry(row: CsvRow, table: Table, columns: Columns, assignment: str) -> Rost
     return RosterEntry(f"{first} {last}".strip(), keys, first, last, [row])
 
 
+def first_and_last(name: str) -> tuple[str, str]:
+    last, comma, first = name.rpartition(",")
+    if not comma or squeezed(first) in ("jr", "sr", "ii", "iii", "iv"):
+        first, _, last = name.partition(" ") if " " in name else ("", "", name)
+    return first.strip(), last.strip()
+
+
 def _is_remark(entry: RosterEntry, columns: Columns) -> bool:
     """A total or a note under the list fills only one of the columns that say who is who."""
     said = [value for _, value in entry.keys] + [entry.name] * bool(entry.name)
@@ -177,19 +165,3 @@ def _is_remark(entry: RosterEntry, columns: Columns) -> bool:
     if len(said) > 1 or len(columns.keys() - {TEAM}) == 1:
         return False
     return " " in said[0] if entry.keys else bool(re.search(r"[\d:#]", said[0]))
-
-
-def remember(course: Course, assignment: str, file: str, value: dict[str, Any]) -> None:
-    write_whole(course.grades_folder(assignment) / file, json.dumps(value))
-
-
-def recall(course: Course, assignment: str, file: str) -> dict[str, Any]:
-    path = course.grades_folder(assignment) / file
-    try:
-        return dict(json.loads(path.read_bytes()))
-    except FileNotFoundError:
-        return {}
-    except (ValueError, TypeError):
-        raise CourseError(
-            f"{path} is damaged. Delete it, and grade again with --roster and any --groups."
-        ) from None

@@ -4,7 +4,7 @@ import hashlib
 import io
 import os
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
@@ -50,18 +50,16 @@ class Contents:
 
     def add_path(self, path: Path, shown: str, depth: int = 0) -> None:
         """A disk that fails raises OSError, as that is no fault of the student's."""
-        if is_clutter(path.name) and (depth or path.is_file()):
+        if is_clutter(PurePosixPath(shown).name) and (depth or path.is_file()):
             return
-        shown = shown.encode("utf-8", "replace").decode()
-        self._count(files=1)
+        shown, status = shown.encode("utf-8", "replace").decode(), path.lstat()
+        self._count(status.st_size)
         if path.is_symlink():
             self.refused.append(f"{shown} is a link, and links aren't followed.")
         elif path.is_file():
-            status = path.stat()
-            if reason := zips.too_large(status.st_size):
-                self.refused.append(f"{shown} {reason}.")
+            if status.st_size > zips.MAX_FILE_BYTES:
+                self.refused.append(f"{shown} {zips.TOO_LARGE}.")
             else:
-                self._count(size=status.st_size)
                 self._add(File(shown, path.read_bytes(), status.st_mtime), zip_depth=0)
         elif depth > MAX_FOLDER_DEPTH:
             self.refused.append(f"{shown} is more than {MAX_FOLDER_DEPTH} folders deep.")
@@ -69,9 +67,9 @@ class Contents:
             for name in sorted(os.listdir(path)):
                 self.add_path(path / name, f"{shown}/{name}" if depth else name, depth + 1)
 
-    def _count(self, files: int = 0, size: int = 0) -> None:
-        self.count += files
-        self.size += size
+    def _count(self, size: int) -> None:
+        self.count += 1
+        self.size += size if size <= zips.MAX_FILE_BYTES else 0  # A larger file isn't read.
         if self.count > ONE_STUDENT.files:
             raise _TooMuch(f"{ONE_STUDENT.files:,} files")
         if self.size > ONE_STUDENT.size:
@@ -95,22 +93,22 @@ class Contents:
             if zips.is_folder(entry):
                 continue
             path = f"{shown}/{inner.as_posix()}"
-            self._count(files=1)
+            self._count(entry.file_size)
             try:
-                zips.check(entry, inner)
-                self._count(size=entry.file_size)
-                content = zips.read(archive, entry)
+                content = zips.read(archive, entry, inner)
             except zips.Refused as reason:
                 self.refused.append(f"{path[:300]} {reason}.")
             else:
                 self._add(File(path, content, zips.time_saved(entry)), zip_depth)
 
 
-def read_contents(paths: Iterable[Path]) -> Contents:
+def read_contents(paths: Iterable[Path], names: Mapping[Path, str] | None = None) -> Contents:
+    """A file in `names` is read under that name, so that a notebook can import it."""
     contents = Contents()
     try:
         for path in paths:
-            contents.add_path(path, path.name)
+            name = names.get(path, "") if names else ""
+            contents.add_path(path, name if name.strip(".") else path.name)
     except _TooMuch as limit:
         contents.refused.append(f"The submission holds over {limit}, so the rest wasn't read.")
     return contents

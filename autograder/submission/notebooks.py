@@ -43,15 +43,10 @@ class Notebooks:
     unreadable: list[str] = field(default_factory=list)  # A sentence for each damaged notebook.
 
     @property
-    def chosen(self) -> dict[str, SavedNotebook]:
-        """The copy to use, by the master's name."""
-        return {name: copies[0] for name, copies in self.copies.items()}
-
-    @property
     def used(self) -> dict[str, SavedNotebook]:
-        """Each chosen file once, under the name of the first master that it stands for."""
+        """Each file to use once, under the name of the first master that it stands for."""
         used: dict[str, SavedNotebook] = {}
-        for name, saved in self.chosen.items():
+        for name, (saved, *_) in self.copies.items():
             if saved not in used.values():
                 used[name] = saved
         return used

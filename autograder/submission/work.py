@@ -54,11 +54,9 @@ def read_work(contents: Contents, master: Master, handout: Collection[str] = ())
             work.written[question] = text
             if pictures:
                 work.pictures[question] = pictures
-        if (saved := found.chosen.get(notebook.name)) and _is_another_edition(saved, master):
-            work.unseen_tests |= _unseen_tests(saved, notebook, master)
-        if (saved := found.used.get(notebook.name)) and saved.cells and not saved.is_script:
-            work.repairs += [f"{notebook.name}: {note}" for note in _notes(saved, notebook, master)]
-    work.attention += list(_absences(work, found, master))
+        if notebook.name in found.copies:
+            _note_changes(work, found, notebook, master)
+    work.attention += _absences(work, found, master)
     work.passed_at_hand_in = _passed_at_hand_in(contents.files, found, master)
     return work
 
@@ -113,15 +111,31 @@ def _add_own_files(
     work.files = {path: own[path] for path in chosen}
     for saved in used:  # A script that stands for a notebook runs whatever its name.
         left_out.pop(PurePosixPath(saved.path).name, None)
-    code = "\n".join(cell.source for saved in used for cell in saved.cells if cell.is_code)
-    words = set(re.findall(r"[\w-]+(?:\.\w+)?", code) if left_out else [])
+    words = set(re.findall(r"[\w-]+(?:\.\w+)?", "\n".join(work.code_cells)) if left_out else [])
     needed = [why for path, why in left_out.items() if PurePosixPath(path).name in words]
     work.repairs += [why for why in left_out.values() if why not in needed][:MOST_NAMED]
     work.attention += [f"{why} The code names it." for why in needed[:MOST_NAMED]]
 
 
-def _notes(saved: SavedNotebook, notebook: MasterNotebook, master: Master) -> Iterator[str]:
-    """The accidents in one notebook's cells, none of which cost the student anything."""
+def _note_changes(work: Work, found: Notebooks, notebook: MasterNotebook, master: Master) -> None:
+    """Add to the work how its copy of this notebook differs from the handout."""
+    saved = found.copies[notebook.name][0]
+    theirs = {HIDDEN_TESTS.sub("", cell.source).strip() for cell in saved.cells}
+    edited = {cell.grade_id for cell in notebook.cells if cell.visible_source.strip() not in theirs}
+    changed = [test for test in master.tests if test.id in edited]
+    if saved.stamp.get("edition", master.edition) != master.edition:  # Then we changed them.
+        not_started = saved.defined - bound_by(saved.statements(master.tasks))
+        work.unseen_tests |= {test.id for test in changed if test.task not in not_started}
+        changed = []
+    if notebook.name in found.used and saved.cells and not saved.is_script:
+        notes = _accidents(saved, notebook, master, [test.id for test in changed])
+        work.repairs += [f"{notebook.name}: {note}" for note in notes]
+
+
+def _accidents(
+    saved: SavedNotebook, notebook: MasterNotebook, master: Master, changed_tests: list[str]
+) -> Iterator[str]:
+    """What went wrong with one notebook's cells. None of it costs the student anything."""
     ids = [cell.grade_id for cell in saved.cells if cell.grade_id]
     if not ids:
         yield "its cells had lost their labels, so we found your answers by their function names."
@@ -135,31 +149,8 @@ def _notes(saved: SavedNotebook, notebook: MasterNotebook, master: Master) -> It
             yield f"{task} was in a text cell, so we ran it as code."
         elif homes and not any(cell.grade_id == task for cell in homes):
             yield f"we found {task} outside its answer cell."
-    changed = _changed_tests(saved, notebook, master)
-    if changed and not _is_another_edition(saved, master):
-        yield f"checks were missing or changed ({', '.join(changed)}), so we used ours."
-
-
-def _is_another_edition(saved: SavedNotebook, master: Master) -> bool:
-    return bool(saved.stamp.get("edition", master.edition) != master.edition)
-
-
-def _changed_tests(saved: SavedNotebook, notebook: MasterNotebook, master: Master) -> list[str]:
-    """The master's test cells whose visible part isn't in the student's notebook."""
-    theirs = {HIDDEN_TESTS.sub("", cell.source).strip() for cell in saved.cells}
-    tests = {test.id for test in master.tests}
-    return [
-        cell.grade_id
-        for cell in notebook.cells
-        if cell.grade_id in tests and HIDDEN_TESTS.sub("", cell.source).strip() not in theirs
-    ]
-
-
-def _unseen_tests(saved: SavedNotebook, notebook: MasterNotebook, master: Master) -> set[str]:
-    """The changed tests, except those of tasks that the student was given and didn't start."""
-    not_started = saved.defined - bound_by(saved.statements(master.tasks))
-    changed = _changed_tests(saved, notebook, master)
-    return {test.id for test in master.tests if test.id in changed and test.task not in not_started}
+    if changed_tests:
+        yield f"checks were missing or changed ({', '.join(changed_tests)}), so we used ours."
 
 
 def _absences(work: Work, found: Notebooks, master: Master) -> Iterator[str]:

@@ -20,12 +20,15 @@ MAX_ZIP_DEPTH = 3
 MAX_NAME_BYTES = 240
 BAD_ZIP = (BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError)
 DAMAGED = "is damaged or locked"
+TOO_LARGE = (
+    f"is over {MAX_FILE_BYTES >> 20} MB, so it wasn't read. A notebook's outputs can be cleared"
+)
+TOO_MUCH = "The work has too many files, or too large ones, to unpack."
 _ZIP_STARTS = (b"PK\3\4", b"PK\5\6")  # The second is an empty one's.
 _ZIPS_INSIDE = (".docx", ".xlsx", ".pptx", ".odt", ".ods", ".pages", ".numbers", ".npz", ".whl")
 _UTF8_NAME = 0x800
 # What writing gives for a bad name in the zip. Any other error is the machine's.
 _BAD_NAME = {"EEXIST", "EILSEQ", "EINVAL", "EISDIR", "ENAMETOOLONG", "ENOENT", "ENOTDIR"}
-Entries = dict[ZipInfo, PureWindowsPath]  # That kind of path reads both kinds of slash.
 Faults = dict[Path, str]  # Why a file wasn't unpacked, by the place where it would be.
 
 
@@ -35,7 +38,7 @@ class Limit:
     size: int
 
     def allows(self, entries: Collection[ZipInfo]) -> bool:
-        sizes = (entry.file_size for entry in entries if not too_large(entry.file_size))
+        sizes = (entry.file_size for entry in entries if entry.file_size <= MAX_FILE_BYTES)
         return len(entries) <= self.files and sum(sizes) <= self.size
 
 
@@ -52,8 +55,8 @@ def is_archive(name: str, content: bytes) -> bool:
     return content.startswith(_ZIP_STARTS) and not name.lower().endswith(_ZIPS_INSIDE)
 
 
-def entries_of(archive: ZipFile) -> Entries:
-    """Each entry's path, leaving out clutter."""
+def entries_of(archive: ZipFile) -> dict[ZipInfo, PureWindowsPath]:
+    """Each entry's path, leaving out clutter. That kind of path reads both kinds of slash."""
     paths = {entry: PureWindowsPath(_name(entry)) for entry in archive.infolist()}
     return {entry: path for entry, path in paths.items() if not any(map(is_clutter, path.parts))}
 
@@ -69,30 +72,18 @@ def is_folder(entry: ZipInfo) -> bool:
     return entry.filename.endswith(("/", "\\"))
 
 
-def leaves_its_folder(path: PureWindowsPath) -> bool:
+def _leaves_its_folder(path: PureWindowsPath) -> bool:
     return bool(path.anchor) or ".." in path.parts
 
 
-def too_large(size: int) -> str:
-    """Why a file of this size isn't read, if it isn't."""
-    if size <= MAX_FILE_BYTES:
-        return ""
-    return (
-        f"is over {MAX_FILE_BYTES >> 20} MB, so it wasn't read. A notebook's outputs can be cleared"
-    )
-
-
-def check(entry: ZipInfo, path: PureWindowsPath) -> None:
-    """Raise `Refused` for an entry that mustn't be read."""
-    if leaves_its_folder(path):
+def read(archive: ZipFile, entry: ZipInfo, path: PureWindowsPath) -> bytes:
+    """Raise `Refused` for an entry that can't or mustn't be read."""
+    if _leaves_its_folder(path):
         raise Refused("is a path that leaves its folder, so it wasn't read")
-    if reason := too_large(entry.file_size):
-        raise Refused(reason)
+    if entry.file_size > MAX_FILE_BYTES:
+        raise Refused(TOO_LARGE)
     if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # Others can't be read in bounds.
         raise Refused("is packed in an unusual way. Unzip it, and zip it again")
-
-
-def read(archive: ZipFile, entry: ZipInfo) -> bytes:
     try:
         with archive.open(entry) as file:
             return file.read(entry.file_size + 1)  # A zip may understate a file's size.
@@ -113,28 +104,23 @@ def unpack(download: Path, folder: Path) -> Faults:
             f"{download.name} isn't a zip, or is cut short. Download it again, or name a folder."
         ) from None
     folder.mkdir(parents=True)
-    faults: Faults = {}
     with archive:
         entries = entries_of(archive)
-        excess, failed = _excess(entries, download.name), 0
+        places = {entry: _place(path, folder) for entry, path in entries.items()}
+        oversized = _oversized_folders(places, download.name)
+        faults = {owner / "refused": TOO_MUCH for owner in oversized}
         for entry, path in entries.items():
-            target = _place(path, folder)
-            if is_folder(entry):
-                with suppress(OSError):
-                    (target.parent if leaves_its_folder(path) else target).mkdir(
-                        parents=True, exist_ok=True
-                    )
-            elif entry in excess:
-                if (owner := folder.joinpath(*excess[entry]) / "refused") not in faults:
-                    faults[owner] = "The work has too many files, or too large ones, to unpack."
-            else:
+            if oversized and not oversized.isdisjoint(places[entry].parents):
+                continue
+            if not is_folder(entry):
                 try:
-                    check(entry, path)
-                    _write(target, read(archive, entry), entry)
+                    _write(places[entry], read(archive, entry, path), entry)
                 except Refused as reason:
-                    faults[target] = f"{path.as_posix()[:300]} {reason}."
-                    failed += 1
-    if failed > 1 and failed == sum(not entry.is_dir() for entry in entries):
+                    faults[places[entry]] = f"{path.as_posix()[:300]} {reason}."
+            elif not _leaves_its_folder(path):
+                with suppress(OSError):
+                    places[entry].mkdir(parents=True, exist_ok=True)
+    if len(faults) == sum(not is_folder(entry) for entry in entries) > 1:
         raise CourseError(f"Nothing in {download.name} can be read: {min(faults.values())}")
     for place in faults:  # An empty file stands in, so that its owner is still found.
         with suppress(OSError):
@@ -146,7 +132,7 @@ def unpack(download: Path, folder: Path) -> Faults:
 def _place(path: PureWindowsPath, folder: Path) -> Path:
     """Where an entry goes. One that would leave the folder stops at its last step inside."""
     parts = [] if path.anchor else list(path.parts)
-    if leaves_its_folder(path) or not parts:
+    if _leaves_its_folder(path) or not parts:
         parts = [*parts[: [*parts, ".."].index("..")], "refused"]
     parts = [part.replace(":", "_") for part in parts[: MAX_FOLDER_DEPTH + 5]]
     return folder.joinpath(*map(_shortened, parts))
@@ -175,26 +161,20 @@ def _write(target: Path, content: bytes, entry: ZipInfo) -> None:
         ) from None
 
 
-def _excess(entries: Entries, name: str) -> dict[ZipInfo, tuple[str, ...]]:
-    """If the zip is too big, the entries of the students who make it so, with their folders."""
-    if WHOLE_CLASS.allows(entries):
-        return {}
-    paths = {entry: _place(path, Path()).parts for entry, path in entries.items()}
-    files = [Path(*parts) for entry, parts in paths.items() if not entry.is_dir()]
+def _oversized_folders(places: dict[ZipInfo, Path], name: str) -> set[Path]:
+    """If the zip is too big, the folders of the students who make it so."""
+    if WHOLE_CLASS.allows(places):
+        return set()
+    files = [place for entry, place in places.items() if not is_folder(entry)]
     depth = len(Path(os.path.commonpath(files or [Path()])).parts)
     by_folder = defaultdict(list)
-    for entry, parts in paths.items():
-        by_folder[parts[: depth + 1]].append(entry)
-    excess = {
-        entry: folder
-        for folder, own in by_folder.items()
-        if not ONE_STUDENT.allows(own)
-        for entry in own
-    }
-    rest = [entry for entry in entries if entry not in excess]
+    for entry, place in places.items():
+        by_folder[Path(*place.parts[: depth + 1])].append(entry)
+    oversized = {folder for folder, own in by_folder.items() if not ONE_STUDENT.allows(own)}
+    rest = [entry for folder in by_folder.keys() - oversized for entry in by_folder[folder]]
     if not rest or not WHOLE_CLASS.allows(rest):
         raise CourseError(
             f"{name} holds over {WHOLE_CLASS.files:,} files or "
             f"{WHOLE_CLASS.size >> 30} GB. Unzip it yourself, and name its folder."
         )
-    return excess
+    return oversized

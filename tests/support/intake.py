@@ -63,7 +63,8 @@ class Intake(Classroom):
 
 def files_of(hand_in):
     """As the grader will see them."""
-    return {file.path: file.content.decode() for file in read_contents(hand_in.paths).files}
+    files = read_contents(hand_in.paths, hand_in.names).files
+    return {file.path: file.content.decode() for file in files}
 
 
 @pytest.fixture

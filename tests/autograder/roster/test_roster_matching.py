@@ -4,7 +4,7 @@ import pytest
 
 from autograder.commands.demo import ASSIGNMENT
 from autograder.course.errors import CourseError
-from autograder.roster.matching import find_student
+from autograder.roster.identity import find_student
 from tests.support.lms_samples import BRIGHTSPACE, CANVAS, save
 
 TWINS = "id,name\nt1,Twin Sample\nt2,Twin Sample\nu1,Unique Sample\n"
