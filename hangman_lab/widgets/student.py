@@ -93,8 +93,7 @@ class Student:
 
         The tasks that they call count too. With `before`, only those ahead of that task count.
         """
-        if not (outline := current().outline):
-            return None
+        outline = current().outline
         used = self._used.union(*(names_reached(self.names.get(name)) for name in self._used))
         for task in takewhile(lambda task: task != before, outline.tasks):
             if task in used and self.fails_checks(task):

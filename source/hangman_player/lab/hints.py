@@ -84,8 +84,8 @@ def wrong_fraction(case: Case) -> bool:
 
 @rule(
     "scores too many letters",
-    "One of your keys should have no score. Could it be the next guess? If so, which word votes "
-    "for it, and is that word allowed to vote?",
+    "One of your keys should have no score. Could it be the next guess? If so, is there a word "
+    "that has it and is allowed to vote?",
 )
 def scores_too_many_letters(case: Case) -> bool:
     return bool(case.got.keys() - case.expected.keys())

@@ -111,6 +111,7 @@ def test_another_length_and_name(save):
         ("def play_clever(*a, **k): return True", "", "without asking for a guess"),
         ("def play_clever(*a, **k): return 1 / 0", "", "ZeroDivisionError"),
         (f"{FORMAT}import IPython\n    return ' '.join(knowledge)", "", "Python has no IPython"),
+        (f"{FORMAT}import os.path, IPython\n    return ' '.join(knowledge)", "", "has no IPython"),
         (f"GAP = open('gap.txt').read()\n{FORMAT}return GAP.join(knowledge)", "", "gap.txt"),
         ("", "'notes.ipynb'", "ends in .py"),
         ("", "'random.py'", "module called random"),

@@ -1,9 +1,10 @@
-from types import SimpleNamespace
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
 
 import hangman_lab
+from hangman_lab.checks.setting import NO_OUTLINE, checking
 from hangman_lab.notebooks import earlier
 from hangman_lab.widgets import frame, student
 from source.clever_hangman.lab.widgets import dictionaries, games
@@ -161,9 +162,9 @@ def test_each_turn_takes_up_saved_fixes(level, monkeypatch):
     assert "<b>fixed" in text(widget.stage)
 
 
-def test_the_picture_is_the_courses_until_the_player_switches(level, monkeypatch):
-    monkeypatch.setattr(games, "own_outline", lambda: SimpleNamespace(picture="snowman"))
-    widget = GAMES["fair"](level)
+def test_the_picture_is_the_courses_until_the_player_switches(level):
+    with checking(outline=replace(NO_OUTLINE, picture="snowman")):
+        widget = GAMES["fair"](level)
     click(widget, "z")
     assert "A snowman, 12% melted. Misses: 1 of 8." in widget.stage.value
     widget.picture.value = "gallows"

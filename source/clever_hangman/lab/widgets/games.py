@@ -5,7 +5,7 @@ from dataclasses import replace
 from html import escape
 from typing import Any
 
-from hangman_lab.outline import own_outline
+from hangman_lab.checks.setting import current
 from hangman_lab.widgets.board import chips, spoken
 from hangman_lab.widgets.chart import bar_chart
 from hangman_lab.widgets.frame import counted, launch
@@ -25,8 +25,7 @@ class Game(Play):
     allowed: int  # How many misses.
 
     def controls(self) -> list[Any]:
-        default = outline.picture if (outline := own_outline()) else "gallows"
-        self.picture = self.menu("Picture", list(PICTURES), default, self.draw)
+        self.picture = self.menu("Picture", list(PICTURES), current().outline.picture, self.draw)
         self.new_game = self.button("New game", self.start)
         return [self.picture, self.new_game]
 

@@ -4,7 +4,6 @@ import ast
 import builtins
 import linecache
 import os
-import re
 import sys
 import textwrap
 from collections.abc import Mapping
@@ -106,14 +105,14 @@ def _script(file: str, code: str, length: int) -> str:
 def _code_of_game(names: Mapping[str, Any]) -> str:
     """The imports, and then each constant and function, after all those that it uses."""
     ran = [statement for cell in names.get("_ih", []) for statement in parse_cell(cell)]
-    statements = [part for each in [*loaded_statements(), *ran] for part in _opened(each, names)]
-    tasks = outline.tasks if (outline := current().outline) else []
+    statements = [part for each in loaded_statements() + ran for part in _copied_in(each, names)]
+    tasks = current().outline.tasks
     chosen: dict[str, list[Statement]] = {}
     ordered = [s for s in statements if s.kind == "import" and ANY_NAME in s.binds]
 
     def add(name: str, notebook: str) -> None:
         # A helper belongs to its notebook. For a task, the newest version is the one that passed.
-        found = _setting(name, statements, "" if name in tasks else notebook)
+        found = _last_setting(name, statements, "" if name in tasks else notebook)
         if name not in chosen:
             chosen[name] = found
             for statement in found:
@@ -131,7 +130,7 @@ def _code_of_game(names: Mapping[str, Any]) -> str:
     return code
 
 
-def _opened(statement: Statement, names: Mapping[str, Any]) -> list[Statement]:
+def _copied_in(statement: Statement, names: Mapping[str, Any]) -> list[Statement]:
     """A friend has neither our package nor the student's other files, so copy what they give."""
     if statement.kind != "import" or not statement.source.startswith("from "):
         return [statement]
@@ -148,7 +147,7 @@ def _opened(statement: Statement, names: Mapping[str, Any]) -> list[Statement]:
     return [replace(each, notebook=statement.notebook) for each in parse_cell(copied)]
 
 
-def _setting(name: str, statements: list[Statement], notebook: str) -> list[Statement]:
+def _last_setting(name: str, statements: list[Statement], notebook: str) -> list[Statement]:
     """The statements that gave `name` its latest value in `notebook`. "" is the open notebook."""
     last = max((at for at, each in enumerate(statements) if each.notebook == notebook), default=-1)
     found: list[Statement] = []
@@ -166,8 +165,10 @@ def _setting(name: str, statements: list[Statement], notebook: str) -> list[Stat
 
 def _require_plain_python(code: str) -> None:
     for node in ast.walk(ast.parse(code)):
-        if isinstance(node, (ast.Import, ast.ImportFrom)):
-            module = re.findall(r"\w+", ast.unparse(node))[1]
+        if not isinstance(node, (ast.Import, ast.ImportFrom)):
+            continue
+        for alias in node.names:
+            module = (getattr(node, "module", None) or alias.name).partition(".")[0]
             if module not in sys.stdlib_module_names:
                 raise Fault(
                     f"Your game uses `{ast.unparse(node)}`, and plain Python has no {module}. "
