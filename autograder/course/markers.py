@@ -1,8 +1,9 @@
 """nbgrader's markers around solutions and hidden tests. One that is mistyped hides nothing."""
 
-import ast
 import re
 from difflib import get_close_matches
+
+from hangman_lab.notebooks.statements import syntax_tree
 
 HIDDEN_TESTS = re.compile(r"^.*BEGIN HIDDEN TESTS(?s:.*?)END HIDDEN TESTS.*\n?", re.M)
 SOLUTION_MARKERS = re.compile(r"^.*(BEGIN|END) SOLUTION.*\n?", re.M)
@@ -55,7 +56,8 @@ def with_no_empty_block(source: str) -> str:
     for region in reversed(list(HIDDEN_TESTS.finditer(source))):
         above, below = source[: region.start()], HIDDEN_TESTS.sub("", source[region.end() :])
         indent = _first_indent(region[0])
-        if _parses(f"{above}{indent}pass") and not _parses(above) and _first_indent(below) < indent:
+        starts_block = not syntax_tree(above) and syntax_tree(f"{above}{indent}pass")
+        if starts_block and _first_indent(below) < indent:
             source = f"{above}{indent}pass  # These cases are hidden.\n{source[region.start() :]}"
     return source
 
@@ -63,11 +65,3 @@ def with_no_empty_block(source: str) -> str:
 def _first_indent(source: str) -> str:
     found = re.search(r"^([ \t]*)[^\s#]", source, re.M)
     return found[1] if found else ""
-
-
-def _parses(source: str) -> bool:
-    try:
-        ast.parse(source)
-    except SyntaxError:
-        return False
-    return True

@@ -47,7 +47,7 @@ class MasterNotebook:
         return [s for cell in self.cells if cell.kind == "answer" for s in _solution_in(cell)]
 
 
-@dataclass
+@dataclass(eq=False)  # So that it can be a cache's key.
 class Master:
     name: str  # In the gradebook. A checkpoint has a name of its own.
     assignment: str  # Its folder in source/.

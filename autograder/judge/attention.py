@@ -3,10 +3,8 @@
 The child has seen hidden cases, so each reason quotes only what the student handed in.
 """
 
-import ast
 import re
 import sys
-import warnings
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
@@ -15,7 +13,7 @@ from autograder.judge.versions import Version
 from autograder.submission.work import Work
 from hangman_lab.checks.attempt import Problem
 from hangman_lab.notebooks.names import ANY_NAME, used_by
-from hangman_lab.notebooks.statements import MAX_CELL_CHARACTERS, parse_cell
+from hangman_lab.notebooks.statements import MAX_CELL_CHARACTERS, parse_cell, syntax_tree
 
 _MODULE = re.compile(r"No module named '([\w.]+)'")
 # Syntax from after Python 3.10, each with something of the same shape that 3.10 can read.
@@ -69,7 +67,7 @@ def _set_in_newer_syntax(source: str) -> frozenset[str]:
 
     We take the newer syntax out, and see which statements become readable.
     """
-    if len(source) > MAX_CELL_CHARACTERS or _parses(source):
+    if len(source) > MAX_CELL_CHARACTERS or syntax_tree(source):
         return frozenset()
     older = source
     for pattern, replacement in _NEWER_SYNTAX.items():
@@ -81,18 +79,9 @@ def _set_in_newer_syntax(source: str) -> frozenset[str]:
 
 def _without_expression(braces: re.Match[str]) -> str:
     candidates = [braces[1], _AFTER_EXPRESSION.sub("", braces[1], count=1)]
-    return "(0)" if any(_parses(f"({inside}\n)") for inside in candidates) else braces[0]
+    return "(0)" if any(syntax_tree(f"({inside}\n)") for inside in candidates) else braces[0]
 
 
 def _readable_names(source: str) -> Counter[str]:
     readable = [statement for statement in parse_cell(source) if statement.kind != "broken"]
     return Counter(name for statement in readable for name in statement.binds | statement.changes)
-
-
-def _parses(source: str) -> bool:
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            return bool(ast.parse(source))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return False

@@ -46,6 +46,7 @@ class CellCalls:
 
     remote: Remote
     seconds: float  # For each.
+    seed: str | None  # For the child's random numbers. It goes with the first call.
     problems: list[Problem] = field(default_factory=list)
     any_finished: bool = False
     fatal: Problem | None = None  # What ended the child. Later calls fail in the same way.
@@ -68,8 +69,9 @@ class Proxy(RemoteFunction):
         calls = self.calls
         if calls.fatal:
             return Outcome(problem=calls.fatal)
+        task, seed, calls.seed = self.__name__, calls.seed, None
         try:
-            outcome = calls.remote.call(self.__name__, arguments, keywords, keyboard, calls.seconds)
+            outcome = calls.remote.call(task, arguments, keywords, keyboard, calls.seconds, seed)
         except MachineFault as fault:
             calls.fault = fault
             raise
@@ -94,10 +96,9 @@ def _tests_keyboard(screen: str) -> str | None:
 
 def run_cell(test: Test, source: str, remote: Remote, seconds: float) -> tuple[Verdict, CellCalls]:
     """Only a cell that runs to its end passes. `source` is the test's whole or visible source."""
-    calls, had_data = CellCalls(remote, seconds), remote.had_data
     # A test and the student's code draw the same numbers, whoever and whatever came before.
     random.seed(test.id)
-    remote.next_seed = test.id
+    calls, had_data = CellCalls(remote, seconds, seed=test.id), remote.had_data
     verdict = _verdict(test, source, calls)
     if calls.fatal:
         remote.stop()
@@ -120,20 +121,19 @@ def explain_cells(version: Version, loan: Loan, master: Master, remote: Remote) 
             passed_above.append(test.visible_source)
             continue
         seconds = SUSPECT_SECONDS if verdict.state == "too slow" else SECONDS
-        report = twins = None
+        headline, report, twins = _headline(test), None, None
         try:
             if not death:
                 remote.load(version.program, loan)
                 while passed_above:
-                    remote.explain(passed_above.pop(0), None, outline, SECONDS)
-                remote.next_seed = test.id
-                report = remote.explain(test.visible_source, _headline(test), outline, seconds)
+                    remote.explain(passed_above.pop(0), None, outline, SECONDS, None)
+                report = remote.explain(test.visible_source, headline, outline, seconds, test.id)
                 if not report and (twins := twin_source(test, master)):
-                    report = remote.explain(twins, _headline(test), outline, seconds)
+                    report = remote.explain(twins, headline, outline, seconds, None)
         except Lost as lost:
             death = lost.problem
         if death:
-            report = Report("wrong", f"{_headline(test)}\n  {death}", verdict.hint)
+            report = Report("wrong", f"{headline}\n  {death}", verdict.hint)
         verdict.failed_visible = report is not None and not twins
         if report:
             verdict.report, verdict.shown = report.to_data(), as_text(report)[:MAX_MESSAGE]

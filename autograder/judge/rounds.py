@@ -24,9 +24,8 @@ from hangman_lab.notebooks.names import ANY_NAME, Statement, bound_by, needed_fo
 from hangman_lab.notebooks.program import SUSPECT_SECONDS
 
 MAX_CODE = 20_000
-MOST_STOPS = (
-    3  # Tests that may run out of time at the full limit, in a task that can finish a call.
-)
+# How many tests may run out of time at the full limit, in a task that can finish a call.
+MOST_STOPS = 3
 
 
 def judge(work: Work, master: Master, remote: Remote, tasks: Collection[str]) -> Result:
@@ -36,13 +35,9 @@ def judge(work: Work, master: Master, remote: Remote, tasks: Collection[str]) ->
     remote.begin_student(work.files, missing)
     try:
         with checking(outline=master.outline):
-            rounds.test()
-            remote.stop()
-            rounds.follow_through()
-            remote.stop()
-            rounds.catch_up()
-            remote.stop()
-            rounds.explain()
+            for step in (rounds.test, rounds.follow_through, rounds.catch_up, rounds.explain):
+                remote.stop()
+                step()
     except StudentTimeUsedUp:
         attention.append(
             f"The code used over {STUDENT_SECONDS} seconds in all, so some tests weren't run."

@@ -32,17 +32,13 @@ LONG_NUMBER = 1000  # Raising one of these by a little would leave most of its d
 Change = Callable[[Any], Any]
 
 
+@cache
 def twin_source(test: Test, master: Master) -> str | None:
     """A test cell of twins, which the solution passes. None if no hidden case has one."""
-    return _twin_source(test, tuple(master.tests_of(test.task)), solution_source(master))
-
-
-@cache
-def _twin_source(test: Test, tests: tuple[Test, ...], solutions_source: str) -> str | None:
-    solutions, random = run_solutions(solutions_source), Random(test.source)
+    solutions, random = run_solutions(solution_source(master)), Random(test.source)
     with checking(explains=False, clock=time.process_time):
         shown = _cases_in([test.visible_source], solutions)
-        every = _cases_in([each.source for each in tests], solutions)
+        every = _cases_in([each.source for each in master.tests_of(test.task)], solutions)
         public = _words(test.visible_source).union(*map(_pieces, shown.values()))
         secret = set().union(*map(_pieces, every.values())) - public
         lines = []

@@ -106,22 +106,19 @@ class StudentFolder:
         os.rmdir(entry)
 
     def is_overfull(self) -> bool:
-        with self.walking:
-            return self._is_past_a_limit()
-
-    def _is_past_a_limit(self) -> bool:
         count = size = 0
         folders = [str(self.path)]
-        for folder in folders:
-            if len(folder) > len(str(self.path)) + MAX_PATH:
-                return True
-            for entry in list(os.scandir(folder)):
-                if entry.path not in self.given:
-                    count, size = count + 1, size + entry.stat(follow_symlinks=False).st_size
-                if entry.is_dir(follow_symlinks=False):
-                    folders.append(entry.path)
-                if size > MAX_BYTES or count > MAX_ENTRIES:
+        with self.walking:
+            for folder in folders:
+                if len(folder) > len(str(self.path)) + MAX_PATH:
                     return True
+                for entry in list(os.scandir(folder)):
+                    if entry.path not in self.given:
+                        count, size = count + 1, size + entry.stat(follow_symlinks=False).st_size
+                    if entry.is_dir(follow_symlinks=False):
+                        folders.append(entry.path)
+                    if size > MAX_BYTES or count > MAX_ENTRIES:
+                        return True
         return False
 
     def is_disk_full(self) -> bool:

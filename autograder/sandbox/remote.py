@@ -9,7 +9,7 @@ import os
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,18 +18,14 @@ from autograder.sandbox.connection import TOO_SLOW, Connection, Lost
 from autograder.sandbox.folder import StudentFolder
 from autograder.sandbox.launcher import Launcher
 from autograder.sandbox.watchdog import Watchdog
-from autograder.sandbox.wire import (
-    RAN_OUT,
-    outcome_from_data,
-    outcome_to_data,
-    problem_from_data,
-)
+from autograder.sandbox.wire import RAN_OUT, outcome_from_data, outcome_to_data, problem_from_data
 from hangman_lab.checks.attempt import SECONDS, Keyboard, Outcome, Problem, Typist
+from hangman_lab.checks.file_guard import swapped
 from hangman_lab.checks.plain import plain
 from hangman_lab.checks.report import Report
 from hangman_lab.checks.steps import Step
 from hangman_lab.lab import using_labs_of
-from hangman_lab.notebooks.names import Statement, used_by
+from hangman_lab.notebooks.names import Statement
 from hangman_lab.notebooks.program import STATEMENT_SECONDS
 
 MEMORY_BYTES = 2**30  # For each child.
@@ -52,13 +48,12 @@ class Remote:
         self.watchdog = Watchdog(self.folder)
         self.child: Connection | None = None
         self.lender: Connection | None = None  # Holds a loan that is kept apart.
-        self.next_seed: str | None = None  # For the child's random numbers, from its next call on.
         self.begin_student({}, {})
 
     def begin_student(self, files: Mapping[str, bytes], missing: Mapping[str, str]) -> None:
         """`missing` gives, for each task, what a call to it says if no statement defines it."""
         self.stop()
-        self.files, self.missing, self.watchdog.used, self.next_seed = files, missing, 0, None
+        self.files, self.missing, self.watchdog.used = files, missing, 0
         self.failures: dict[str, Problem] = {}  # By the source of the statement that failed.
         self.fatal: set[str] = set()  # Statements that killed a child or used up its memory.
 
@@ -102,29 +97,33 @@ class Remote:
 
     def call(
         self,
-        name: str,
+        task: str,
         arguments: Sequence[Any] = (),
         keywords: Mapping[str, Any] | None = None,
         keyboard: Keyboard | None = None,
         seconds: float = SECONDS,
+        seed: str | None = None,
     ) -> Outcome:
-        """Call a function that `load` defined. If that ends the child, `load` again."""
-        return self._call(self.child, name, arguments, keywords or {}, keyboard, seconds)[0]
+        """Call a function that `load` defined. If that ends the child, `load` again.
 
-    def watch(self, name: str, arguments: Sequence[Any]) -> tuple[Outcome, list[Step]]:
+        A `seed` sets the child's random numbers from this call on.
+        """
+        return _call(self.child, task, arguments, keywords or {}, keyboard, seconds, seed)[0]
+
+    def watch(self, task: str, arguments: Sequence[Any]) -> tuple[Outcome, list[Step]]:
         """As `call`, and also give the call's first steps."""
-        return self._call(self.child, name, arguments, {}, None, SECONDS, traced=True)
+        return _call(self.child, task, arguments, {}, traced=True)
 
     def explain(
-        self, source: str, headline: str | None, outline: str, seconds: float
+        self, source: str, headline: str | None, outline: str, seconds: float, seed: str | None
     ) -> Report | None:
         """Run a visible test in the child. With no `headline`, it gives no report.
 
         The child can forge the report, so never let it set a mark.
         """
         assert self.child and (self.loan.apart or not self.loan.tasks)
-        request = ["explain", source, headline, outline, seconds, self._take_seed()]
-        functions = {"lent": self._call_lender}
+        request = ["explain", source, headline, outline, seconds, seed]
+        functions = {"lent": partial(self._call_lender, self.loan)}
         return self.child.ask(request, functions, 2 * seconds + SEARCH_SECONDS, _report)
 
     def require_space(self) -> None:
@@ -144,7 +143,7 @@ class Remote:
             and set(loan.tasks).issuperset(self.loan.tasks)
             and (loan.apart == self.loan.apart or not self.loan.tasks)
             # What the student's own versions worked out must be worked out again.
-            and newly_lent.isdisjoint(used_by(s for s in self.loaded if s.kind != "definition"))
+            and not any(newly_lent & s.uses for s in self.loaded if s.kind != "definition")
         )
 
     def _start(self) -> Connection:
@@ -155,7 +154,8 @@ class Remote:
         return Connection(self.launcher, self.watchdog)
 
     def _run(self, child: Connection, new: list[Statement], loan: Loan) -> dict[str, Problem]:
-        self.lending = loan
+        if self.lender and loan != self.loan:
+            self.lender.close()
         held = () if self.loan.apart else self.loan.solutions
         request = [
             "run",
@@ -165,55 +165,20 @@ class Remote:
             [*loan.tasks],
             [] if loan.apart else [source for source in loan.solutions if source not in held],
         ]
-        if self.lender and loan != self.loan:
-            self.lender.close()
-        return child.ask(request, {"lent": self._call_lender}, STATEMENT_SECONDS, _failures)
+        functions = {"lent": partial(self._call_lender, loan)}
+        return child.ask(request, functions, STATEMENT_SECONDS, _failures)
 
-    def _call_lender(self, task: str, arguments: Sequence[Any], keywords: dict[str, Any]) -> Any:
-        loan = self.lending
+    def _call_lender(self, loan: Loan, task: str, arguments: list[Any], keywords: Any) -> Any:
         if not loan.apart or task not in loan.tasks:
             raise KeyError(task)
         if not self.lender or self.lender.closed:
             self.lender = Connection(self.launcher, self.watchdog)
             request = ["run", [], dict.fromkeys(loan.tasks, ""), [], loan.tasks, loan.solutions]
             self.lender.ask(request, {}, STATEMENT_SECONDS, _failures)
-        outcome, _ = self._call(self.lender, task, arguments, keywords, None, SECONDS)
+        outcome, _ = _call(self.lender, task, arguments, keywords)
         if problem := outcome.problem:  # Say what went wrong, and never where.
-            outcome = replace(outcome, problem=Problem(problem.kind, problem.message))
+            outcome.problem = Problem(problem.kind, problem.message)
         return outcome_to_data(outcome, [arguments, keywords])
-
-    def _call(
-        self,
-        child: Connection | None,
-        name: str,
-        arguments: Sequence[Any],
-        keywords: Mapping[str, Any],
-        keyboard: Keyboard | None,
-        seconds: float,
-        traced: bool = False,
-    ) -> tuple[Outcome, list[Step]]:
-        assert child, "load comes first"
-        given: list[tuple[int | str, Any]] = [*enumerate(arguments), *keywords.items()]
-        functions = {place: value for place, value in given if callable(value)}
-        copies = [plain(list(arguments)), plain(keywords)]
-        # A fixed list of inputs goes with the call, which saves a round trip for each `input`.
-        typing = list(keyboard.typing) if type(keyboard) is Typist else None
-        request = ["call", name, *copies, [*functions], typing, seconds, traced, self._take_seed()]
-        functions["keyboard"] = lambda screen: keyboard(str(screen)) if keyboard else None
-        try:
-            read = partial(_call_result, copies)
-            outcome, screens, steps = child.ask(request, functions, seconds, read)
-        except Lost as lost:
-            return Outcome(problem=lost.problem), []
-        if type(keyboard) is Typist:
-            keyboard.screens += screens
-        if outcome.problem and outcome.problem.kind in RAN_OUT:
-            child.close()  # It may have been stopped in the middle of a message.
-        return outcome, steps
-
-    def _take_seed(self) -> str | None:
-        seed, self.next_seed = self.next_seed, None
-        return seed
 
 
 @contextmanager
@@ -224,28 +189,55 @@ def open_sandbox(
 
     Meanwhile this process works in the children's folder, so that a test can hand them a file.
     """
-    folder_before, temporary_before = Path.cwd(), tempfile.tempdir
+    folder_before = Path.cwd()
     with tempfile.TemporaryDirectory(prefix="hangman-", ignore_cleanup_errors=True) as scratch:
         folder = StudentFolder(Path(scratch).resolve(), support)
         remote = Remote(Launcher(folder, secrets, memory))
         os.chdir(folder.path)
-        tempfile.tempdir = str(folder.path)
         try:
-            with using_labs_of(folder.shared):
+            with swapped(tempfile, "tempdir", str(folder.path)), using_labs_of(folder.shared):
                 yield remote
         finally:
             remote.close()
             with suppress(OSError):
                 folder.clear()
             os.chdir(folder_before)
-            tempfile.tempdir = temporary_before
+
+
+def _call(
+    child: Connection | None,
+    task: str,
+    arguments: Sequence[Any],
+    keywords: Mapping[str, Any],
+    keyboard: Keyboard | None = None,
+    seconds: float = SECONDS,
+    seed: str | None = None,
+    traced: bool = False,
+) -> tuple[Outcome, list[Step]]:
+    assert child, "load comes first"
+    given: list[tuple[int | str, Any]] = [*enumerate(arguments), *keywords.items()]
+    functions = {place: value for place, value in given if callable(value)}
+    copies = [plain(list(arguments)), plain(keywords)]
+    # A fixed list of inputs goes with the call, which saves a round trip for each `input`.
+    typing = list(keyboard.typing) if type(keyboard) is Typist else None
+    request = ["call", task, *copies, [*functions], typing, seconds, traced, seed]
+    functions["keyboard"] = lambda screen: keyboard(str(screen)) if keyboard else None
+    try:
+        outcome, screens, steps = child.ask(request, functions, seconds, partial(_called, copies))
+    except Lost as lost:
+        return Outcome(problem=lost.problem), []
+    if type(keyboard) is Typist:
+        keyboard.screens += screens
+    if outcome.problem and outcome.problem.kind in RAN_OUT:
+        child.close()  # It may have been stopped in the middle of a message.
+    return outcome, steps
 
 
 def _failures(answer: Any) -> dict[str, Problem]:
     return {str(source): problem_from_data(fields) for source, fields in answer}
 
 
-def _call_result(given: list[Any], answer: Any) -> tuple[Outcome, list[str], list[Step]]:
+def _called(given: list[Any], answer: Any) -> tuple[Outcome, list[str], list[Step]]:
     outcome, screens, trace = answer
     steps = Report.from_data(trace).trace if trace else []
     return outcome_from_data(outcome, given), [*map(str, screens)], steps

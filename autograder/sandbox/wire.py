@@ -41,17 +41,6 @@ def _decode(tagged: dict[str, Any]) -> Any:
 _ENCODER, _DECODER = json.JSONEncoder(check_circular=False), json.JSONDecoder(object_hook=_decode)
 
 
-def to_json(value: Any) -> str:
-    return _ENCODER.encode(encode(value))
-
-
-def from_json(text: str) -> Any:
-    try:
-        return _DECODER.decode(text)
-    except (TypeError, KeyError, RecursionError) as error:
-        raise ValueError("This isn't plain data.") from error
-
-
 class Channel:
     """One end of the connection. Each message is a kind, then its content."""
 
@@ -59,7 +48,7 @@ class Channel:
         self.reader, self.writer = reader, writer
 
     def send(self, *message: Any) -> None:
-        text = to_json(list(message))
+        text = _ENCODER.encode(encode(list(message)))
         try:
             self.writer.write(text.encode() + b"\n")
             self.writer.flush()
@@ -68,8 +57,8 @@ class Channel:
 
     def receive(self) -> list[Any]:
         try:
-            kind, *content = from_json(self.reader.readline(MAX_MESSAGE_BYTES).decode())
-        except (OSError, ValueError, TypeError) as error:
+            kind, *content = _DECODER.decode(self.reader.readline(MAX_MESSAGE_BYTES).decode())
+        except (OSError, ValueError, TypeError, KeyError, RecursionError) as error:
             raise Hangup from error
         return [kind, *content]
 
