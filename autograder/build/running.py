@@ -143,7 +143,7 @@ def _grading_faults(handout: Handout) -> Iterator[tuple[str, str]]:
         result = grade_files(solved, master, remote, master.tasks)
         # The judge would run no test of a task that isn't started, so we run each one ourselves.
         blank_program = read_work(blank, master).program
-        remote.begin_student({}, dict.fromkeys(master.tasks, ""))
+        remote.begin_student({}, master.tasks)
         for test in master.tests:
             if not (verdict := result.verdicts[test.id]).passed:
                 yield places[test.id], f"the solution fails it.\n{result.fault or verdict.detail}"

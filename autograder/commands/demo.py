@@ -9,12 +9,14 @@ import sys
 import sysconfig
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from textwrap import indent
 from typing import Any
 
 import tomllib
 from rich.console import Console
 from rich.table import Table
 
+from autograder.course.files import write_whole
 from autograder.course.new import write_course
 
 ASSIGNMENT = "clever_hangman"
@@ -25,37 +27,32 @@ Notebooks = dict[str, Any]  # One student's, by file name.
 Change = Callable[[Notebooks], None]
 
 
-def _cells_called(grade_id: str, notebooks: Notebooks) -> list[dict[str, Any]]:
-    cells = [cell for notebook in notebooks.values() for cell in notebook["cells"]]
-    return [c for c in cells if c["metadata"].get("nbgrader", {}).get("grade_id") == grade_id]
+def _cells(notebooks: Notebooks) -> list[dict[str, Any]]:
+    return [cell for notebook in notebooks.values() for cell in notebook["cells"]]
+
+
+def _rewrites(grade_id: str, rewrite: Callable[[str], str]) -> Change:
+    def change(notebooks: Notebooks) -> None:
+        for cell in _cells(notebooks):
+            if cell["metadata"].get("nbgrader", {}).get("grade_id") == grade_id:
+                cell["source"] = rewrite("".join(cell["source"]))
+
+    return change
 
 
 def answers(task: str, body: str) -> Change:
-    """A change that replaces the body of a task's function."""
-
-    def change(notebooks: Notebooks) -> None:
-        for cell in _cells_called(task, notebooks):
-            head = "".join(cell["source"]).partition('    """')[0]
-            cell["source"] = head + "".join(f"    {line}\n" for line in body.splitlines())
-
-    return change
+    """A change that replaces a task's function from its docstring down."""
+    return _rewrites(task, lambda old: old.partition('    """')[0] + indent(f"{body}\n", "    "))
 
 
 def writes(question: str, text: str) -> Change:
     """A change that replaces a written answer."""
-
-    def change(notebooks: Notebooks) -> None:
-        for cell in _cells_called(question, notebooks):
-            cell["source"] = text
-
-    return change
+    return _rewrites(question, lambda _: text)
 
 
 def _loses_metadata(notebooks: Notebooks) -> None:
-    for notebook in notebooks.values():
-        notebook["metadata"] = {}
-        for cell in notebook["cells"]:
-            cell["metadata"] = {}
+    for part in [*notebooks.values(), *_cells(notebooks)]:
+        part["metadata"] = {}
 
 
 def _renames(notebooks: Notebooks) -> None:
@@ -106,15 +103,13 @@ def hand_in(
     worked = sorted((course / "solutions" / assignment).glob("*.ipynb"))
     notebooks = {path.name: json.loads(path.read_bytes()) for path in worked}
     notebooks.pop(OPTIONAL_NOTEBOOK, None)
-    for cell in (cell for notebook in notebooks.values() for cell in notebook["cells"]):
+    for cell in _cells(notebooks):
         cell["source"] = "".join(cell["source"]).partition("\n\n**Rubric")[0]
     for change in changes:
         change(notebooks)
     folder = course / "submitted" / student / assignment
-    folder.mkdir(parents=True)
     for name, notebook in notebooks.items():
-        text = notebook if isinstance(notebook, str) else json.dumps(notebook)
-        (folder / name).write_text(text, encoding="utf-8")
+        write_whole(folder / name, notebook if isinstance(notebook, str) else json.dumps(notebook))
     return folder
 
 

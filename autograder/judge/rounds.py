@@ -31,8 +31,7 @@ MOST_STOPS = 3
 def judge(work: Work, master: Master, remote: Remote, tasks: Collection[str]) -> Result:
     """Judge `tasks`. The tests of any other task stay "not started"."""
     rounds, attention = Rounds(work, master, remote, tasks), list(work.attention)
-    missing = {task: f"{task} wasn't in what was handed in." for task in master.tasks}
-    remote.begin_student(work.files, missing)
+    remote.begin_student(work.files, master.tasks)
     try:
         with checking(outline=master.outline):
             for step in (rounds.test, rounds.follow_through, rounds.catch_up, rounds.explain):

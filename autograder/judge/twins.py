@@ -63,18 +63,17 @@ def _cases_in(sources: list[str], solutions: dict[str, Any]) -> dict[str, Case]:
 
 def _pieces(case: Case) -> set[str]:
     """All that would give the case away: its words and strings, and its inputs of many digits."""
-    pieces = set()
-
-    def note(value: Any) -> None:
-        text = value.text if isinstance(value, FileHolding) else value
-        if isinstance(text, str) and len(text := text.strip("_ \t\r\n")) > 1:
-            pieces.update([text.casefold(), *_words(text)])
-        elif not isinstance(text, str):
-            pieces.update(_words(repr(text)) if text not in (True, False, None) else ())
-
     inputs = [*case.arguments, *case.keywords.values(), case.typing]
-    _throughout(note, inputs)
-    return pieces | {repr(each) for each in inputs if len(re.findall(r"\d", repr(each))) > 2}
+    pieces = {repr(each) for each in inputs if len(re.findall(r"\d", repr(each))) > 2}
+    values: list[Any] = []
+    _throughout(values.append, inputs)
+    for value in values:
+        text = value.text if isinstance(value, FileHolding) else value
+        if not isinstance(text, str):
+            pieces |= _words(repr(text)) if text not in (True, False, None) else set()
+        elif len(trimmed := text.strip("_ \t\r\n")) > 1:
+            pieces |= {trimmed.casefold(), *_words(trimmed)}
+    return pieces
 
 
 def _words(text: str) -> set[str]:
@@ -134,6 +133,7 @@ def _changed(alphabet: dict[int, str], kept: set[str], step: int, value: Any) ->
 
 
 def _throughout(change: Change, value: Any) -> Any:
+    """A copy of `value`, with `change` made to all that its collections hold."""
     if isinstance(value, dict):
         return dict(_throughout(change, list(value.items())))
     if type(value) in (list, tuple, set, frozenset):
@@ -161,10 +161,8 @@ def _is_literal(value: Any) -> bool:
 
 
 def _inputs(case: Case) -> str:
-    written = [
-        *map(repr, case.arguments),
-        *(f"{k}={value!r}" for k, value in case.keywords.items()),
-    ]
+    """As they are written in `case(...)`."""
+    written = [*map(repr, case.arguments), *(f"{k}={v!r}" for k, v in case.keywords.items())]
     if case.typing is not None:
         typed = [*map(repr, case.typing), *(["..."] if case.unfinished else [])]
         written.append(f"typing=[{', '.join(typed)}]")

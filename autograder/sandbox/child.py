@@ -56,14 +56,14 @@ class Child:
     def run(
         self,
         statements: list[Any],
-        missing: dict[str, str],
+        tasks: list[str],
         too_slow: list[str],
         lent: list[str],
         solutions: list[str],
     ) -> Any:
         """Go on with the program. A `lent` task is in `solutions`, or else in another child."""
         program = self.program
-        program.expect(missing)
+        program.expect({task: f"{task} wasn't in what was handed in." for task in tasks})
         program.too_slow.update(too_slow)
         for source in solutions:
             with suppress(Exception):

@@ -1,13 +1,13 @@
 """The judge's handle on a student's code: run it in a child, and call its functions there.
 
-remote.begin_student(files, missing)
+remote.begin_student(files, tasks)
 remote.load(statements)
 outcome = remote.call("find_positions", ["o", "too"])
 """
 
 import os
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -48,12 +48,12 @@ class Remote:
         self.watchdog = Watchdog(self.folder)
         self.child: Connection | None = None
         self.lender: Connection | None = None  # Holds a loan that is kept apart.
-        self.begin_student({}, {})
+        self.begin_student({}, [])
 
-    def begin_student(self, files: Mapping[str, bytes], missing: Mapping[str, str]) -> None:
-        """`missing` gives, for each task, what a call to it says if no statement defines it."""
+    def begin_student(self, files: Mapping[str, bytes], tasks: Collection[str]) -> None:
+        """`files` are the student's own. One of `tasks` that they lack says so when called."""
         self.stop()
-        self.files, self.missing, self.watchdog.used = files, missing, 0
+        self.files, self.tasks, self.watchdog.used = files, [*tasks], 0
         self.failures: dict[str, Problem] = {}  # By the source of the statement that failed.
         self.fatal: set[str] = set()  # Statements that killed a child or used up its memory.
 
@@ -160,7 +160,7 @@ class Remote:
         request = [
             "run",
             [[s.source, [*s.binds], s.kind, s.line, s.cell, s.notebook] for s in new],
-            {} if self.loaded else dict(self.missing),
+            self.tasks,
             [source for source, problem in self.failures.items() if problem.kind == TOO_SLOW.kind],
             [*loan.tasks],
             [] if loan.apart else [source for source in loan.solutions if source not in held],
@@ -173,7 +173,7 @@ class Remote:
             raise KeyError(task)
         if not self.lender or self.lender.closed:
             self.lender = Connection(self.launcher, self.watchdog)
-            request = ["run", [], dict.fromkeys(loan.tasks, ""), [], loan.tasks, loan.solutions]
+            request = ["run", [], loan.tasks, [], loan.tasks, loan.solutions]
             self.lender.ask(request, {}, STATEMENT_SECONDS, _failures)
         outcome, _ = _call(self.lender, task, arguments, keywords)
         if problem := outcome.problem:  # Say what went wrong, and never where.

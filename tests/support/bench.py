@@ -56,7 +56,7 @@ class Bench:
         self, task: str, answer: str, visible: bool = False, seconds: float = SECONDS
     ) -> Iterator[Verdict]:
         """Run the task's own test cells one by one: whole, or as students see them."""
-        self.remote.begin_student({}, dict.fromkeys(self.master.tasks, ""))
+        self.remote.begin_student({}, self.master.tasks)
         tests = self.master.tests_of(task)
         tested = {name for test in tests for name in test.calls}
         program = needed_for(tested, self.work(task, answer).program)
