@@ -37,6 +37,18 @@ def prints_its_answer(case: Case) -> bool:
 
 
 @rule(
+    "recursive result lost",
+    "Your function calls itself, but doesn't return what that call gives. Where does it go?",
+    any_result=True,
+)
+def drops_its_own_result(case: Case) -> bool:
+    lines = (step for step in case.steps if step.kind == "line")
+    return _gives_no_answer(case) and any(
+        s.code.lstrip().startswith(f"{s.function}(") for s in lines
+    )
+
+
+@rule(
     "no return",
     "This call gives None. Does it reach a `return`? If so, where does the value come from? "
     "(`append`, `insert`, `sort` and `print` all give None.)",
@@ -135,6 +147,7 @@ def _kinds_of_item(collection: Any) -> set[str]:
 
 RULES = [
     prints_its_answer,
+    drops_its_own_result,
     returns_none,
     remembers_earlier_calls,
     only_the_format_differs,
