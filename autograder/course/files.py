@@ -19,11 +19,9 @@ class Staging(AbstractContextManager["Staging"]):
     """Files that are written beside their places first, and then all moved into place.
 
     Whatever isn't committed is removed on leaving, with any folder that was made for it.
-    Two processes that may write the same files at once need different suffixes.
     """
 
-    def __init__(self, suffix: str = "partial") -> None:
-        self.suffix = suffix
+    def __init__(self) -> None:
         self.written: dict[Path, Path] = {}  # For each place, the file that waits beside it.
         self.unwanted: set[Path] = set()
         self.new_folders: list[Path] = []
@@ -46,7 +44,7 @@ class Staging(AbstractContextManager["Staging"]):
             if path.is_dir() or (os.name == "nt" and path.exists()):
                 path.open("ab").close()
             self.unwanted.discard(path)
-            self.written[path] = path.with_name(f".{path.name}.{self.suffix}")
+            self.written[path] = path.with_name(f".{path.name}.partial")
             self.written[path].write_bytes(as_bytes(content))
         except OSError as error:
             raise OSError(error.errno, error.strerror, str(path)) from None

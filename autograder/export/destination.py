@@ -25,8 +25,3 @@ def check_destination(course: Course, out: Path, example: str) -> None:
         raise CourseError(f"{out} is a folder. Name a file, as in --out {out / example}")
     if not Path(example).suffix and out.is_file():
         raise CourseError(f"{out} is a file. Name a folder, as in --out {example}")
-
-
-def check_is_file(out: Path, example: str) -> None:
-    if out.is_dir():
-        raise CourseError(f"{out} is a folder. Name a file, as in --out {out / example}")

@@ -32,6 +32,11 @@ class Version:
     def passed(self) -> bool:
         return all(verdict.passed for verdict in self.verdicts.values())
 
+    @property
+    def worth(self) -> float:
+        """A test with no points still counts for something when it passes."""
+        return sum(verdict.score + verdict.passed for verdict in self.verdicts.values())
+
     def record(self, own: dict[str, Verdict]) -> None:
         """Keep each test's better verdict: on the student's own code, or with solutions lent."""
         self.verdicts = dict(own)
@@ -70,24 +75,21 @@ def _may_have_effects(statement: Statement) -> bool:
 
 
 def best_of(versions: Sequence[Version]) -> Version | None:
-    """The one that earns most. On a tie, the student expects to read about their last rewrite."""
     best = None
     for version in versions:
-        gain = _worth(version) - _worth(best) if best else 1
-        if gain > 0 or (best and gain == 0 and not best.passed and _is_rewrite(version, best)):
+        if not best or _is_better(version, best):
             best = version
     return best
 
 
-def _worth(version: Version) -> float:
-    return sum(verdict.score + verdict.passed for verdict in version.verdicts.values())
-
-
-def _is_rewrite(version: Version, older: Version) -> bool:
-    """Whether the task was written again since `older`, or got a helper that it lacked."""
+def _is_better(version: Version, older: Version) -> bool:
+    """Whether it earns more. On a tie, the student expects to read about their last rewrite."""
+    if older.passed or version.worth != older.worth:
+        return version.worth > older.worth
     since = version.program[len(older.program) :]
     written_again = any(s.kind != "other" and version.task in s.binds for s in since)
-    return written_again or bool(bound_by(version.code) - bound_by(older.code))
+    has_new_helper = bool(bound_by(version.code) - bound_by(older.code))
+    return written_again or has_new_helper
 
 
 def own_code(version: Version, master: Master) -> list[Statement]:
