@@ -27,9 +27,7 @@ def render(text: str, files: Mapping[str, bytes] | None = None) -> Markup:
     return Markup(_MARKDOWN.render(text, {"files": files or {}}))
 
 
-@lru_cache(256)  # Every student's feedback has the same prompts.
-def render_cached(text: str) -> Markup:
-    return render(text)
+render_cached = lru_cache(256)(render)  # Every student's feedback has the same prompts.
 
 
 @lru_cache(1024)

@@ -4,8 +4,8 @@ import csv
 import io
 import math
 import re
+from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
 
 from autograder.course.errors import CourseError
 from autograder.course.files import write_whole
@@ -22,38 +22,31 @@ GUIDE = "guide.html"
 MAX_CELL = 30_000  # Excel's limit is 32,767 characters.
 ANSWERS_FOR_A_SECOND_OPINION = 5  # A small share gets fewer than SECOND_OPINIONS.
 
-
-class SheetRow(NamedTuple):
-    question: Question
-    answer: Answer
-    is_second: bool = False
+Share = list[tuple[Answer, bool]]  # A sheet's answers, and whether each is for a second opinion.
 
 
 def export(course: Course, master: Master, out: Path, markers: str | None) -> str:
     names = _read_names(markers)
     with open_marks(course, master) as book:
-        rows = [
-            SheetRow(question, answer)
-            for question in master.questions
-            for answer in book.answers(question.id).values()
-            if answer.awaits
-        ]
-        pictures = [(row.answer, book.pictures(row.answer)) for row in rows]
-    if not rows:
+        answers = [a for id in book.questions for a in book.answers(id).values() if a.awaits]
+        pictures = [(answer, book.pictures(answer)) for answer in answers]
+    if not answers:
         raise CourseError(f"Every written answer of {master.name} is marked. No sheet was written.")
-    shares = dict(zip(names, _share_out(rows, len(names)), strict=True))
-    sheets = {out / f"{name}.csv": _csv(name, share) for name, share in shares.items() if share}
+    shares = {name: _share(answers, place, len(names)) for place, name in enumerate(names)}
+    shares = {name: share for name, share in shares.items() if share}
+    sheets = {out / f"{name}.csv": _csv(name, shares[name], book.questions) for name in shares}
     for path, content in sheets.items():
         if path.exists() and path.read_bytes() != content:
             raise CourseError(f"{path} exists, and may hold marks. Give another --out.")
     too_rich = [(answer, own) for answer, own in pictures if own or len(answer.text) > MAX_CELL]
     files = course.support_files(master.assignment)
     guide = PAGES.get_template(GUIDE).render(master=master, files=files, too_rich=too_rich)
-    for path, content in (sheets | {out / GUIDE: guide.encode(errors="replace")}).items():
+    write_whole(out / GUIDE, guide)
+    for path, content in sheets.items():
         write_whole(path, content)
-    counts = ", ".join(f"{name}.csv ({len(share)} rows)" for name, share in shares.items() if share)
+    counts = ", ".join(f"{name}.csv ({len(share)} rows)" for name, share in shares.items())
     return (
-        f"{len(rows)} answers are shared out in {out}: {counts}.\n"
+        f"{len(answers)} answers are shared out in {out}: {counts}.\n"
         f"Send each marker their sheet and {GUIDE}, which holds the model answers.\n"
         f"When the sheets come back, run: hangman mark {master.name} --from {out}"
     )
@@ -73,30 +66,27 @@ def _read_names(markers: str | None) -> list[str]:
     return names
 
 
-def _share_out(rows: list[SheetRow], markers: int) -> list[list[SheetRow]]:
-    """Equal shares. Each also gets a few of the next one's rows, for a second opinion."""
-    shares = [rows[place::markers] for place in range(markers)]
-    questions = list(dict.fromkeys(row.question.id for row in rows))
-    sheets = []
-    for own, neighbours in zip(shares, shares[1:] + shares[:1], strict=True):
-        seconds = []
-        for question in questions if markers > 1 else []:
-            theirs = [row for row in neighbours if row.question.id == question]
-            count = min(SECOND_OPINIONS, math.ceil(len(theirs) / ANSWERS_FOR_A_SECOND_OPINION))
-            seconds += [row._replace(is_second=True) for row in theirs[:count]]
-        sheets.append(
-            sorted(own + seconds, key=lambda r: (questions.index(r.question.id), r.answer.digest))
-        )
-    return sheets
+def _share(answers: list[Answer], place: int, markers: int) -> Share:
+    """The marker at this place gets an equal share, and a few of the next marker's answers."""
+    numbers = range(len(answers))
+    neighbours = numbers[(place + 1) % markers :: markers] if markers > 1 else ()
+    seconds = []
+    for _, group in groupby(neighbours, key=lambda n: answers[n].question):
+        theirs = list(group)
+        count = min(SECOND_OPINIONS, math.ceil(len(theirs) / ANSWERS_FOR_A_SECOND_OPINION))
+        seconds += theirs[:count]
+    return [(answers[n], n in seconds) for n in sorted([*numbers[place::markers], *seconds])]
 
 
-def _csv(marker: str, rows: list[SheetRow]) -> bytes:
-    items = [f"item {n + 1}" for n in range(max(len(row.question.items) for row in rows))]
+def _csv(marker: str, share: Share, questions: dict[str, Question]) -> bytes:
+    most_items = max(len(questions[answer.question].items) for answer, _ in share)
+    items = [f"item {n + 1}" for n in range(most_items)]
     titles = ["id", "marker", "question", "answer", *items, "mark", "out of", "comment", "rubric"]
     text = io.StringIO()
     table = csv.DictWriter(text, titles)
     table.writeheader()
-    for question, answer, is_second in rows:
+    for answer, is_second in share:
+        question = questions[answer.question]
         rest = f"… (The whole answer is in {GUIDE}.)" if len(answer.text) > MAX_CELL else ""
         listed = [f"{n}. {i.text} ({number(i.points)})" for n, i in enumerate(question.items, 1)]
         cells = {

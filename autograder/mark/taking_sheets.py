@@ -95,10 +95,11 @@ def _take(book: MarkBook, rows: list[FilledRow], problems: list[str]) -> list[st
             except ValueError as problem:
                 problems.append(f"{row.place}: {problem}")
         if problems:  # Leaving the transaction this way takes everything back.
-            heading = "No marks were taken. Fix these rows, and run this again:"
-            listed = [f"  {problem}" for problem in problems[:MAX_PROBLEMS_SHOWN]]
-            more = [f"  and {len(problems) - len(listed)} more."] if problems[len(listed) :] else []
-            raise CourseError(printable([heading, *listed, *more]))
+            lines = ["No marks were taken. Fix these rows, and run this again:"]
+            lines += [f"  {problem}" for problem in problems[:MAX_PROBLEMS_SHOWN]]
+            if len(problems) > MAX_PROBLEMS_SHOWN:
+                lines.append(f"  and {len(problems) - MAX_PROBLEMS_SHOWN} more.")
+            raise CourseError(printable(lines))
     seconds = sum(mark.is_second for mark in taken)
     known = sum(row.score is not None for row in rows) - len(taken)
     return [

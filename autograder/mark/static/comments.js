@@ -43,6 +43,6 @@ function toggleComment(line, replacesSearch = false) {
   const lines = commentLines().slice(0, replacesSearch ? -1 : undefined).filter(Boolean);
   const others = lines.filter((other) => other !== line);
   $("comment").value = (others.length < lines.length ? others : [...lines, line]).join("\n");
-  $("answer").focus({ preventScroll: true });
+  focusAnswer();
   formChanged();
 }

@@ -51,5 +51,5 @@ document.addEventListener("keydown", (event) => {
   const action = view && actionOf(event);
   if (!action) return;
   event.preventDefault();
-  if (!isBusy && !event.repeat) action();
+  if (!isBusy() && !event.repeat) action();
 });

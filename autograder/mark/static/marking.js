@@ -15,8 +15,8 @@ if (!questionIds.includes(seat.question)) seat.question = questionIds[0];
 seat.marker ??= localStorage.getItem("marker");
 
 let view = null; // The server's last reply.
-let isBusy = false;
 let activeAt = Date.now();
+const isBusy = () => document.body.hasAttribute("aria-busy");
 
 // A new tab goes on with the last one's draft, if it left one.
 function newSeat() {
@@ -27,15 +27,13 @@ function newSeat() {
 
 // One action at a time: a key pressed early must not land on an answer that nobody has read.
 async function act(action) {
-  if (isBusy) return;
-  isBusy = true;
+  if (isBusy()) return;
   document.body.setAttribute("aria-busy", true);
   try {
     await action();
   } catch (error) {
     say(error.message, true);
   } finally {
-    isBusy = false;
     document.body.removeAttribute("aria-busy");
   }
 }
@@ -51,21 +49,25 @@ async function openAnswer(question, answer = null, is_second = false, onTrail = 
   trail = answer === seat.answer ? onTrail : null;
   $("question").value = question;
   drawProgress(view.progress);
-  if (!shown) return showOverview();
+  await (shown ? showDesk() : showOverview());
+}
+
+function showDesk() {
   for (const part of document.querySelectorAll("[data-question]")) {
-    part.hidden = part.dataset.question !== question;
+    part.hidden = part.dataset.question !== seat.question;
   }
   [$("desk").hidden, $("overview").hidden] = [false, true];
-  $("notes").replaceChildren(...shown.notes.map((note) => textIn("li", note)));
+  $("notes").replaceChildren(...view.answer.notes.map((note) => textIn("li", note)));
   $("undo").disabled = !view.last_save;
   drawAnswer();
   drawTrail();
   fillFreeKeys();
   openForm();
   $("desk").parentElement.scrollTop = 0;
-  boxes().length ? $("answer").focus({ preventScroll: true }) : typeScore();
+  boxes().length ? focusAnswer() : typeScore();
 }
 
+const focusAnswer = () => $("answer").focus({ preventScroll: true });
 const reopen = () => openAnswer(seat.question, seat.answer, seat.is_second, trail);
 
 // It never resolves, so that no key reaches the page that is on its way out.
@@ -179,13 +181,13 @@ async function start() {
 
 // Tell the server that we still have this answer open, and learn how the others are doing.
 setInterval(() => {
-  if (!view || isBusy || Date.now() - activeAt > IDLE_MS) return;
+  if (!view || isBusy() || Date.now() - activeAt > IDLE_MS) return;
   sendOnce("hold", seat).then(drawProgress, () => {});
 }, HOLD_MS);
 for (const kind of ["keydown", "pointermove"]) addEventListener(kind, () => (activeAt = Date.now()));
 
 for (const kind of ["beforeinput", "click"]) {
-  $("form").addEventListener(kind, (event) => isBusy && event.preventDefault());
+  $("form").addEventListener(kind, (event) => isBusy() && event.preventDefault());
 }
 $("form").onsubmit = (event) => {
   event.preventDefault();
@@ -201,7 +203,7 @@ $("overview").onclick = ({ target }) => {
 $("as-typed").onclick = () => {
   $("as-typed").setAttribute("aria-pressed", $("as-typed").getAttribute("aria-pressed") !== "true");
   drawAnswer();
-  $("answer").focus({ preventScroll: true });
+  focusAnswer();
 };
 $("marker").onclick = () => $("welcome").showModal();
 $("welcome").onclose = () => {

@@ -305,6 +305,8 @@ def test_the_page_is_accessible_and_students_text_stays_text(small, sit_down, se
         page.keyboard.type("/<i")
         expect(page.locator("#found")).to_contain_text("<i>Ann</i>")
         assert serious_faults(page) == []
+        page.keyboard.press("ArrowDown")
+        expect(page.locator("#found button").first).to_be_focused()
         assert page.locator("#overview, #found").locator("script, i, img").count() == 0
         page.keyboard.press("Escape")
         find(page, "Drawn")
