@@ -1,6 +1,6 @@
 """The global names that a statement mentions.
 
-They tell which code to show beside a task, and which earlier tasks it leans on. They never decide
+They tell which code to show beside a task, and which earlier tasks it uses. They never decide
 whether a statement of the student's runs.
 """
 

@@ -138,7 +138,7 @@ class Program:
         except (SyntaxError, ValueError, RecursionError) as error:
             if isinstance(error, SyntaxError):  # As for `return` outside a function.
                 error.text = error.text or linecache.getline(file, error.lineno or 0)
-            # An earlier, sound version stands.
+            # Calling it gives this error, unless an earlier version of it worked.
             self.names |= {n: _raiser(error) for n in statement.binds if not self._is_defined(n)}
             return
         self.names["get_ipython"] = partial(Shell, self.names, self._execute_cell)

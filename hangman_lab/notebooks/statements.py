@@ -111,7 +111,7 @@ def parse_cell(source: str) -> tuple[Statement, ...]:
 
 
 def _parts(source: str) -> Iterator[str]:
-    """Cut a cell that can't be read as a whole, so that what is sound stands by itself."""
+    """Cut a cell that can't be read as a whole, so that its readable parts can still run."""
     for part in _DEFINITION_START.split(source, maxsplit=100):
         pieces = [piece for piece in _STATEMENT_START.split(part, maxsplit=100) if piece]
         # A `return` further down shows that those lines belong to the function.
@@ -153,7 +153,7 @@ def _is_stub(node: ast.stmt) -> bool:
 
 @dataclass(frozen=True)
 class CheckCall:
-    """Either text is empty if the code works it out, and doesn't just write it."""
+    """A `with check(task, behaviour)`. An argument that isn't a plain string is left empty."""
 
     task: str
     behaviour: str

@@ -113,7 +113,7 @@ def test_work_not_yet_reached_is_met_calmly(tmp_path):
 @pytest.mark.slow
 def test_it_ends_whatever_the_code_does_and_the_other_tasks_are_still_checked(solved):
     bodies = {
-        "clean_guess": "import signal; signal.raise_signal(signal.SIGTERM)",
+        "clean_guess": "import os, signal; os.write(1, b'5\\n'); signal.raise_signal(15)",
         "game_status": "return sum(range(10**15))",
         "forced_misses": "while True: pass",
     }

@@ -48,7 +48,7 @@ def one_file(master: Master, handout: Mapping[str, bytes]) -> tuple[Any, list[st
     files = dict(handout)
     documents = {name: json.loads(files.pop(f"{name}.ipynb")) for name in names}
     cells, untrue_lines = [], []
-    pictures: set[str] = set()
+    pictures: set[str] = set()  # Those in the text are packed only if code names them too.
     for name, document in documents.items():
         for cell in document["cells"]:
             if LEFT_OUT_TAG in cell["metadata"].get("tags", []):
@@ -59,6 +59,7 @@ def one_file(master: Master, handout: Mapping[str, bytes]) -> tuple[Any, list[st
                 lines = filter(prose.ONLY_IN_A_FOLDER.search, text.splitlines())
                 untrue_lines += [f"{name}: {line[:100]}" for line in lines]
                 text = prose.with_pictures(text, files, pictures)
+                # The grader knows our text by its first line, or else by the mark GIVEN.
                 first_line_kept = text.partition("\n")[0] == source.partition("\n")[0]
                 cells.append(cell | {"source": text if first_line_kept else f"{GIVEN}\n{text}"})
             elif code := _LOADER_IN_LIST.sub("", _LOADING.sub("", source)).rstrip():
