@@ -3,7 +3,7 @@
 import gc
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
@@ -73,8 +73,7 @@ def grade(
         if gaps := workers.check_the_machine():
             typer.echo(f"Warning: on this system, students' code can {'; '.join(gaps)}.", err=True)
         request = Request(submissions, roster, groups, student, reveal)
-        with _progress_bar() as on_progress:
-            results = grade_class(course, request, workers, on_progress)
+        results = grade_class(course, request, workers)
     text = summary(results, course)
     typer.echo(text if "utf" in sys.stdout.encoding.lower() else text.replace("→", "->"))
 
@@ -86,13 +85,3 @@ def _stopping_plainly() -> Iterator[None]:
     except KeyboardInterrupt:
         typer.echo("Stopped. No mark was lost. Run the same command to start again.", err=True)
         raise
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[int, int], None]]:
-    from rich.progress import Progress
-
-    # With no thread to refresh it, Ctrl-C reaches only the main thread.
-    with Progress(auto_refresh=False, transient=True, disable=not sys.stdout.isatty()) as progress:
-        bar = progress.add_task("Grading", total=None)
-        yield lambda done, total: progress.update(bar, completed=done, total=total, refresh=True)

@@ -29,7 +29,6 @@ def export(course: Course, master: Master, out: Path, markers: str | None) -> st
     names = _read_names(markers)
     with open_marks(course, master) as book:
         answers = [a for id in book.questions for a in book.answers(id).values() if a.awaits]
-        pictures = [(answer, book.pictures(answer)) for answer in answers]
     if not answers:
         raise CourseError(f"Every written answer of {master.name} is marked. No sheet was written.")
     shares = {name: _share(answers, place, len(names)) for place, name in enumerate(names)}
@@ -38,7 +37,7 @@ def export(course: Course, master: Master, out: Path, markers: str | None) -> st
     for path, content in sheets.items():
         if path.exists() and path.read_bytes() != content:
             raise CourseError(f"{path} exists, and may hold marks. Give another --out.")
-    too_rich = [(answer, own) for answer, own in pictures if own or len(answer.text) > MAX_CELL]
+    too_rich = [answer for answer in answers if answer.pictures or len(answer.text) > MAX_CELL]
     files = course.support_files(master.assignment)
     guide = PAGES.get_template(GUIDE).render(master=master, files=files, too_rich=too_rich)
     write_whole(out / GUIDE, guide)

@@ -3,9 +3,12 @@
 No result is saved until everyone is graded. So a run that fails or is stopped changes none.
 """
 
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+
+from rich.progress import track
 
 from autograder.course.errors import CourseError
 from autograder.course.files import Staging
@@ -21,12 +24,13 @@ from autograder.gradebook.rows import has_todays_cells
 from autograder.gradebook.students import enrol
 from autograder.lms.download import Download, read_download
 from autograder.lms.systems import read_roster
-from autograder.model.attempts import Attempt, HandIn, group_author, with_attempt, without_repeats
+from autograder.model.attempts import Attempt, HandIn, with_attempt, without_repeats
 from autograder.model.facts import ClassFacts
 from autograder.model.results import Result
-from autograder.model.standing import contenders, days_late, label_of
+from autograder.model.standing import contenders
 from autograder.reports.files import ClassFiles
-from autograder.roster.identity import find_student, some_of
+from autograder.reports.summary import labels
+from autograder.roster.identity import find_student
 
 
 @dataclass(frozen=True)
@@ -40,9 +44,7 @@ class Request:
     reveal: bool = False
 
 
-def grade_class(
-    course: Course, request: Request, workers: Workers, on_progress: Callable[[int, int], None]
-) -> ClassResults:
+def grade_class(course: Course, request: Request, workers: Workers) -> ClassResults:
     master = workers.master
     roster = read_roster(request.roster, master.name) if request.roster else None
     with open_gradebook(course) as gradebook, Staging() as kept:
@@ -60,16 +62,22 @@ def grade_class(
         people = [person for person in download.people if person.id in run.students]
         enrol(gradebook, people, download.directory, download.doubles)
         zips = run.to_run(kept)
-        for work, result in workers.grade(zips):
-            run.results[work] = result
-            on_progress(len(run.results), len(zips))
+        run.results = _grade_with_progress(workers, zips)
         with publishing(course, master) as staging:
             results = book.read(run.add_facts)
-            ClassFiles(course, results, staging).stage([*download.warnings, *run.warnings()])
+            ClassFiles(course, results, staging).stage(list(run.warnings(results)))
             book.save(run.add_facts)
             kept.commit()
     results.ran, results.notes = len(zips), download.notes
     return results
+
+
+def _grade_with_progress(workers: Workers, zips: dict[str, Path]) -> dict[str, Result]:
+    # With no thread to refresh the bar, Ctrl-C reaches only the main thread.
+    work, is_hidden = workers.grade(zips), not sys.stdout.isatty()
+    return dict(
+        track(work, "Grading", len(zips), auto_refresh=False, transient=True, disable=is_hidden)
+    )
 
 
 def _update_cells(gradebook: Gradebook, master: Master) -> None:
@@ -110,14 +118,13 @@ class Run:
         return {student, *(each for each in groups if groups[each] == groups.get(student))}
 
     def take_hand_ins(self, kept: Staging) -> None:
-        groups = {self.download.groups.get(student) for student in self.students}
+        groups = {self.download.groups.get(student) for student in self.students} - {None, ""}
         for hand_in in self.download.hand_ins:
-            is_ours = hand_in.student in self.students or (
-                hand_in.group and hand_in.group in groups
-            )
-            if is_ours and self._is_past_checkpoint(hand_in):
+            if hand_in.student not in self.students and hand_in.group not in groups:
+                continue
+            if self._is_past_checkpoint(hand_in):
                 self.moved_on.add(hand_in.student)
-            elif is_ours:
+            else:
                 attempt = keep(hand_in, self.course, self.grades, kept)
                 self.attempts.append(replace(attempt, first_run=self.number, last_run=self.number))
         self.add_facts(self.facts)
@@ -131,7 +138,7 @@ class Run:
         if not known or any(attempt.timestamp == hand_in.timestamp for attempt in known):
             return False
         dated = replace(known[-1], timestamp=hand_in.timestamp, flagged_late=False)
-        is_late = days_late(self.facts, hand_in.student, dated, self.before.settings) > 0
+        is_late = self.facts.days_late(hand_in.student, dated) > 0
         return is_late and any(path.name == master.assignment for path in hand_in.paths)
 
     def add_facts(self, facts: ClassFacts) -> None:
@@ -156,11 +163,10 @@ class Run:
                 result.fingerprint = "" if result.fault else self.fingerprint
                 facts.graded[work] = replace(result, masters=self.book.masters_digest)
 
-    def _hand_ins(self) -> dict[tuple[str, ...], list[Attempt]]:
-        """Of each team in this run that has any."""
+    def _hand_ins(self) -> list[list[Attempt]]:
+        """Of each student in this run who has any."""
         teams = self.facts.teams(self.download.directory)
-        found = {teams[s]: self.facts.attempts_of(teams[s]) for s in sorted(self.students)}
-        return {team: hand_ins for team, hand_ins in found.items() if hand_ins}
+        return list(filter(None, (self.facts.attempts_of(teams[s]) for s in sorted(self.students))))
 
     def require_work(self) -> None:
         if self.request.student and not self._hand_ins():
@@ -176,7 +182,7 @@ class Run:
     def to_run(self, kept: Staging) -> dict[str, Path]:
         """The kept zips of the work that is new, or that may count and is out of date."""
         zips = {}
-        for hand_ins in self._hand_ins().values():
+        for hand_ins in self._hand_ins():
             attempts, latest = without_repeats(hand_ins), self.facts.graded.get(hand_ins[-1].work)
             is_stuck = latest and not latest.has_run  # Then an earlier one counts.
             may_count = attempts if is_stuck else contenders(attempts, self.before.settings)
@@ -194,32 +200,29 @@ class Run:
             return False  # Its zip is lost, but this result will do.
         return bool(result.fault) or result.fingerprint != self.fingerprint
 
-    def warnings(self) -> Iterator[str]:
-        superseded: list[str] = []
-        for team, hand_ins in self._hand_ins().items():
-            today = [attempt for attempt in hand_ins if attempt.last_run == self.number]
-            if today and today[-1].content != hand_ins[-1].content:
-                superseded += team
-            if len(authors := {each.author for each in without_repeats(today)}) > 1:
-                group = self.facts.student(team[0]).group
-                names = [group if a == group_author(group) else self._label(a) for a in authors]
+    def warnings(self, results: ClassResults) -> Iterator[str]:
+        yield from self.download.warnings
+        superseded, standings = [], results.standings
+        for each in results.handed_in:
+            today = [attempt for attempt in each.hand_ins if attempt.last_run == self.number]
+            if today and today[-1].content != each.hand_ins[-1].content:
+                superseded.append(each)
+            authors = {attempt.author for attempt in without_repeats(today)}
+            if len(authors) > 1 and each.student == each.members[0]:
+                names = [standings[a].label if a in standings else each.group for a in authors]
                 yield (
-                    f"In the group {group}, {' and '.join(sorted(names))} handed in different "
+                    f"In the group {each.group}, {' and '.join(sorted(names))} handed in different "
                     "work. Each is an attempt of the whole group's."
                 )
         if superseded:
             yield (
-                f"Newer work was already graded for {some_of([*map(self._label, superseded)])}, "
-                "and this doesn't replace it. To make this the latest, hand it in with a later "
-                "timestamp.txt."
+                f"Newer work was already graded for {labels(superseded)}, and this doesn't replace "
+                "it. To make this the latest, hand it in with a later timestamp.txt."
             )
         if self.moved_on:
-            name, who = self.master.name, some_of([*map(self._label, sorted(self.moved_on))])
+            name, who = self.master.name, labels([standings[s] for s in sorted(self.moved_on)])
             yield (
                 f"{who} handed in {self.master.assignment} again after {name} was due, so the "
                 "earlier work still counts here. To count the new work, copy it to "
                 f"submitted/STUDENT/{name}/."
             )
-
-    def _label(self, student: str) -> str:
-        return label_of(student, self.download.directory[student].name)

@@ -20,6 +20,7 @@ from autograder.model.marks import FORMGRADER, History, Mark, short_digest, wort
 from autograder.model.standing import CellScore, question_score
 from autograder.roster.identity import Identity
 
+NOT_SHOWN = "*This answer can't be shown until `hangman grade` has run again.*"
 Cells = dict[str, CellScore]  # Where each author of one answer stands on it.
 
 
@@ -34,7 +35,7 @@ class Answer:
     question: str
     digest: str
     text: str
-    work: str  # One of the hand-ins that hold it.
+    pictures: list[str]
     cells: Cells
     mark: Mark | None
     score: float | None  # By today's rubric, as the ticks are.
@@ -88,10 +89,6 @@ class MarkBook:
             alike = sorted(self._cells(question).items())
             self._answers[question] = {d: self._answer(question, cells) for d, cells in alike}
         return {digest: answer for digest, answer in self._answers[question].items() if answer}
-
-    def pictures(self, answer: Answer) -> list[str]:
-        result = self._own.graded.get(answer.work)
-        return result.pictures.get(answer.question, []) if result else []
 
     def history(self) -> list[Mark]:
         """What was saved on the page and from sheets, here or at a checkpoint. The latest first."""
@@ -187,20 +184,14 @@ class MarkBook:
 
     def _cells(self, name: str, only: Collection[str] | None = None) -> dict[str, Cells]:
         """By digest, for all the answers to a question, or for `only` some."""
-        own, alike = self._own, defaultdict[str, Cells](dict)
+        own, question, alike = self._own, self.questions[name], defaultdict[str, Cells](dict)
         for student, written in own.written.items():
             digests = written.answers.get(name)
             if digests and student in own.rows and (only is None or digests[0] in only):
                 given = self._facts.history.given(own.name, student, name, digests)
-                is_blank = not self._text(name, written.work)
-                cell = question_score(given, self.questions[name], digests[0], is_blank)
+                cell = question_score(given, question, digests[0], own.graded.get(written.work))
                 alike[cell.answer][student] = cell
         return alike
-
-    def _text(self, question: str, work: str) -> str:
-        if not (result := self._own.graded.get(work)):
-            return "*This answer can't be shown until `hangman grade` has run again.*"
-        return self.questions[question].answer_in(result.answers)
 
     def _answer(self, question: str, cells: Cells) -> Answer | None:
         """A blank scores 0 by itself, so it is left out unless it has a mark."""
@@ -209,15 +200,18 @@ class MarkBook:
             return None
         # One author's mark stands for the answer's: if possible, one with none of their own.
         student = min(cells, key=lambda each: (*_individuality(cells[each]), each))
-        digest, work = cells[student].answer, self._own.written[student].work
+        digest, result = (
+            cells[student].answer,
+            self._own.graded.get(self._own.written[student].work),
+        )
         # What an earlier answer got isn't offered for this one.
         shown = CellScore() if cells[student].given.is_old else cells[student]
         seconds = self._facts.history.second_opinions(question, digest)
         return Answer(
             question,
             digest,
-            self._text(question, work),
-            work,
+            self.questions[question].answer_in(result.answers) if result else NOT_SHOWN,
+            result.pictures.get(question, []) if result else [],
             cells,
             mark=None if shown.manual is None else shown.given.mark,
             score=shown.manual,

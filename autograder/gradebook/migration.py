@@ -17,15 +17,15 @@ from sqlalchemy import JSON, Connection, column, inspect, select, table
 
 from autograder.course.errors import CourseError
 from autograder.course.folder import Course
+from autograder.course.master import Master
 from autograder.course.questions import Question
 from autograder.gradebook.store import GRADED, KINDS, MARKS, NEWER_KIT
 from autograder.gradebook.tables import SUBMISSIONS
 from autograder.model.attempts import Attempt, group_author
 from autograder.model.edits import adopt_rows, earlier_answer
 from autograder.model.facts import ClassFacts, Facts, Written
-from autograder.model.marks import Mark, short_digest, worth
+from autograder.model.marks import Mark, cell_points, digests_in, short_digest, worth
 from autograder.model.results import Result
-from autograder.model.standing import Scorer
 
 MIGRATED = '{"format": 3}'  # In place of an old result. It makes an older kit ask for an upgrade.
 RESULTS = table("hangman_result", column("submission_id"), column("content"))
@@ -58,11 +58,11 @@ def migrate(db: Connection, course: Course, facts: Facts, will_save: bool) -> No
     for name, each in facts.classes.items():
         if own := dict(_old_records(db, each, will_save)):
             _add_attempts(each, own)
-            scorer = Scorer(facts, course.master(name), course.settings)
-            questions |= {question.id: question for question in scorer.master.questions}
+            master = course.master(name)
+            questions |= {question.id: question for question in master.questions}
             for student, record in own.items():
                 records[name, student] = record
-                about[name, student] = _written(scorer, student, record)
+                about[name, student] = _written(each, master, student, record)
     if about and inspect(db).has_table(SAVES.name):
         saves = select(SAVES).where(SAVES.c.assignment.in_({name for name, _ in about}))
         for row in db.execute(saves.order_by(SAVES.c.number)).all():
@@ -147,11 +147,11 @@ def _add_attempts(facts: ClassFacts, records: Mapping[str, OldRecord]) -> None:
         facts.attempts[author] = tuple(sorted(attempts.values(), key=lambda each: each.first_run))
 
 
-def _written(scorer: Scorer, student: str, record: OldRecord) -> Written:
+def _written(facts: ClassFacts, master: Master, student: str, record: OldRecord) -> Written:
     """What the student's rows are about. A flagged mark was for an earlier answer."""
-    facts, (counted, result) = scorer.facts, record.attempts[record.counted]
+    counted, result = record.attempts[record.counted]
     earlier: dict[str, tuple[str, ...]] = {}
-    for question in scorer.master.questions:
+    for question in master.questions:
         row = facts.rows[student].get(question.id)
         if question.id in record.changed and row and row.awaits and row.manual is not None:
             earlier[question.id] = (earlier_answer(counted.work),)
@@ -159,8 +159,8 @@ def _written(scorer: Scorer, student: str, record: OldRecord) -> Written:
         replace(each, answers=each.answers | earlier) if each.work == counted.work else each
         for each in facts.attempts[counted.author]
     )
-    digests = scorer.answers(counted, result, [replace(counted, answers=earlier)])
-    return Written(counted.work, {}, digests, scorer.most)
+    digests = digests_in(master, counted, result, [replace(counted, answers=earlier)])
+    return Written(counted.work, {}, digests, cell_points(master))
 
 
 def _old_mark(row: Any, question: Question | None, about: About) -> Mark:

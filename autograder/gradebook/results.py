@@ -17,10 +17,11 @@ from autograder.gradebook.migration import migrate
 from autograder.gradebook.rows import remove_submissions, write_rows, write_submissions
 from autograder.gradebook.store import Store
 from autograder.gradebook.students import read_directory
-from autograder.model.attempts import without_repeats
+from autograder.model.attempts import Attempt
 from autograder.model.edits import adopt_rows
 from autograder.model.facts import ClassFacts, Facts
-from autograder.model.standing import Scorer, Standing, Status, contenders, digests_in
+from autograder.model.marks import digests_in
+from autograder.model.standing import Scorer, Standing, Status, contenders
 from autograder.roster.enrolment import NEW_TERM
 from autograder.roster.identity import Directory, find_student
 from hangman_lab.lab import IN_HANDOUT
@@ -32,7 +33,7 @@ AddFacts = Callable[[ClassFacts], None]  # It adds what a grading run has found.
 @dataclass
 class ClassResults:
     master: Master
-    settings: Settings  # With each student that they name turned into an id.
+    settings: Settings
     facts: Facts
     directory: Directory = field(default_factory=dict)
     standings: dict[str, Standing] = field(default_factory=dict)  # By student.
@@ -128,16 +129,15 @@ class ClassBook:
         facts, directory = self.store.read(db, lock=will_save), read_directory(db)
         facts.names = {student: identity.name for student, identity in directory.items()}
         migrate(db, self.course, facts, will_save)
-        settings = _with_ids(self.course.settings, facts.classes, directory)
-        results = ClassResults(self.master, settings, facts, directory)
-        _settle(results)  # Before any new attempt is added.
+        results = ClassResults(self.master, self.course.settings, facts, directory)
+        _apply_settings(results)
+        _settle(results.own, directory)  # Before any new attempt is added.
         if add_facts:
             add_facts(results.own)
-            _settle(results)
+            _settle(results.own, directory)
         _note_answers(results.own, self.master)
         _score(results)
         results.is_current = self._is_current(results)
-        results.warnings = _unknown_names(results)
         return results
 
     def _is_current(self, results: ClassResults) -> bool:
@@ -179,47 +179,43 @@ def _score(results: ClassResults) -> None:
 
 def _note_answers(facts: ClassFacts, master: Master) -> None:
     """Add today's reading of each written answer to `Attempt.answers`."""
-    for author, attempts in facts.attempts.items():
-        noted = []
-        for attempt in attempts:
-            result, answers = facts.graded.get(attempt.work), dict(attempt.answers)
-            digests = digests_in(result, author, master) if result else {}
-            for name in digests.keys() - master.tasks:
-                answers[name] = tuple(dict.fromkeys([*answers.get(name, ()), digests[name]]))
-            noted.append(replace(attempt, answers=answers))
-        facts.attempts[author] = tuple(noted)
+
+    def noted(attempt: Attempt) -> Attempt:
+        if not (result := facts.graded.get(attempt.work)):
+            return attempt
+        digests = digests_in(master, attempt, result, [attempt])
+        written = {question.id: digests[question.id] for question in master.questions}
+        return replace(attempt, answers=attempt.answers | written)
+
+    facts.attempts = {author: tuple(map(noted, own)) for author, own in facts.attempts.items()}
 
 
-def _settle(results: ClassResults) -> None:
+def _settle(facts: ClassFacts, students: Collection[str]) -> None:
     """A name in `c.Hangman.settled` settles the attempt that was the latest when we saw it."""
-    own, named = results.own, results.settings.settled.get(results.master.name, [])
-    for student, members in own.teams(results.directory).items():
-        if student not in named and own.student(student).settled:
-            own.update(student, settled="")
-        elif student in named and not own.student(student).settled:
-            for latest in without_repeats(own.attempts_of(members))[-1:]:
-                own.update(student, settled=latest.work)
+    for student, members in facts.teams(students).items():
+        if student not in facts.settled and facts.student(student).settled:
+            facts.update(student, settled="")
+        elif student in facts.settled and not facts.student(student).settled:
+            attempts = facts.attempts_of(members)
+            facts.update(student, settled=attempts[-1].work if attempts else "")
 
 
-def _with_ids(settings: Settings, assignments: Collection[str], directory: Directory) -> Settings:
-    """The settings, with each student of these assignments under their id in the gradebook."""
+def _apply_settings(results: ClassResults) -> None:
+    """Give the facts the settings' dates and names, with each student under their id."""
+    settings, own = results.settings, results.own
 
     def id_of(text: str) -> str:
-        return find_student(text, directory) or text
+        return find_student(text, results.directory) or text
 
-    extensions, settled = dict(settings.extensions), dict(settings.settled)
-    for name in assignments:
-        extensions[name] = {id_of(text): date for text, date in extensions.get(name, {}).items()}
-        settled[name] = [id_of(text) for text in settled.get(name, [])]
-    return settings.model_copy(update={"extensions": extensions, "settled": settled})
-
-
-def _unknown_names(results: ClassResults) -> list[str]:
-    name, settings = results.master.name, results.settings
-    codes = {attempt.code for attempts in results.own.attempts.values() for attempt in attempts}
-    return [
+    for name, each in results.facts.classes.items():
+        each.due = settings.in_utc(settings.due[name]) if name in settings.due else each.due
+        dates = settings.extensions.get(name, {})
+        each.extensions = {id_of(text): settings.in_utc(date) for text, date in dates.items()}
+        each.settled = [id_of(text) for text in settings.settled.get(name, [])]
+    codes = {attempt.code for attempts in own.attempts.values() for attempt in attempts}
+    results.warnings += [
         f"{CONFIG} names {text}, who isn't in the class. Use an id or a whole name."
-        for text in dict.fromkeys([*settings.extensions[name], *settings.settled[name]])
+        for text in dict.fromkeys([*own.extensions, *own.settled])
         if text not in results.directory and text not in codes
     ]
 

@@ -21,7 +21,8 @@ from autograder.gradebook.tables import (
 from autograder.model.facts import ClassFacts, Row
 from autograder.model.standing import Standing
 
-Values = dict[tuple[str, str], dict[str, Any]]  # For some rows of a table, by each one's key.
+# Some rows of a table. Each one's key is the two columns after `id`, and its values are the rest.
+Values = dict[tuple[str, str], tuple[Any, ...]]
 
 
 def read_rows(db: Connection, facts: ClassFacts, only: Collection[str] | None, lock: bool) -> None:
@@ -51,21 +52,18 @@ def read_rows(db: Connection, facts: ClassFacts, only: Collection[str] | None, l
 
 def write_submissions(db: Connection, facts: ClassFacts, standings: Sequence[Standing]) -> None:
     """Their times, extensions and late penalties."""
-    times = {
-        (facts.id, each.student): {
-            "timestamp": each.attempt and each.attempt.timestamp,
-            "extension": facts.student(each.student).extension,
-        }
-        for each in standings
-    }
+    times: Values = {}
+    for each in standings:
+        timestamp = each.attempt and each.attempt.timestamp
+        times[facts.id, each.student] = timestamp, facts.student(each.student).extension
     _put(db, SUBMISSIONS, times)
     ours = select(SUBMISSIONS).where(SUBMISSIONS.c.assignment_id == facts.id)
     submissions = {row.student_id: row.id for row in db.execute(ours)}
     penalties: Values = {}
     for notebook in db.execute(select(NOTEBOOKS).where(NOTEBOOKS.c.assignment_id == facts.id)):
         for each in standings:
-            penalty = each.penalties.get(notebook.name, 0)
-            penalties[notebook.id, submissions[each.student]] = {"late_submission_penalty": penalty}
+            key = notebook.id, submissions[each.student]
+            penalties[key] = (each.penalties.get(notebook.name, 0),)
     _put(db, SUBMITTED_NOTEBOOKS, penalties, flagged=False)
 
 
@@ -80,14 +78,9 @@ def write_rows(db: Connection, facts: ClassFacts, rows: Mapping[str, Mapping[str
                 continue
             # An answer that a person marks is both a GradeCell and a SolutionCell.
             if kind != "SolutionCell":
-                grades[cell, submitted] = {
-                    "auto_score": row.automatic,
-                    "manual_score": row.manual,
-                    "extra_credit": row.extra_credit,
-                    "needs_manual_grade": row.awaits,
-                }
+                grades[cell, submitted] = row.automatic, row.manual, row.extra_credit, row.awaits
             if kind != "GradeCell":
-                comments[cell, submitted] = {"manual_comment": row.comment or None}
+                comments[cell, submitted] = (row.comment or None,)
     _put(db, GRADES, grades)
     _put(db, COMMENTS, comments)
 
@@ -119,17 +112,16 @@ def _submitted(db: Connection, cells: Sequence[Any]) -> Sequence[Any]:
 
 
 def _put(db: Connection, table: TableClause, wanted: Values, **defaults: Any) -> None:
-    """Update the rows that differ, and add those that are absent, with the `defaults`."""
-    _, first, second, *_ = table.c  # The key is the two columns after the id.
-    found = db.execute(select(table).where(first.in_({key[0] for key in wanted}))).all()
+    """Update the rows that differ, and add those that are absent. `defaults` fill last columns."""
+    columns = table.c.keys()
+    found = db.execute(select(table).where(table.c[1].in_({first for first, _ in wanted}))).all()
     stored = {row[1:3]: row for row in found}
     added, changed = [], []
     for key, values in wanted.items():
         if not (row := stored.get(key)):
-            identity = {"id": uuid4().hex, first.name: key[0], second.name: key[1]}
-            added.append(identity | defaults | values)
-        elif any(getattr(row, column) != value for column, value in values.items()):
-            changed.append({"row": row.id} | values)
+            added.append(dict(zip(columns, [uuid4().hex, *key, *values], strict=False), **defaults))
+        elif row[3 : 3 + len(values)] != values:
+            changed.append(dict(zip(columns[3:], values, strict=False), row=row.id))
     if added:
         db.execute(table.insert(), added)
     if changed:
@@ -149,11 +141,8 @@ def has_todays_cells(db: Connection, master: Master) -> bool:
     )
     wanted: set[tuple[str, str | None, float | None]] = set()
     for notebook in master.notebooks:
-        name, outline = notebook.name, notebook.outline
-        questions = [each for each in master.questions if each.notebook == name]
-        tests = [each for each in master.tests if each.notebook == name]
-        answers = [*outline.tasks, *(each.id for each in questions if each.about_tasks is None)]
-        cells = {(name, each.id, each.points) for each in tests}
-        cells |= {(name, each.id, each.points) for each in questions}
-        wanted |= {*cells, *((name, each, None) for each in answers)} or {(name, None, None)}
+        name, cells = notebook.name, notebook.cells
+        graded = {(name, c.grade_id, c.points) for c in cells if c.kind in ("test", "question")}
+        answers = {(name, c.grade_id, None) for c in cells if c.roles.get("solution")}
+        wanted |= {*graded, *answers} or {(name, None, None)}
     return wanted == {tuple(row) for row in db.execute(query)}

@@ -54,7 +54,8 @@ class Store:
         related = ASSIGNMENTS.c.name.in_(names) | ASSIGNMENTS.c.id.in_(with_facts)
         found = db.execute(select(ASSIGNMENTS).where(related))
         by_id = {row.id: ClassFacts(row.name, row.id, row.duedate) for row in found}
-        facts = Facts({each.name: each for each in by_id.values()})
+        facts = Facts({name: ClassFacts(name) for name in names})
+        facts.classes |= {each.name: each for each in by_id.values()}
         for (assignment, kind, name), value in self._parsed.values():
             if kind == MARKS:
                 facts.history.add(value)
@@ -62,7 +63,6 @@ class Store:
                 getattr(by_id[assignment], kind)[name] = value
         for each in by_id.values():
             read_rows(db, each, only, lock)
-        facts.classes.setdefault(self.master.name, ClassFacts(self.master.name))
         take_edits(facts)
         return facts
 

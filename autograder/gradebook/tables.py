@@ -53,7 +53,7 @@ NOTEBOOKS = _table("notebook", "id name assignment_id")
 CELLS = _table("base_cell", "id name notebook_id type")
 GRADE_CELLS = _table("grade_cells", "id", max_score=Float)
 TASK_CELLS = _table("task_cells", "id", max_score=Float)
-# In each of the rest, no two rows have the same values in the two columns after `id`.
+# In each of the rest, the two columns after `id` are a key. rows.py relies on that order.
 SUBMISSIONS = _table(
     "submitted_assignment", "id assignment_id student_id", timestamp=DateTime, extension=Interval
 )

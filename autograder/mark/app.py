@@ -74,7 +74,7 @@ class Marking:
             raise Clash(f"{holder} has that answer open.")
         on_question = [mark for mark in history if mark.question == seat.question]
         answer, is_second = self.claims.choose(seat, answers, on_question)
-        shown = messages.shown_answer(answer, book.pictures(answer), is_second) if answer else None
+        shown = messages.shown_answer(answer, is_second) if answer else None
         if shown and shown["id"] == seat.answer and holder not in (None, seat.marker):
             shown["notes"] += [f"{holder} has this answer open too. The first mark saved counts."]
         own = (m for m in history if m.marker == seat.marker and not m.from_sheet)

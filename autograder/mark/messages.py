@@ -77,7 +77,7 @@ class Finding(Seat):
     query: Annotated[str, StringConstraints(max_length=MAX_QUERY)]
 
 
-def shown_answer(answer: Answer, pictures: list[str], is_second: bool) -> Json:
+def shown_answer(answer: Answer, is_second: bool) -> Json:
     """It names no student, and for a second opinion it hides the first mark."""
     is_added_up = answer.mark and answer.mark.score is None and answer.ticks
     given = _filled_form(answer.ticks, None if is_added_up else answer.score, answer.comment)
@@ -88,7 +88,7 @@ def shown_answer(answer: Answer, pictures: list[str], is_second: bool) -> Json:
         "needs_mark": is_second or answer.awaits,  # If not, only a change needs saving.
         "html": render(answer.text or "*There is no answer.*"),
         "text": answer.text,
-        "pictures": pictures,
+        "pictures": answer.pictures,
         "notes": [SECOND_OPINION] if is_second else list(_notes(answer)),
         "marks": Form() if is_second else given,
     }

@@ -3,6 +3,7 @@
 The gradebook stores these classes, so a new field needs a default.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -67,7 +68,9 @@ class ClassFacts:
 
     name: str
     id: str = ""  # nbgrader's, if it has the assignment yet.
-    due: datetime | None = None  # The gradebook's.
+    due: datetime | None = None  # From the settings, or else the gradebook. All times are in UTC.
+    extensions: dict[str, datetime] = field(default_factory=dict)  # From the settings, by student.
+    settled: list[str] = field(default_factory=list)  # From the settings: students, and codes.
     students: dict[str, Student] = field(default_factory=dict)
     attempts: dict[str, tuple[Attempt, ...]] = field(default_factory=dict)  # By author.
     graded: dict[str, Result] = field(default_factory=dict)  # By work.
@@ -103,6 +106,20 @@ class ClassFacts:
         """A group's attempts are those of its members today. The oldest comes first."""
         authors = [*members, group_author(self.student(members[0]).group)]
         return in_order(each for author in authors for each in self.attempts.get(author, ()))
+
+    def due_date(self, student: str) -> datetime | None:
+        """An extension in the settings comes before the gradebook's and Moodle's."""
+        if student in self.extensions or not self.due:
+            return self.extensions.get(student)
+        own = self.student(student)
+        return max(self.due + (own.extension or timedelta()), own.lms_due or self.due)
+
+    def days_late(self, student: str, attempt: Attempt) -> int:
+        """Part of a day counts as a day. An LMS's bare flag proves one day, and no more."""
+        if attempt.timestamp and (due := self.due_date(student)):
+            return max(0, math.ceil((attempt.timestamp - due) / timedelta(days=1)))
+        is_extended = self.student(student).extension or student in self.extensions
+        return int(attempt.flagged_late and not is_extended)
 
     def next_run(self) -> int:
         runs = [each.last_run for attempts in self.attempts.values() for each in attempts]

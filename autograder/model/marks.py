@@ -14,7 +14,10 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
+from autograder.course.master import Master
 from autograder.course.questions import Question, RubricItem, points_earned
+from autograder.model.attempts import Attempt
+from autograder.model.results import Result
 
 FORMGRADER = "Formgrader"  # The marker's name for an edit made there.
 
@@ -169,6 +172,32 @@ def _todays_ticks(
 def _words(text: str) -> list[str]:
     """Without case, emphasis and full stops."""
     return re.sub(r"[*`.,;:]", "", text).casefold().split()
+
+
+def cell_points(master: Master) -> dict[str, float]:
+    """The most that each test and question can earn."""
+    return {
+        cell.grade_id: cell.points for cell in master.cells if cell.kind in ("test", "question")
+    }
+
+
+def digests_in(
+    master: Master, attempt: Attempt, result: Result, earlier: Sequence[Attempt]
+) -> dict[str, tuple[str, ...]]:
+    """For each task and question: the digest of this attempt's answer, then the earlier ones.
+
+    Strangers often leave the same question blank, or write the same short code. So a mark on
+    those belongs to the author's work alone.
+    """
+    private = short_digest([master.name, attempt.author])
+    digests: dict[str, tuple[str, ...]] = dict.fromkeys(master.tasks, (private,))
+    for question in master.questions:
+        text = question.answer_in(result.answers)
+        old = [digest for each in earlier for digest in each.answers.get(question.id, ())]
+        digests[question.id] = tuple(
+            dict.fromkeys([answer_digest(text) if text else private, *old])
+        )
+    return digests
 
 
 def answer_digest(text: str) -> str:

@@ -1,9 +1,7 @@
 """Work out each student's standing from the facts, today's masters and the settings."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
 from enum import StrEnum
 
 from autograder.course.cells import Test
@@ -11,8 +9,8 @@ from autograder.course.master import Master
 from autograder.course.questions import BETWEEN_STATEMENTS, Question, RubricItem
 from autograder.course.settings import Settings
 from autograder.model.attempts import Attempt, Origin, undated_rival, without_repeats
-from autograder.model.facts import Adjustment, ClassFacts, Facts, Row, Written
-from autograder.model.marks import Given, answer_digest, doubt_about_points, short_digest, worth
+from autograder.model.facts import Adjustment, Facts, Row, Written
+from autograder.model.marks import Given, cell_points, digests_in, doubt_about_points, worth
 from autograder.model.results import Result, Verdict
 
 CHANGED = "changed after it was marked"
@@ -94,7 +92,8 @@ class Standing:
 
     @property
     def label(self) -> str:
-        return label_of(self.student, self.name)
+        has_name = self.name not in ("", self.student)
+        return f"{self.name} ({self.student})" if has_name else self.student
 
     @property
     def penalty(self) -> float:
@@ -124,51 +123,18 @@ class Standing:
         return f"Of your {count} attempts, {which} counts."
 
 
-def label_of(student: str, name: str) -> str:
-    return student if name in ("", student) else f"{name} ({student})"
-
-
-def due_date(facts: ClassFacts, student: str, settings: Settings) -> datetime | None:
-    """The student's own, in UTC. The settings' dates come before the gradebook's and Moodle's."""
-    if extension := settings.extensions.get(facts.name, {}).get(student):
-        return settings.in_utc(extension)
-    own = facts.student(student)
-    due = settings.in_utc(settings.due[facts.name]) if facts.name in settings.due else facts.due
-    return due and max(due + (own.extension or timedelta()), own.lms_due or due)
-
-
-def days_late(facts: ClassFacts, student: str, attempt: Attempt, settings: Settings) -> int:
-    """Part of a day counts as a day. An LMS's bare flag proves one day, and no more."""
-    due = due_date(facts, student, settings)
-    if attempt.timestamp and due:
-        return max(0, math.ceil((attempt.timestamp - due) / timedelta(days=1)))
-    own = facts.student(student)
-    extended = own.extension or student in settings.extensions.get(facts.name, {})
-    return int(attempt.flagged_late and not extended)
-
-
 def contenders(attempts: Sequence[Attempt], settings: Settings) -> Sequence[Attempt]:
     """Those that may count, of the attempts that `without_repeats` gives."""
     return attempts if settings.attempts == "best" else attempts[-1:]
 
 
-def digests_in(result: Result, author: str, master: Master) -> dict[str, str]:
-    """What a mark on each question, and a comment on each task, belongs to.
-
-    Strangers often leave the same question blank, or write the same short code. So a mark on
-    those belongs to the author's work alone.
-    """
-    private = short_digest([master.name, author])
-    texts = {question.id: question.answer_in(result.answers) for question in master.questions}
-    written = {name: answer_digest(text) if text else private for name, text in texts.items()}
-    return dict.fromkeys(master.tasks, private) | written
-
-
-def question_score(given: Given, question: Question, digest: str, is_blank: bool) -> CellScore:
+def question_score(
+    given: Given, question: Question, digest: str, result: Result | None
+) -> CellScore:
     score, ticks, doubt = worth(given.mark, question)
     if given.is_old and score is not None:
         ticks, doubt = (), CHANGED
-    automatic = 0.0 if is_blank else None
+    automatic = 0.0 if result and not question.answer_in(result.answers) else None  # A blank is 0.
     return CellScore(automatic, score, None, given.comment or "", ticks, digest, doubt, given)
 
 
@@ -178,14 +144,13 @@ class Scorer:
     def __init__(self, facts: Facts, master: Master, settings: Settings) -> None:
         self.facts, self.master, self.settings = facts.classes[master.name], master, settings
         self.history, self.names = facts.history, facts.names
-        self.teams = self.facts.teams(list(facts.names))
+        self.teams = self.facts.teams(facts.names)
         self.free = tuple(sorted(settings.free_tests(master)))
-        graded: list[Test | Question] = [*master.tests, *master.questions]
-        self.most = {cell.id: cell.points for cell in graded}
+        self.most = cell_points(master)
         self.titles = {test.id: test.task for test in master.tests}
         self.titles |= {question.id: question.heading for question in master.questions}
         settled = [each.settled for each in self.facts.students.values() if each.settled]
-        self.settled = {*settled, *settings.settled.get(master.name, [])}
+        self.settled = {*settled, *self.facts.settled}
 
     def standing(self, student: str) -> Standing:
         own, members = self.facts.student(student), self.teams[student]
@@ -196,7 +161,7 @@ class Scorer:
         if attempts:
             # Of equally good attempts, the latest counts.
             standing.attempt = max(reversed(attempts), key=lambda each: self._rank(student, each))
-            standing.days_late = days_late(self.facts, student, standing.attempt, self.settings)
+            standing.days_late = self.facts.days_late(student, standing.attempt)
             standing.is_settled = bool({attempts[-1].work, attempts[-1].code} & self.settled)
         elif student in self.facts.written or student not in self.facts.rows:
             return standing
@@ -219,24 +184,23 @@ class Scorer:
         score = sum(q.points for q in self.master.questions if q.answer_in(result.answers))
         verdicts = self._as_shown(attempt).verdicts
         score += sum(verdict.score for test, verdict in verdicts.items() if test in self.most)
-        days = days_late(self.facts, student, attempt, self.settings)
-        return result.has_run, round(score * (1 - self._share_lost(days)), 6)
+        share_lost = self._share_lost(self.facts.days_late(student, attempt))
+        return result.has_run, round(score * (1 - share_lost), 6)
 
     def _score(self, standing: Standing, attempt: Attempt) -> None:
         """Fill in the result and the cells."""
         student, cells, master = standing.student, standing.cells, self.master
         standing.result = result = self._as_shown(attempt)
         adjustments = self.facts.student(student).adjustments
-        answers = self.answers(attempt, result, standing.hand_ins)
+        answers = digests_in(master, attempt, result, standing.hand_ins)
         for test in master.tests:
-            cells[test.id] = self._test_score(test, adjustments.get(test.id), attempt, result)
+            cells[test.id] = self._test_score(test, adjustments.get(test.id), result)
         for task in master.tasks:
             given = self.history.given(master.name, student, task, answers[task])
             cells[task] = CellScore(0.0, comment=given.comment or "")
         for question in master.questions:
-            digests, is_blank = answers[question.id], not question.answer_in(result.answers)
-            given = self.history.given(master.name, student, question.id, digests)
-            cell = question_score(given, question, digests[0], is_blank)
+            given = self.history.given(master.name, student, question.id, answers[question.id])
+            cell = question_score(given, question, answers[question.id][0], result)
             extra_credit = adjustments.get(question.id, Adjustment()).extra_credit
             cells[question.id] = replace(cell, extra_credit=extra_credit)
         rows = {name: cell.row for name, cell in cells.items()}
@@ -255,17 +219,6 @@ class Scorer:
             if cells[name].doubt:
                 standing.stale[name] = f"{self.titles[name]} {cells[name].doubt}"
 
-    def answers(
-        self, attempt: Attempt, result: Result, hand_ins: Sequence[Attempt]
-    ) -> dict[str, tuple[str, ...]]:
-        """For each question and task: the digest of this attempt's answer, then the others'."""
-        return {
-            name: tuple(
-                dict.fromkeys([now, *(d for a in hand_ins for d in a.answers.get(name, ()))])
-            )
-            for name, now in digests_in(result, attempt.author, self.master).items()
-        }
-
     def _share_lost(self, days: int) -> float:
         return min(1, days * self.settings.late_percent_per_day / 100)
 
@@ -279,18 +232,13 @@ class Scorer:
             attention=[*result.attention, *attempt.attention],
         )
 
-    def _test_score(
-        self, test: Test, given: Adjustment | None, attempt: Attempt, result: Result
-    ) -> CellScore:
+    def _test_score(self, test: Test, given: Adjustment | None, result: Result) -> CellScore:
         verdict = result.verdicts.get(test.id)
         automatic = float(verdict.score) if verdict else None
         if not given:
             return CellScore(automatic)
         has_moved = given.automatic != automatic
-        seen = self.facts.graded.get(given.work)
-        has_changed = given.work != attempt.work and _is_rewritten(
-            test.task, seen, result, has_moved
-        )
+        has_changed = _is_rewritten(test.task, self.facts.graded.get(given.work), result, has_moved)
         # A free test gives more than the part marks that a marker gave for failing it.
         override = None if test.id in self.free and has_moved else given.override
         doubt = doubt_about_points(override, given.out_of, test.points) if override else ""
@@ -302,9 +250,8 @@ class Scorer:
         return CellScore(automatic, override, given.extra_credit, doubt=doubt)
 
     def _attention(self, standing: Standing, attempt: Attempt, result: Result) -> Iterator[str]:
-        rivals = [
-            self.facts.graded.get(a.work) for a in contenders(standing.attempts, self.settings)
-        ]
+        graded = self.facts.graded
+        rivals = [graded.get(each.work) for each in contenders(standing.attempts, self.settings)]
         if not standing.is_settled:
             yield from result.attention
             for rival in rivals:
@@ -317,8 +264,7 @@ class Scorer:
                     f"That of {attempt.author.lstrip('/')} was graded. Take out the work that "
                     "shouldn't count, and grade again."
                 )
-        rivals.append(self.facts.graded[attempt.work])
-        if not all(rival and rival.has_met(self.master) for rival in rivals):
+        if not all(each and each.has_met(self.master) for each in [*rivals, graded[attempt.work]]):
             yield NOT_RUN
 
 

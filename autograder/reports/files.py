@@ -23,7 +23,7 @@ from autograder.course.master import Master
 from autograder.course.support import own_files
 from autograder.gradebook.results import ClassResults
 from autograder.model.facts import Row
-from autograder.model.standing import CellScore, Standing, Status, due_date
+from autograder.model.standing import CellScore, Standing, Status
 from autograder.reports.autograded import autograded_files
 from autograder.reports.feedback import feedback_files
 from autograder.reports.pages import as_text, number
@@ -185,13 +185,10 @@ def _is_intact(folder: Path, written: WrittenFolder) -> bool:
 
 def is_still_open(results: ClassResults) -> bool:
     """Whether anyone in the class may yet hand in answers to these questions on time."""
-    master, settings, classes = results.master, results.settings, results.facts.classes
-    now = datetime.now(timezone.utc).replace(tzinfo=None)
+    master, now = results.master, datetime.now(timezone.utc).replace(tzinfo=None)
     for name in {master.name, master.assignment}:
-        dates = [settings.in_utc(date) for date in settings.extensions.get(name, {}).values()]
-        dates += [settings.in_utc(settings.due[name])] if name in settings.due else []
-        if name in classes:
-            dates += filter(None, (due_date(classes[name], s, settings) for s in results.standings))
+        facts = results.facts.classes[name]
+        dates = list(filter(None, map(facts.due_date, [*results.standings, *facts.extensions])))
         # A checkpoint's questions come again. With no date for that, we don't know until when.
         if any(date > now for date in dates) or (name != master.name and not dates):
             return True

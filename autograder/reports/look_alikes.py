@@ -4,9 +4,8 @@ Short right answers match by chance, so this is a list to look through, and prov
 """
 
 import ast
-from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from autograder.course.master import Master
 from autograder.model.marks import answer_digest
@@ -20,54 +19,45 @@ WHOLE, ALL_CODE = "The whole submission", "The code of every task"
 class LookAlike:
     what: str
     sample: str  # What they all wrote. Empty for whole submissions.
-    students: list[str]
+    students: list[str] = field(default_factory=list)
 
 
 def look_alikes(standings: Sequence[Standing], master: Master) -> list[LookAlike]:
     """Whole submissions come first, and aren't listed again part by part."""
-    parts = _Parts(master)
-    sharing: dict[tuple[str, Hashable], list[Standing]] = defaultdict(list)
-    samples = {}
-    for standing in standings:
-        for what, key, sample in parts.of(standing.result) if standing.result else ():
-            sharing[what, key].append(standing)
-            samples[what, key] = sample
-    found = [
-        LookAlike(what, samples[what, key], [standing.student for standing in alike])
-        for (what, key), alike in sharing.items()
-        if len({(r.group, "" if r.group else r.student) for r in alike}) > 1
+    # A task that is given nothing, not even typed text, can only return what was invented.
+    inventions = [
+        task
+        for task in master.tasks
+        if not master.outline.parameters.get(task)
+        and not any("typing=" in test.source for test in master.tests_of(task))
     ]
-    wholly = {tuple(each.students) for each in found if each.what == WHOLE}
-    found = [each for each in found if each.what == WHOLE or tuple(each.students) not in wholly]
+    alike: dict[tuple[str, Hashable], LookAlike] = {}
+    for standing in standings:
+        for what, key, sample in _parts(standing.result or Result(), master, inventions):
+            alike.setdefault((what, key), LookAlike(what, sample)).students.append(standing.student)
+    teams = {standing.student: standing.members for standing in standings}
+    found = [each for each in alike.values() if len({teams[s] for s in each.students}) > 1]
+    wholly = [each.students for each in found if each.what == WHOLE]
+    found = [each for each in found if each.what == WHOLE or each.students not in wholly]
     return sorted(found, key=lambda each: (each.what != WHOLE, each.what, len(each.students)))
 
 
-class _Parts:
+def _parts(
+    result: Result, master: Master, inventions: list[str]
+) -> Iterator[tuple[str, Hashable, str]]:
     """The parts of a submission that are compared: a name, a key and a sample for each."""
-
-    def __init__(self, master: Master) -> None:
-        self.tasks = master.tasks
-        self.questions = [q for q in master.questions if q.about_tasks is None]
-        # A task that is given nothing, not even typed text, can only return what was invented.
-        self.inventions = [
-            task
-            for task in master.tasks
-            if not master.outline.parameters.get(task)
-            and not any("typing=" in test.source for test in master.tests_of(task))
-        ]
-
-    def of(self, result: Result) -> Iterator[tuple[str, Hashable, str]]:
-        written = [(question, question.answer_in(result.answers)) for question in self.questions]
-        for question, text in written:
-            if text:
-                yield f"The answer to {question.heading}", answer_digest(text), text
-        for task in self.inventions:
-            if values := _values_in(result.answers.get(task, "")):
-                yield f"The input invented for {task}", tuple(sorted(values)), ", ".join(values)
-        if any(verdict.passed for verdict in result.verdicts.values()):  # Not just the handout.
-            code = tuple(answer_digest(result.answers.get(task, "")) for task in self.tasks)
-            yield ALL_CODE, code, ""
-            yield WHOLE, (code, *(answer_digest(text) for _, text in written)), ""
+    written = []
+    for question in master.questions:
+        if question.about_tasks is None and (text := question.answer_in(result.answers)):
+            written.append((question.id, answer_digest(text)))
+            yield f"The answer to {question.heading}", written[-1], text
+    for task in inventions:
+        if values := _values_in(result.answers.get(task, "")):
+            yield f"The input invented for {task}", tuple(sorted(values)), ", ".join(values)
+    if any(verdict.passed for verdict in result.verdicts.values()):  # Not just the handout.
+        code = tuple(answer_digest(result.answers.get(task, "")) for task in master.tasks)
+        yield ALL_CODE, code, ""
+        yield WHOLE, (code, *written), ""
 
 
 def _values_in(code: str) -> list[str]:

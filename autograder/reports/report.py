@@ -6,7 +6,6 @@ JupyterLab shows a page in a sandbox that can open no other file, so names lead 
 import os
 import statistics
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.course.folder import Course
@@ -21,13 +20,8 @@ from autograder.reports.wording import explanation
 BANDS = 10
 COMMONEST = 10
 
-
-@dataclass
-class Shared:
-    """A mistake or a failed behaviour, and who had it."""
-
-    students: dict[str, None] = field(default_factory=dict)  # Each once, in order.
-    hints: Counter[str] = field(default_factory=Counter)
+Hints = dict[str, str]  # The students who have some fault, and the hint that each one got.
+Findings = dict[tuple[str, str], Hints]  # By task and fault.
 
 
 def report_page(results: ClassResults, course: Course) -> str:
@@ -51,8 +45,9 @@ def report_page(results: ClassResults, course: Course) -> str:
         median=statistics.median(scores) if scores else None,
         bands=[bands[band] for band in range(BANDS)],
         tasks=[_task_row(name, results) for name in master.points],
-        mistakes=mistakes,
-        failures=failures[:COMMONEST],
+        mistakes=_commonest_first(mistakes),
+        failures=_commonest_first(failures)[:COMMONEST],
+        commonest=statistics.mode,
         look_alikes=look_alikes(handed_in, master),
         explanation=explanation,
         feedback_link=feedback_link,
@@ -61,24 +56,22 @@ def report_page(results: ClassResults, course: Course) -> str:
     )
 
 
-def _what_went_wrong(results: ClassResults) -> list[list[tuple[tuple[str, str], Shared]]]:
-    """The mistakes by task and kind, and the failures by task and behaviour. Commonest first."""
-    mistakes: dict[tuple[str, str], Shared] = defaultdict(Shared)
-    failures: dict[tuple[str, str], Shared] = defaultdict(Shared)
+def _what_went_wrong(results: ClassResults) -> tuple[Findings, Findings]:
+    """The kinds of mistake, and the behaviours that failed."""
+    mistakes: Findings = defaultdict(dict)
+    failures: Findings = defaultdict(dict)
     for standing in results.handed_in:
-        student, result = standing.student, standing.result
         for test in results.master.tests:
-            verdict = result.verdicts.get(test.id) if result else None
-            if not verdict or verdict.passed or verdict.state == "not started":
-                continue
-            failures[test.task, test.behaviour].students[student] = None
-            if verdict.mistake:
-                mistakes[test.task, verdict.mistake].students[student] = None
-                mistakes[test.task, verdict.mistake].hints[verdict.hint] += 1
-    return [
-        sorted(found.items(), key=lambda item: -len(item[1].students))
-        for found in (mistakes, failures)
-    ]
+            verdict = standing.result.verdicts.get(test.id) if standing.result else None
+            if verdict and not verdict.passed and verdict.state != "not started":
+                failures[test.task, test.behaviour][standing.student] = verdict.hint
+                if verdict.mistake:
+                    mistakes[test.task, verdict.mistake][standing.student] = verdict.hint
+    return mistakes, failures
+
+
+def _commonest_first(found: Findings) -> list[tuple[tuple[str, str], Hints]]:
+    return sorted(found.items(), key=lambda item: -len(item[1]))
 
 
 def _task_row(name: str, results: ClassResults) -> dict[str, object]:

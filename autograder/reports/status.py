@@ -1,7 +1,7 @@
 """Where an assignment stands, from its build to the return of its marks, and what to run next."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
@@ -38,7 +38,10 @@ def _class_rows(course: Course, results: ClassResults, names: Listing) -> Iterat
     if results.late:
         days = {s.label: f"{s.days_late} day{'s' * (s.days_late > 1)}" for s in results.late}
         yield "Late", names([f"{who} by {days[who]}" for who in days])
-    for reason, students in _by_reason(results.with_status(Status.NEEDS_ATTENTION)).items():
+    by_reason = defaultdict(list)
+    for standing in results.with_status(Status.NEEDS_ATTENTION):
+        by_reason[" ".join(standing.attention)].append(standing.label)
+    for reason, students in by_reason.items():
         yield "Needs attention", f"{names(students)}: {reason}"
     headings = {question.id: question.heading for question in results.master.questions}
     waiting = Counter(cell for standing in results.to_mark for cell in standing.unmarked)
@@ -50,13 +53,6 @@ def _class_rows(course: Course, results: ClassResults, names: Listing) -> Iterat
         yield kind.capitalize(), "not exported" if changed is None else f"exported{since}"
     for warning in results.warnings:
         yield "Warning", warning
-
-
-def _by_reason(standings: Sequence[Standing]) -> dict[str, list[str]]:
-    students: dict[str, list[str]] = {}
-    for standing in standings:
-        students.setdefault(" ".join(standing.attention), []).append(standing.label)
-    return students
 
 
 def _next_step(course: Course, results: ClassResults) -> str:

@@ -82,9 +82,8 @@ def class_warnings(results: ClassResults) -> Iterator[str]:
 
 
 def _doubtful_dates(results: ClassResults) -> Iterator[str]:
-    name, settings = results.master.name, results.settings
-    for student, own in settings.extensions.get(name, {}).items():
-        if name in settings.due and settings.in_utc(own) < settings.in_utc(settings.due[name]):
+    for student, date in results.own.extensions.items():
+        if results.own.due and date < results.own.due:
             yield f"The extension of {student} ends before the due date. Check its date."
     flagged = [s for s in results.handed_in if s.attempt and s.attempt.flagged_late]
     if forgiven := [s for s in flagged if s.attempt and not (s.attempt.timestamp or s.days_late)]:

@@ -97,7 +97,7 @@ class Term(Classroom):
         course, master = self.open(name)
         with tempfile.TemporaryDirectory() as scratch:
             workers = QuickWorkers(master, Path(scratch), meanwhile)
-            results = grade_class(course, Request(source, **request), workers, lambda *_: None)
+            results = grade_class(course, Request(source, **request), workers)
         self.said = summary(results, course)
         return results
 
