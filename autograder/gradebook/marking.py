@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from sqlalchemy import Connection
 
 from autograder.course.errors import CourseError
 from autograder.course.folder import Course
 from autograder.course.master import Master
-from autograder.course.questions import RubricItem
+from autograder.course.questions import Question
 from autograder.gradebook.connection import Gradebook, open_gradebook
 from autograder.gradebook.results import ClassBook
 from autograder.gradebook.rows import write_rows
@@ -28,27 +28,30 @@ class Clash(CourseError):
     """The gradebook isn't as the marker saw it, so nothing was saved."""
 
 
-@dataclass(frozen=True)
 class Answer:
     """One answer to a question, with every student who gave it."""
 
-    question: str
-    digest: str
-    text: str
-    pictures: list[str]
-    cells: Cells
-    mark: Mark | None
-    score: float | None  # By today's rubric, as the ticks are.
-    ticks: tuple[RubricItem, ...]
-    comment: str
-    awaits: bool  # Nobody has marked it, or its mark needs another look.
-    doubts: list[str]  # Why it needs another look.
-    apart: list[str]  # The students who have another mark, from Formgrader. Theirs stays.
-    seconds: list[tuple[Mark, float]]  # Second opinions, each with what it comes to today.
-
-    @property
-    def students(self) -> list[str]:
-        return sorted(self.cells)
+    def __init__(self, question: Question, cells: Cells, own: ClassFacts, history: History) -> None:
+        self.students = sorted(cells)
+        # One author's mark stands for the answer's: if possible, one with none of their own.
+        student = min(self.students, key=lambda each: _how_personal(cells[each]))
+        result = own.graded.get(own.written[student].work)
+        self.question, self.digest = question.id, cells[student].answer
+        self.text = question.answer_in(result.answers) if result else NOT_SHOWN
+        self.pictures = result.pictures.get(question.id, []) if result else []
+        # What an earlier answer got isn't offered for this one.
+        shown = CellScore() if cells[student].given.is_old else cells[student]
+        self.mark = None if shown.manual is None else shown.given.mark
+        self.score, self.ticks = shown.manual, shown.ticks  # By today's rubric.
+        self.comment = _common_comment(cells) if shown.given.is_own else shown.comment
+        # Nobody has marked it, or its mark needs another look for the reasons in `doubts`.
+        self.awaits = any(cell.row.awaits for cell in cells.values())
+        self.doubts = list(dict.fromkeys(_doubt(cell) for cell in cells.values() if cell.doubt))
+        # Of those with their own mark from Formgrader, the ones whose mark differs will keep it.
+        self.apart = [s for s in self.students if _is_apart(cells[s], shown)]
+        self.rejoining = tuple(s for s in cells if _has_own_mark(cells[s]) and s not in self.apart)
+        seconds = history.second_opinions(question.id, self.digest)
+        self.seconds = [(mark, worth(mark, question).score or 0) for mark in seconds]
 
     @property
     def version(self) -> str:
@@ -126,15 +129,12 @@ class MarkBook:
             if not mark.is_second and seen_version not in (None, answer.version):
                 news = "its comment changed" if answer.score is None else answer.who_marked
                 raise Clash(f"Not saved: {news} while you had it open.")
-            rejoin = [
-                s for s, c in answer.cells.items() if _has_own_mark(c) and s not in answer.apart
-            ]
             mark = replace(
                 mark,
                 score=0 if mark.score is None and not mark.rubric else mark.score,
                 assignment=self.master.name,
                 out_of=self.questions[mark.question].points,
-                ends_own_for=tuple(rejoin),
+                ends_own_for=answer.rejoining,
                 old_comment=answer.comment,
             )
             self._facts.history.add(mark)
@@ -171,8 +171,8 @@ class MarkBook:
         """Update the answers and rows of all who give this mark's answer, or once did."""
         assert self._new_rows is not None
         own, question = self._own, mark.question
-        everyones = (written.answers.get(question, ()) for written in own.written.values())
-        concerned = {digests[0] for digests in everyones if mark.answer in digests}
+        given = (written.answers.get(question, ()) for written in own.written.values())
+        concerned = {digests[0] for digests in given if mark.answer in digests}
         for digest, cells in self._cells(question, concerned).items():
             if question in self._answers:
                 self._answers[question][digest] = self._answer(question, cells)
@@ -184,7 +184,8 @@ class MarkBook:
 
     def _cells(self, name: str, only: Collection[str] | None = None) -> dict[str, Cells]:
         """By digest, for all the answers to a question, or for `only` some."""
-        own, question, alike = self._own, self.questions[name], defaultdict[str, Cells](dict)
+        own, question = self._own, self.questions[name]
+        alike: dict[str, Cells] = defaultdict(dict)
         for student, written in own.written.items():
             digests = written.answers.get(name)
             if digests and student in own.rows and (only is None or digests[0] in only):
@@ -196,35 +197,11 @@ class MarkBook:
     def _answer(self, question: str, cells: Cells) -> Answer | None:
         """A blank scores 0 by itself, so it is left out unless it has a mark."""
         cells = {s: c for s, c in cells.items() if c.automatic is None or c.manual is not None}
-        if not cells:
-            return None
-        # One author's mark stands for the answer's: if possible, one with none of their own.
-        student = min(cells, key=lambda each: (*_individuality(cells[each]), each))
-        digest, result = (
-            cells[student].answer,
-            self._own.graded.get(self._own.written[student].work),
-        )
-        # What an earlier answer got isn't offered for this one.
-        shown = CellScore() if cells[student].given.is_old else cells[student]
-        seconds = self._facts.history.second_opinions(question, digest)
-        return Answer(
-            question,
-            digest,
-            self.questions[question].answer_in(result.answers) if result else NOT_SHOWN,
-            result.pictures.get(question, []) if result else [],
-            cells,
-            mark=None if shown.manual is None else shown.given.mark,
-            score=shown.manual,
-            ticks=shown.ticks,
-            comment=_common_comment(cells) if shown.given.is_own else shown.comment,
-            awaits=any(cell.row.awaits for cell in cells.values()),
-            doubts=list(dict.fromkeys(_doubt(cell) for cell in cells.values() if cell.doubt)),
-            apart=[s for s, cell in cells.items() if cell.given.is_own and _is_apart(cell, shown)],
-            seconds=[(each, worth(each, self.questions[question]).score or 0) for each in seconds],
-        )
+        history = self._facts.history
+        return Answer(self.questions[question], cells, self._own, history) if cells else None
 
 
-def _individuality(cell: CellScore) -> tuple[bool, ...]:
+def _how_personal(cell: CellScore) -> tuple[bool, ...]:
     return _has_own_mark(cell), cell.given.is_own, not cell.row.awaits
 
 
@@ -239,7 +216,7 @@ def _common_comment(cells: Cells) -> str:
 
 
 def _is_apart(cell: CellScore, shown: CellScore) -> bool:
-    return not cell.row.awaits and cell.manual != shown.manual
+    return cell.given.is_own and not cell.row.awaits and cell.manual != shown.manual
 
 
 def _doubt(cell: CellScore) -> str:

@@ -14,22 +14,20 @@ FEWEST_TO_DOUBT_A_TEST = 3
 def summary(results: ClassResults, course: Course) -> str:
     name, handed_in = results.master.name, len(results.handed_in)
     lines = [f"{name}: {handed_in} handed in, and {results.ran} had to be run."]
-    if results.changes:
-        lines += ["", "Scores that changed:"]
-        lines += [f"  {results.standings[s].label}: {text}" for s, text in results.changes.items()]
+    changes = [f"{results.standings[s].label}: {text}" for s, text in results.changes.items()]
+    lines += listing({"Scores that changed": changes})
     lines += _listed(f"To mark with `hangman mark {name}`", results.to_mark)
     stale = [standing for standing in results.to_mark if standing.stale]
     changed = [s for s in stale if any(s.cells[cell].has_changed for cell in s.stale)]
     lines += _listed("Changed an answer after it was marked", changed)
-    lines += ["", "Marks to look at again:"] if stale else []
-    lines += [f"  {s.label}: {'; '.join(dict.fromkeys(s.stale.values()))}." for s in stale]
+    doubts = [f"{s.label}: {'; '.join(dict.fromkeys(s.stale.values()))}." for s in stale]
+    lines += listing({"Marks to look at again": doubts})
     lines += _listed("Late", results.late)
     if results.late and not results.settings.late_percent_per_day:
         lines += ["No penalty was taken. To take one, set c.Hangman.late_percent_per_day."]
     lines += _listed("Missing", results.with_status(Status.MISSING))
-    if attention := results.with_status(Status.NEEDS_ATTENTION):
-        lines += ["", f"Need attention ({len(attention)}):"]
-        lines += [f"  {s.label}: {' '.join(s.attention)}{_settling(s, results)}" for s in attention]
+    reasons = [_reasons(each, results) for each in results.with_status(Status.NEEDS_ATTENTION)]
+    lines += listing({f"Need attention ({len(reasons)})": reasons})
     if results.warnings:
         lines += ["", *(f"Warning: {warning}" for warning in results.warnings)]
     if results.notes:
@@ -53,7 +51,8 @@ def listing(named: dict[str, list[str]]) -> list[str]:
     """Lines that list students under what is to be said of them."""
     lines = []
     for heading, students in named.items():
-        lines += ["", f"{heading}:", *(f"  {student}" for student in students)]
+        if students:
+            lines += ["", f"{heading}:", *(f"  {student}" for student in students)]
     return lines
 
 
@@ -65,13 +64,14 @@ def _listed(heading: str, standings: list[Standing]) -> list[str]:
     return ["", f"{heading} ({len(standings)}): {labels(standings)}"] if standings else []
 
 
-def _settling(standing: Standing, results: ClassResults) -> str:
-    """What to do for a student whose name in the settings stands for an earlier attempt."""
-    settled = results.own.student(standing.student).settled
-    if not settled or not standing.attempts or standing.attempts[-1].work == settled:
-        return ""
-    code = standing.attempts[-1].code
-    return f' An earlier attempt was settled. For this one, add "{code}" to c.Hangman.settled.'
+def _reasons(standing: Standing, results: ClassResults) -> str:
+    """Why a student needs attention, and what to do if only an earlier attempt is settled."""
+    text = f"{standing.label}: {' '.join(standing.attention)}"
+    was_settled = results.own.student(standing.student).settled
+    if was_settled and standing.attempts and not standing.is_settled:
+        code = standing.attempts[-1].code
+        text += f' An earlier attempt was settled. For this one, add "{code}" to c.Hangman.settled.'
+    return text
 
 
 def class_warnings(results: ClassResults) -> Iterator[str]:
