@@ -34,7 +34,7 @@ def _uses_of_removed_tasks(master: Master, lab: Path) -> Iterator[tuple[str, str
     except Exception as error:
         raise CourseError(lab_error(error)) from None
     code = {cell.place: cell.source for cell in master.cells if cell.is_code}
-    for path in sorted(lab.rglob("[!.]*.py")):
+    for path in (path for path in files_under(lab) if path.suffix == ".py"):
         for number, line in enumerate(path.read_text("utf-8", "replace").splitlines(), 1):
             code[f"line {number} of {path.relative_to(lab.parent).as_posix()}"] = line
     for task in removed:
