@@ -41,7 +41,7 @@ def export(course: Course, master: Master, out: Path) -> str:
     listed = set(roster.students_in(directory)[0].values()) if roster else set()
     earlier = results.from_earlier_term(listed, len(roster.entries)) if roster else []
     recipients = [each for each in results.handed_in if each.student not in earlier]
-    packed = _addressed(recipients, directory, roster, master.name)
+    packed = _addressed(recipients, directory, roster, master)
     pages = {
         name: _wrapped(page_path(course, master, standings[student]).read_bytes(), name)
         for student, name in packed.names.items()
@@ -60,14 +60,14 @@ def export(course: Course, master: Master, out: Path) -> str:
 
 
 def _addressed(
-    standings: list[Standing], directory: Directory, roster: Roster | None, assignment: str
+    students: list[Standing], directory: Directory, roster: Roster | None, master: Master
 ) -> FeedbackZip:
     for system in SYSTEMS:
-        if packed := system.feedback(standings, directory, roster, assignment):
+        if packed := system.feedback(students, directory, roster, master):
             return packed
     packed = FeedbackZip("Each is named for its student. Upload or send them one by one.")
-    for each in standings:
-        parts = [for_a_file_name(each.name), each.student, assignment]
+    for each in students:
+        parts = [for_a_file_name(each.name), each.student, master.name]
         packed.names[each.student] = f"{' - '.join(filter(None, parts))}.html"
     return packed
 

@@ -37,7 +37,7 @@ def export(
     template = _template(course, master, roster, out)
     others = {*course.assignments(), *course.checkpoints()} - {master.name}
     chosen = find_column(template, master, others, column)
-    most, mark = _points_of(chosen), _decimal_mark(template, chosen)
+    most, decimal_mark = _points_of(chosen), _decimal_mark(template, chosen)
     scale = most / master.max_score if most and master.max_score else 1
     results = publish(course, master, only_if_current=True)
     standings = dict(results.standings)  # Each is taken out when its row is found.
@@ -64,9 +64,9 @@ def export(
         if reason := _why_not_taken(template, entry, before, above):
             named[f"Graded, but left alone, as {reason}"].append(f"{who}: {score}")
             continue
-        values |= {row.line: score.replace(".", mark) for row in entry.rows}
+        values |= {row.line: score.replace(".", decimal_mark) for row in entry.rows}
         filled += 1
-        if before[:1].isdigit() and _differs(before, score):
+        if before[:1].isdigit() and _as_number(before) != float(score):
             named["Had another mark in the file"].append(f"{who}: {before} → {score}")
         if above:
             named["Filled in, though above the column's points"].append(f"{who}: {score}")
@@ -104,13 +104,6 @@ def _template(course: Course, master: Master, path: Path | None, out: Path) -> R
     if out.exists() and roster.path.exists() and out.samefile(roster.path):
         raise CourseError(f"{out} is the input, and is never overwritten. Name another --out.")
     return roster
-
-
-def _differs(before: str, score: str) -> bool:
-    try:
-        return float(before.replace(",", ".")) != float(score)
-    except ValueError:
-        return True
 
 
 def _scaling(ours: float, theirs: float | None) -> str:
@@ -167,24 +160,26 @@ def _has_marks(roster: Roster, column: GradeColumn) -> bool:
 
 def _points_of(column: GradeColumn) -> float | None:
     """What the column is out of, if the file says."""
-    if not column.out_of:
+    points = _as_number(column.out_of)
+    if column.out_of and points is None:
+        raise CourseError(
+            f"The column {column.header!r} is out of {column.out_of[:40]!r}, which is ambiguous or "
+            "isn't a number. Set the assignment to be graded in points, and export the file again. "
+            "Write the points with no separator for thousands, and with at most two decimals."
+        )
+    return points
+
+
+def _as_number(cell: str) -> float | None:
+    """Both "1,000.50" and "1.000,5" are numbers. But "1,000" could be one or a thousand."""
+    parts = re.fullmatch(r"(\d+|\d{1,3}(?:[., ]\d{3})+)(?:[.,](\d+))?", cell)
+    if not parts or re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", cell):
         return None
-    number = re.fullmatch(r"(\d+|\d{1,3}(?:[., ]\d{3})+)(?:[.,](\d+))?", column.out_of)
-    if not number:
-        raise CourseError(
-            f"The column {column.header!r} is out of {column.out_of[:40]!r}, which isn't a number. "
-            "Set the assignment to be graded in points, and export the file again."
-        )
-    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", column.out_of):
-        raise CourseError(
-            f"The column {column.header!r} is out of {column.out_of}, which is ambiguous. "
-            "Write that number without a separator for thousands, and with at most two decimals."
-        )
-    return float(f"{re.sub('[., ]', '', number[1])}.{number[2] or 0}")
+    return float(f"{re.sub('[., ]', '', parts[1])}.{parts[2] or 0}")
 
 
 def _decimal_mark(roster: Roster, column: GradeColumn) -> str:
     """The one that the file uses itself."""
     cells = [column.out_of, *(cell for row in roster.table.rows for cell in row.cells)]
     found = (re.fullmatch(r"\d+([.,])(\d\d?|\d{4,})", cell) for cell in cells)
-    return next((number[1] for number in found if number), ".")
+    return next((each[1] for each in found if each), ".")

@@ -174,7 +174,7 @@ class Lms:
         return ""
 
     def feedback(
-        self, standings: list[Standing], directory: Directory, roster: Roster | None, name: str
+        self, students: list[Standing], directory: Directory, roster: Roster | None, master: Master
     ) -> FeedbackZip | None:
         """None unless the work came from this system, and it takes feedback back in a zip."""
         return None

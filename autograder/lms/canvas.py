@@ -95,14 +95,14 @@ class Canvas(Lms):
         return [column for column in columns if not column.out_of.startswith("(")]  # Read only.
 
     def feedback(
-        self, standings: list[Standing], directory: Directory, roster: Roster | None, name: str
+        self, students: list[Standing], directory: Directory, roster: Roster | None, master: Master
     ) -> FeedbackZip | None:
         """Canvas gives a comment to a whole group, so one upload gets one page: its author's."""
-        if not any(each.origin and each.origin.system == self.name for each in standings):
+        if not any(each.origin and each.origin.system == self.name for each in students):
             return None
         packed = FeedbackZip("In Canvas, open the assignment, and choose Re-Upload Submissions.")
         sharers = defaultdict(list)
-        for each in standings:
+        for each in students:
             origin = each.own_origin or each.origin
             if origin and origin.attachment and origin.file.lower().endswith(FEEDBACK_SUFFIXES):
                 sharers[origin.attachment, each.group or each.student].append((each, origin))

@@ -9,6 +9,7 @@ from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
+from autograder.course.master import Master
 from autograder.lms.base import (
     FeedbackZip,
     GradeColumn,
@@ -150,12 +151,12 @@ class Moodle(Lms):
         return "Moodle holds only a draft" if _DRAFT.search(roster.cell(entry, STATUS)) else ""
 
     def feedback(
-        self, standings: list[Standing], directory: Directory, roster: Roster | None, name: str
+        self, students: list[Standing], directory: Directory, roster: Roster | None, master: Master
     ) -> FeedbackZip | None:
         """Moodle reads the number in a folder's name as it wrote it: a student's or a team's."""
-        kind = kinds.participant_in(name)
-        listed = {each.student: directory[each.student].value(kind) for each in standings}
-        ours = [each for each in standings if each.origin and each.origin.system == self.name]
+        kind = kinds.participant_in(master.name)
+        listed = {each.student: directory[each.student].value(kind) for each in students}
+        ours = [each for each in students if each.origin and each.origin.system == self.name]
         if not ours and not any(listed.values()):
             return None
         has_teams = any(map(_came_as_a_team, ours)) or bool(roster and self.teams(roster))
@@ -163,7 +164,7 @@ class Moodle(Lms):
             "In Moodle, open the submissions, and choose Upload multiple feedback files in a zip."
         )
         sharers = defaultdict(list)
-        for each in standings:
+        for each in students:
             origin = each.origin if _came_as_a_team(each) else each.own_origin
             number = origin.user if origin and origin.system == self.name else ""
             if not has_teams:  # Otherwise their own number would be taken for a team's.

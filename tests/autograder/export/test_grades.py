@@ -76,6 +76,12 @@ def test_nothing_but_the_mark_changes(export, template, mark):
     assert export(template.format(""))[0] == template.format(mark)
 
 
+@pytest.mark.parametrize("points", ["1,000", "about 50"])
+def test_points_that_are_ambiguous_or_no_number_are_refused(export, points):
+    with pytest.raises(CourseError, match=f"out of '{points}', which is ambiguous or isn't a"):
+        export(f'Student,ID,Sums (7)\nPoints Possible,,"{points}"\nA,101,\n')
+
+
 def test_a_short_row_is_made_long_enough(export):
     assert export("id,note,grade\nalpha\n")[0] == "id,note,grade\nalpha,,16\n"
 

@@ -52,6 +52,13 @@ def test_blackboard_keeps_every_attempt_and_files_named_only_in_a_receipt(intake
     ]
 
 
+def test_a_file_that_two_receipts_name_is_in_both_attempts(intake):
+    receipt = "Name: A B (alpha)\n\nFiles:\n\tOriginal filename: a.ipynb\n\tFilename: x7Kq.ipynb\n"
+    receipts = {f"HW_alpha_attempt_2027-03-0{day}-10-00-00.txt": receipt for day in (1, 2)}
+    intake(receipts | {"x7Kq.ipynb": "work"})
+    assert [files_of(each) for each in intake.attempts("alpha")] == [{"a.ipynb": "work"}] * 2
+
+
 @pytest.mark.parametrize("again", [None, MOODLE], ids=["remembered", "given again"])
 def test_a_stale_worksheet_is_named(intake, again):
     assert not intake(beta_in_moodle("first"), MOODLE).warnings

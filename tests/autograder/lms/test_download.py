@@ -92,6 +92,17 @@ def test_attempts_that_cant_be_put_in_order_need_attention(intake):
     assert "times can't be read" in intake.warnings
 
 
+def test_one_unreadable_time_among_readable_ones_is_named(intake):
+    times = "9 févr. 2027 926", "Mar 2, 2027 926 PM"
+    intake({f"101-77 - Alpha Sample - {time}/a.ipynb": "" for time in times})
+    assert intake.work["alpha-sample_101"].attention and "févr" in intake.warnings
+
+
+def test_a_name_of_only_dots_is_not_used_for_a_file(intake):
+    name = "samplealpha_101_5_.."
+    assert intake({name: "work"}).files == {"samplealpha_101": {name: "work"}}
+
+
 def test_moodles_times_outlast_the_roster(intake):
     download = {"Béta Exémple_102_assignsubmission_file/a.ipynb": ""}
     for roster in (MOODLE, None):
@@ -140,6 +151,13 @@ def test_a_bad_entry_troubles_only_its_owner(intake, tmp_path, monkeypatch):
     assert "leaves its folder" in troubles["climbs"] and "leaves its folder" in intake.warnings
     assert "is over" in troubles["huge"] and "damaged" in troubles["damaged"]
     assert not list(tmp_path.rglob("escaped.txt"))
+
+
+def test_a_bad_entry_with_an_lmss_name_troubles_only_its_owner(intake, monkeypatch):
+    monkeypatch.setattr(zips, "MAX_FILE_BYTES", 1000)
+    intake({"fine_101_5_a.ipynb": "work", "huge_102_6_a.ipynb": "x" * 1001})
+    assert not intake.work["fine_101"].attention and not intake.warnings
+    assert "is over" in intake.work["huge_102"].attention[0]
 
 
 def test_limits_on_the_whole_zip(intake, monkeypatch):
