@@ -61,8 +61,7 @@ def _in_the_trace(steps: list[Step]) -> Iterator[str]:
 
 
 def _unused_helper(case: Case, names: dict[str, Any]) -> list[str]:
-    tasks = outline.tasks if (outline := current().outline) else []
-    earlier = tasks[: tasks.index(case.task)] if case.task in tasks else []
+    earlier = current().outline.tasks_before(case.task)
     helper = next((h for h in (case.mistake.helpers if case.mistake else ()) if h in earlier), "")
     # The trace sees calls made by methods, and the names cover lines that this call didn't reach.
     called = {step.function for step in case.steps} | names_reached(names[case.task])

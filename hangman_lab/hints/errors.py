@@ -132,8 +132,8 @@ RULES = [
     error_rule(
         "IndexError",
         "index out of range",
-        "A list of 3 items has the indexes 0, 1 and 2. How long is yours, and which index did you "
-        "ask for?",
+        "The last index is one less than the length. How long is your list or string, and which "
+        "index did you ask for?",
     ),
     error_rule(
         "KeyError",

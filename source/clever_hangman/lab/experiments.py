@@ -10,7 +10,7 @@ from itertools import chain, takewhile
 from typing import Any, NamedTuple
 
 from hangman_lab.checks.cases import Case, Mistake, TryAgain
-from hangman_lab.checks.own_code import names_reached
+from hangman_lab.checks.own_code import is_own_function, names_reached
 from hangman_lab.checks.showing import show
 
 from . import mistakes, reading
@@ -53,9 +53,9 @@ def explain(script: Script, names: dict[str, Any], try_again: TryAgain) -> list[
 
 def _fresh(game: Case, names: dict[str, Any]) -> Iterator[Change]:
     """Empty a list or set that lasts from one game to the next."""
-    function = names[game.task]
-    lasting = {name: names.get(name) for name in sorted(names_reached(function))}
-    lasting |= {name: each.default for name, each in signature(function).parameters.items()}
+    lasting = {name: names.get(name) for name in sorted(names_reached(names[game.task]))}
+    for function in filter(is_own_function, [names[game.task], *lasting.values()]):
+        lasting |= {name: each.default for name, each in signature(function).parameters.items()}
     for name, value in lasting.items():
         if isinstance(value, list | set):
             words = f"when `{name}` starts empty. It is made only once, and not for each game"

@@ -76,7 +76,7 @@ NOT_SHOWN = Mistake(
 )
 GIVEN_AWAY = Mistake(
     "something given away",
-    "The player shouldn't see this here. Which line prints it, and when should that line run?",
+    "The player shouldn't see this here. Which line prints it, and why does that line run?",
 )
 HIT_AMONG_MISSES = Mistake(
     "hit listed as missed",
@@ -88,11 +88,11 @@ WRONG_VERDICT = Mistake(
     "chooses between the two, and what does it give here?",
 )
 NO_DEBUG = Mistake(
-    "no debug view", "Watch this call: which lines test `debug`, and is each test true or false?"
+    "no debug view", "Watch this call: does any line test `debug`, and is that test true or false?"
 )
 WRONG_DEBUG = Mistake(
     "debug view wrong",
-    "The debug view is about the words that are possible before each guess: how many, and all "
-    "their families. Watch this turn: which list does your game use, and what does it print?",
+    "On every turn, the debug view shows how many words were possible, and all their families. "
+    "Watch this turn: do your debug lines run, and what do they count and print?",
 )
 NOT_RANDOM = Mistake("word not drawn at random", "Would two games show the same secret word?")

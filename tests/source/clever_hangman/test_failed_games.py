@@ -115,6 +115,12 @@ def test_a_list_that_outlives_its_game_is_named(above, default):
     assert "when `guessed` starts empty" in report_on(above + answer_with(edits)).findings[0]
 
 
+def test_a_default_list_of_a_helper_is_named():
+    above = "def all_tried(guess, tried=[]):\n    return tried\n"
+    answer = above + answer_with("- guessed: list[str] = []\n+ guessed = all_tried('')")
+    assert "when `tried` starts empty" in report_on(answer).findings[0]
+
+
 def test_an_argument_that_is_never_read_is_named():
     report = report_on(answer_with(f"- {START}\n+ misses_left = 6"), "misses")
     assert "No line of your function reads its argument `misses_allowed`." in report.findings
@@ -230,6 +236,7 @@ def test_a_board_that_is_wrong_from_the_start_is_the_first_wrong_turn(first):
         ("- guessed.append(guess)\n+ pass", ["careless"]),
         ("- return False\n+ pass", ["result"]),
         (f"- {BOARD}\n+ pass", ["shows"]),
+        (f'- {START}\n+ {START}\n+ input("Name?")', ["", "result", "shows", "secret"]),
         (f"- {LAST_PRINT}\n+ print(unknown)", ["result", "secret"]),
     ],
 )
