@@ -85,7 +85,7 @@ def _names(handout: Handout) -> Iterator[str]:
     """What a renamed or dropped task leaves behind in the prose and the predictions."""
     master = handout.master
     code = "\n".join(cell.source for cell in master.cells if cell.is_code)
-    known = {*re.findall(r"\w+", code), *master.cell_notebooks, *(n.name for n in master.notebooks)}
+    known = {*re.findall(r"\w+", code), *master.graded_cells, *(n.name for n in master.notebooks)}
     for cell in master.cells:
         for name in sorted(set(_FUNCTION_IN_PROSE.findall(cell.source)) - known):
             yield f"{cell.place} mentions `{name}`, which is in no code cell."

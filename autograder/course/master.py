@@ -110,10 +110,9 @@ class Master:
         )
 
     @cached_property
-    def cell_notebooks(self) -> dict[str, str]:
-        """The notebook of each cell that gets a mark."""
-        graded: list[Test | Question] = [*self.tests, *self.questions]
-        return {cell.id: cell.notebook for cell in graded}
+    def graded_cells(self) -> dict[str, MasterCell]:
+        """The tests and questions, by id."""
+        return {cell.grade_id: cell for cell in self.cells if cell.kind in ("test", "question")}
 
     @property
     def max_score(self) -> float:

@@ -51,10 +51,10 @@ def grade_class(course: Course, request: Request, workers: Workers) -> ClassResu
         book = ClassBook(gradebook, master)
         before = book.read()
         groups = {student: own.group for student, own in before.own.students.items() if own.group}
+        scratch, directory = workers.scratch, before.directory
         download = read_download(
-            course, master, request.source, workers.scratch, before.directory, groups, roster,
-            request.groups,
-        )  # fmt: skip
+            course, master, request.source, scratch, directory, groups, roster, request.groups
+        )
         run = Run(book, before, request, download)
         run.take_hand_ins(kept)
         run.require_work()
@@ -95,10 +95,11 @@ class Run:
     def __init__(
         self, book: ClassBook, before: ClassResults, request: Request, download: Download
     ) -> None:
-        self.book, self.course, self.master = book, book.course, book.master
+        self.course, self.master = book.course, book.master
         self.before, self.request, self.download = before, request, download
         self.facts, self.number = before.own, before.own.next_run()
         self.fingerprint = course_fingerprint(self.course, self.master)
+        self.digest = book.masters_digest
         self.grades = self.course.grades_folder(self.master.name)
         self.students = self._students()
         self.attempts: list[Attempt] = []
@@ -160,8 +161,8 @@ class Run:
             if result.fault and old and old.has_run:  # What we once found is better than nothing.
                 facts.graded[work] = replace(old, fault=result.fault)
             else:
-                result.fingerprint = "" if result.fault else self.fingerprint
-                facts.graded[work] = replace(result, masters=self.book.masters_digest)
+                fingerprint = "" if result.fault else self.fingerprint
+                facts.graded[work] = replace(result, fingerprint=fingerprint, masters=self.digest)
 
     def _hand_ins(self) -> list[list[Attempt]]:
         """Of each student in this run who has any."""

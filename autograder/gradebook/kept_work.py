@@ -3,12 +3,13 @@
 import json
 import zipfile
 import zlib
+from dataclasses import fields
 from datetime import timezone
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from autograder.course.files import Staging, zipped
-from autograder.model.attempts import EXCHANGE_FILES, SECRET_FILE, Attempt, HandIn, group_author
+from autograder.model.attempts import EXCHANGE_FILES, SECRET_FILE, Attempt, HandIn, Receipt
 from autograder.submission.contents import Contents, File, read_contents
 
 if TYPE_CHECKING:  # The workers import this file, and start sooner without the settings.
@@ -34,22 +35,18 @@ def keep(hand_in: HandIn, course: "Course", grades: Path, staging: Staging) -> A
         staging.write(path, pack(work))
     top = {file.path: file.content for file in contents.files if "/" not in file.path}
     secret = top.get(SECRET_FILE, b"")[:1000].decode("ascii", "ignore")
+    notebooks = tuple(name.removesuffix(".ipynb") for name in top if name.endswith(".ipynb"))
     submitted = course.folder("submitted")
     in_submitted = not hand_in.origin and all(p.is_relative_to(submitted) for p in hand_in.paths)
     return Attempt(
-        author=hand_in.student or group_author(hand_in.group),
+        author=hand_in.author,
         work=digest,
         content=work.digest_without_names[:16] if files else digest,
-        timestamp=hand_in.timestamp,
-        flagged_late=hand_in.flagged_late,
-        upload=hand_in.upload,
-        origin=hand_in.origin,
-        notes=hand_in.notes,
-        attention=hand_in.attention,
         secret=secret,
-        notebooks=tuple(name[:-6] for name in top if secret and name.endswith(".ipynb")),
+        notebooks=notebooks if secret else (),
         place=_place(hand_in, course),
         saved_at=max((file.saved_at for file in files), default=0) if in_submitted else 0,
+        **{each.name: getattr(hand_in, each.name) for each in fields(Receipt)},
     )
 
 

@@ -24,7 +24,7 @@ from autograder.gradebook.tables import SUBMISSIONS
 from autograder.model.attempts import Attempt, group_author
 from autograder.model.edits import adopt_rows, earlier_answer
 from autograder.model.facts import ClassFacts, Facts, Written
-from autograder.model.marks import Mark, cell_points, digests_in, short_digest, worth
+from autograder.model.marks import Mark, digests_in, short_digest, worth
 from autograder.model.results import Result
 
 MIGRATED = '{"format": 3}'  # In place of an old result. It makes an older kit ask for an upgrade.
@@ -160,7 +160,8 @@ def _written(facts: ClassFacts, master: Master, student: str, record: OldRecord)
         for each in facts.attempts[counted.author]
     )
     digests = digests_in(master, counted, result, [replace(counted, answers=earlier)])
-    return Written(counted.work, {}, digests, cell_points(master))
+    points = {name: cell.points for name, cell in master.graded_cells.items()}
+    return Written(counted.work, {}, digests, points)
 
 
 def _old_mark(row: Any, question: Question | None, about: About) -> Mark:

@@ -136,7 +136,7 @@ class ClassBook:
             add_facts(results.own)
             _settle(results.own, directory)
         _note_answers(results.own, self.master)
-        _score(results)
+        _add_standings(results)
         results.is_current = self._is_current(results)
         return results
 
@@ -160,7 +160,7 @@ def read_results(course: Course, master: Master) -> ClassResults:
         return ClassBook(gradebook, master).read()
 
 
-def _score(results: ClassResults) -> None:
+def _add_standings(results: ClassResults) -> None:
     facts, own, master = results.facts, results.own, results.master
     scorer = Scorer(facts, master, results.settings)
     # These students' rows were written by nbgrader alone, and may hold marks.
@@ -222,7 +222,7 @@ def _apply_settings(results: ClassResults) -> None:
 
 def _masters_digest(course: Course, master: Master) -> str:
     """Of the instructor's code and data. Prose, rubrics and a newer kit don't change it."""
-    code = [cell.source for each in master.notebooks for cell in each.cells if cell.is_code]
+    code = [cell.source for cell in master.cells if cell.is_code]
     asked = [question.id for question in master.questions]
     digest = hashlib.sha256(json.dumps([master.tests_digest, code, asked]).encode())
     for name, content in sorted(course.support_files(master.name).items()):

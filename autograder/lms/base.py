@@ -128,7 +128,8 @@ class Lms:
             for time, same_time in groupby(files, key=lambda each: each.time):
                 names = {each.path: each.file for each in same_time if not each.is_receipt}
                 origin, timestamp = Origin(self.name, own[0].key[1]), reading.in_utc(time)
-                hand_ins.append(HandIn("", tuple(names), timestamp, origin=origin, names=names))
+                paths = tuple(names)
+                hand_ins.append(HandIn("", paths, names=names, timestamp=timestamp, origin=origin))
             if len(hand_ins) > 1 and not hand_ins[0].timestamp:
                 hand_ins = [replace(hand_ins[-1], attention=(UNORDERED,))]
             reading.by_author[author] = hand_ins

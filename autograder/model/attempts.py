@@ -36,36 +36,40 @@ class Origin:
     file: str = ""  # What the student called that file.
 
 
+@dataclass(frozen=True, kw_only=True)
+class Receipt:
+    """What a download says about a hand-in, apart from its files."""
+
+    timestamp: datetime | None = None  # In UTC, with no zone.
+    flagged_late: bool = False  # An LMS says that it is late, but not by how much.
+    upload: int = 0  # Canvas gives no time, but a later hand-in has a higher file id. Else 0.
+    origin: Origin | None = None  # None unless it came from an LMS.
+    notes: tuple[str, ...] = ()  # Shown to the student with the repairs.
+    attention: tuple[str, ...] = ()  # Why the instructor must look at it.
+
+
 @dataclass(frozen=True)
-class HandIn:
+class HandIn(Receipt):
     """The files that a student handed in together, or that came under a group's name."""
 
     student: str  # The id in the gradebook. Empty for a group's.
     paths: tuple[Path, ...]  # Files, folders or zips.
-    timestamp: datetime | None = None  # In UTC, with no zone.
-    flagged_late: bool = False  # An LMS says that it is late, but not by how much.
-    notes: tuple[str, ...] = ()  # Shown to the student with the repairs.
-    attention: tuple[str, ...] = ()  # Why the instructor must look at it.
-    upload: int = 0  # Canvas gives no time, but a later hand-in has a higher file id. Else 0.
-    origin: Origin | None = None  # None unless it came from an LMS.
     group: str = ""  # The group's name, if it has no `student`.
     names: dict[Path, str] = field(default_factory=dict)  # The student's own, which an LMS changes.
 
+    @property
+    def author(self) -> str:
+        return self.student or group_author(self.group)
+
 
 @dataclass(frozen=True)
-class Attempt:
-    """One hand-in. The gradebook stores it, so a new field needs a default."""
+class Attempt(Receipt):
+    """A hand-in that is kept. The gradebook stores it, so a new field needs a default."""
 
     author: str  # A student's id, or `group_author(name)`.
     work: str  # The digest of its files and their names. It names the kept zip and the result.
     content: str  # The digest of its files alone, which partners' copies share.
     is_kept: bool = True  # Release 1 kept no files.
-    timestamp: datetime | None = None  # In UTC.
-    flagged_late: bool = False  # An LMS says that it is late, but not by how much.
-    upload: int = 0  # Canvas gives no time, but a later attempt has a higher number.
-    origin: Origin | None = None
-    notes: tuple[str, ...] = ()
-    attention: tuple[str, ...] = ()
     # nbgrader's exchange finds feedback by this secret, and by the names of the notebooks.
     secret: str = ""
     notebooks: tuple[str, ...] = ()

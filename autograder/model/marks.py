@@ -174,13 +174,6 @@ def _words(text: str) -> list[str]:
     return re.sub(r"[*`.,;:]", "", text).casefold().split()
 
 
-def cell_points(master: Master) -> dict[str, float]:
-    """The most that each test and question can earn."""
-    return {
-        cell.grade_id: cell.points for cell in master.cells if cell.kind in ("test", "question")
-    }
-
-
 def digests_in(
     master: Master, attempt: Attempt, result: Result, earlier: Sequence[Attempt]
 ) -> dict[str, tuple[str, ...]]:
@@ -193,10 +186,9 @@ def digests_in(
     digests: dict[str, tuple[str, ...]] = dict.fromkeys(master.tasks, (private,))
     for question in master.questions:
         text = question.answer_in(result.answers)
+        now = answer_digest(text) if text else private
         old = [digest for each in earlier for digest in each.answers.get(question.id, ())]
-        digests[question.id] = tuple(
-            dict.fromkeys([answer_digest(text) if text else private, *old])
-        )
+        digests[question.id] = tuple(dict.fromkeys([now, *old]))
     return digests
 
 

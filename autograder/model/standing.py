@@ -10,7 +10,7 @@ from autograder.course.questions import BETWEEN_STATEMENTS, Question, RubricItem
 from autograder.course.settings import Settings
 from autograder.model.attempts import Attempt, Origin, undated_rival, without_repeats
 from autograder.model.facts import Adjustment, Facts, Row, Written
-from autograder.model.marks import Given, cell_points, digests_in, doubt_about_points, worth
+from autograder.model.marks import Given, digests_in, doubt_about_points, worth
 from autograder.model.results import Result, Verdict
 
 CHANGED = "changed after it was marked"
@@ -146,7 +146,7 @@ class Scorer:
         self.history, self.names = facts.history, facts.names
         self.teams = self.facts.teams(facts.names)
         self.free = tuple(sorted(settings.free_tests(master)))
-        self.most = cell_points(master)
+        self.most = {name: cell.points for name, cell in master.graded_cells.items()}
         self.titles = {test.id: test.task for test in master.tests}
         self.titles |= {question.id: question.heading for question in master.questions}
         settled = [each.settled for each in self.facts.students.values() if each.settled]
@@ -211,9 +211,9 @@ class Scorer:
         """Fill in what follows from the cells."""
         cells, share_lost = standing.cells, self._share_lost(standing.days_late)
         standing.points = {name: _sum(cells, names) for name, names in self.master.points.items()}
-        for name, notebook in self.master.cell_notebooks.items():
-            penalty = share_lost * cells[name].score
-            standing.penalties[notebook] = standing.penalties.get(notebook, 0) + penalty
+        standing.penalties = {notebook.name: 0 for notebook in self.master.notebooks}
+        for name, graded in self.master.graded_cells.items():
+            standing.penalties[graded.notebook] += share_lost * cells[name].score
             if cells[name].row.awaits:
                 standing.unmarked.append(name)
             if cells[name].doubt:
