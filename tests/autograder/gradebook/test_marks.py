@@ -3,7 +3,7 @@
 import pytest
 
 from autograder.gradebook.marking import Clash
-from autograder.model.marks import answer_digest
+from autograder.model.marks import Mark, answer_digest
 from autograder.reports.second_opinions import second_marks
 from tests.support.classroom import cell
 from tests.support.small_course import RUBRIC
@@ -134,6 +134,20 @@ def test_undo_goes_back_to_what_formgrader_gave_and_never_past_another_marker(te
     with term.gradebook() as book:
         assert book.find_submission("sums", "ann").score == 11
     assert term.comments() == {"ann": "Hm."}
+
+
+def test_an_open_book_forgets_what_was_taken_back_and_sees_what_others_saved(term):
+    term.grade(term.download(ann=work("A."), bo=work("B.")))
+    first, second = answer_digest("A."), answer_digest("B.")
+    with term.marks() as book:
+        with pytest.raises(Clash), book.transaction():
+            book.save(Mark("1", "why", first, "Tutor", 1))
+            book.save(Mark("2", "why", answer_digest("Gone."), "Tutor", 1))
+        assert book.answers("why")[first].awaits and not book.history()
+        term.mark("B.", score=3)
+        book.save(Mark("3", "why", first, "Tutor", 2))
+        assert book.answers("why")[second].score == 3
+    assert term.scores() == {"ann": 12, "bo": 13}
 
 
 def test_extra_credit_and_overrides_need_another_look_when_their_task_or_points_change(term):
