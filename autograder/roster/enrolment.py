@@ -23,8 +23,6 @@ NEW_TERM = (
     "To start a new term, move gradebook.db and the folders grades, submitted, autograded and "
     "feedback out of the course's folder, and grade again."
 )
-
-
 Rows = dict[Identity, RosterEntry]  # By person.
 
 

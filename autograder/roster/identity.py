@@ -89,6 +89,7 @@ def _loosely(value: str) -> str:
 
 
 def _keys(who: Identity, *kinds: str) -> set[Key]:
+    """Those whose kind starts with one of these, as "participant in hw" does with PARTICIPANT."""
     return {key for key in who.keys if key[0].startswith(kinds)}
 
 

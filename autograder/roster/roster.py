@@ -97,13 +97,15 @@ def make_roster(path: Path, table: Table, system: str, columns: Columns, assignm
             warnings.append(f"Line {row.line} of {path.name} isn't a student, so it was skipped.")
             continue
         key = min(entry.keys, key=_rank, default=("name", entry.name))
-        first = entries.setdefault(key, entry)
-        if first is not entry and (not entry.keys or squeezed(first.name) != squeezed(entry.name)):
+        if not (first := entries.get(key)):
+            entries[key] = entry
+        elif entry.keys and squeezed(first.name) == squeezed(entry.name):
+            first.rows.append(row)
+        else:
             raise CourseError(
                 f"In {path.name}, {first} and {entry} are both {key[1]!r}. "
                 "Give each student an id of their own, in a column called id."
             )
-        first.rows += [] if first is entry else [row]
     if not entries:
         raise CourseError(f"{path.name} lists no students. Export it again, with everyone in it.")
     holders = Counter(key for entry in entries.values() for key in entry.keys)

@@ -108,7 +108,7 @@ class _Pictures:
     def take_from(self, cell: Cell) -> str:
         """The cell's text, with a label in place of each picture."""
         attached = {f"attachment:{name}": encoded for name, encoded in cell.attachments}
-        labels: dict[str, str] = {}
+        labels: dict[str, str] = {}  # So that a picture with many links is decoded once.
 
         def label(link: re.Match[str]) -> str:
             target = (link["link"] or link["source"] or "").partition(' "')[0].strip("<> ")
