@@ -53,10 +53,10 @@ def explain(script: Script, names: dict[str, Any], try_again: TryAgain) -> list[
 
 def _fresh(game: Case, names: dict[str, Any]) -> Iterator[Change]:
     """Empty a list or set that lasts from one game to the next."""
-    lasting = {name: names.get(name) for name in sorted(names_reached(names[game.task]))}
-    for function in filter(is_own_function, [names[game.task], *lasting.values()]):
-        lasting |= {name: each.default for name, each in signature(function).parameters.items()}
-    for name, value in lasting.items():
+    reached = {name: names.get(name) for name in sorted(names_reached(names[game.task]))}
+    functions = filter(is_own_function, [names[game.task], *reached.values()])
+    defaults = [(p.name, p.default) for f in functions for p in signature(f).parameters.values()]
+    for name, value in [*reached.items(), *defaults]:
         if isinstance(value, list | set):
             words = f"when `{name}` starts empty. It is made only once, and not for each game"
             yield Change({"first": value.clear}, words, mistakes.OLD_STATE)
