@@ -54,7 +54,7 @@ def explain(script: Script, names: dict[str, Any], try_again: TryAgain) -> list[
 def _fresh(game: Case, names: dict[str, Any]) -> Iterator[Change]:
     """Empty a list or set that lasts from one game to the next."""
     reached = {name: names.get(name) for name in sorted(names_reached(names[game.task]))}
-    functions = filter(is_own_function, [names[game.task], *reached.values()])
+    functions: list[Any] = [*filter(is_own_function, [names[game.task], *reached.values()])]
     defaults = [(p.name, p.default) for f in functions for p in signature(f).parameters.values()]
     for name, value in [*reached.items(), *defaults]:
         if isinstance(value, list | set):
