@@ -167,7 +167,8 @@ def _assignment_folder(folder: Path, reading: Reading) -> str:
 def _dated(hand_in: HandIn, reading: Reading) -> HandIn:
     """The hand-in with the time in its timestamp.txt, which is in UTC unless it names a zone."""
     top = hand_in.paths[0]
-    stamps = [top / TIMESTAMP_FILE, top / reading.master.assignment / TIMESTAMP_FILE]
+    inside = [*top.glob("*"), *(top / reading.master.assignment).glob("*")]
+    stamps = [path for path in inside if path.name.lower() == TIMESTAMP_FILE]
     if not (stamp := next(filter(Path.is_file, stamps), None)):
         return hand_in
     try:

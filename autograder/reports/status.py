@@ -44,7 +44,8 @@ def _class_rows(course: Course, results: ClassResults, names: Listing) -> Iterat
     for reason, students in by_reason.items():
         yield "Needs attention", f"{names(students)}: {reason}"
     headings = {question.id: question.heading for question in results.master.questions}
-    waiting = Counter(cell for standing in results.to_mark for cell in standing.unmarked)
+    # A test that hasn't run yet waits for the grader, and not for a person.
+    waiting = Counter(c for s in results.to_mark for c in s.unmarked if c in headings | s.stale)
     for cell, count in waiting.items():
         yield "To mark", f"{headings.get(cell, cell)}, for {count} student{'s' * (count > 1)}"
     for kind in RETURNED:

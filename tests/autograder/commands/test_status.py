@@ -53,6 +53,7 @@ def test_following_the_next_command_ends_with_the_marks_returned(graded):
 
     graded.edit_masters(add_test("test_double__zero", "assert double(0) == 0", "test_double"))
     assert rows(graded)["Graded"].endswith("but not on today's masters")
+    assert "test_double__zero" not in graded.hangman("status")
     follow("build")
     follow("grade")
     assert rows(graded)["Next"] == "hangman mark sums"

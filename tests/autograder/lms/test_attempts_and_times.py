@@ -93,9 +93,10 @@ def test_timestamp_files(intake):
         ("partial", "March 2027"),
     ]:
         save(intake.root / "submitted" / student / ASSIGNMENT / "timestamp.txt", stamp)
+    save(intake.root / "submitted" / "capitals" / ASSIGNMENT / "Timestamp.TXT", "2027-03-01 19:00")
     times = {student: work.timestamp for student, work in intake(None).work.items()}
     evening = datetime(2027, 3, 1, 19)
-    assert times == {"east": evening, "windows": evening, "partial": None}
+    assert times == {"east": evening, "windows": evening, "capitals": evening, "partial": None}
     [warning] = intake.download.warnings
     assert warning.startswith("partial: timestamp.txt") and "lacks the day" in warning
 
