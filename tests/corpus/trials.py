@@ -1,5 +1,6 @@
 """Try an entry in this process: its points, and each failed check as its student would see it."""
 
+import gc
 import io
 import random
 import time
@@ -85,9 +86,12 @@ def try_answer(task, answer, with_line=False):
 
 
 def failure_of(source, names, **how):
+    gc.disable()  # Among all of pytest's objects, one collection can use up a call's time.
     try:
         with checking(**how), raising_rule_errors(), redirect_stdout(io.StringIO()):
             exec(compiled(source), {**names, "__name__": "checks"})
     except CheckFailed as failure:
         return failure
+    finally:
+        gc.enable()
     return None
