@@ -73,14 +73,14 @@ def _unused_helper(case: Case, names: dict[str, Any]) -> list[str]:
 def _in_the_code(function: Any) -> Iterator[str]:
     if is_own_function(function) and (tree := definition_of(function.__code__)):
         uses = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
-        yield from _lost_arguments(tree, uses)
-        yield from _misspelled(uses, function.__code__.co_varnames)
+        read = {use.id for use in uses if isinstance(use.ctx, ast.Load)}
+        yield from _lost_arguments(tree, uses, read)
+        yield from _misspelled(tree, read, function.__code__.co_varnames)
 
 
-def _lost_arguments(tree: ast.FunctionDef, uses: list[ast.Name]) -> Iterator[str]:
+def _lost_arguments(tree: ast.FunctionDef, uses: list[ast.Name], read: set[str]) -> Iterator[str]:
     """An argument that is never read, or that is set to a constant before any line reads it."""
     arguments = [each.arg for each in tree.args.args]
-    read = {use.id for use in uses if isinstance(use.ctx, ast.Load)}
     for name in arguments[: len(arguments) - len(tree.args.defaults)]:
         if name not in read:
             yield f"No line of your function reads its argument `{name}`."
@@ -91,11 +91,11 @@ def _lost_arguments(tree: ast.FunctionDef, uses: list[ast.Name]) -> Iterator[str
                 yield f"Line {line} sets `{name}`, so the value that the caller gave is lost."
 
 
-def _misspelled(uses: list[ast.Name], variables: tuple[str, ...]) -> Iterator[str]:
-    """A variable that is never read, and whose name is nearly another's."""
-    read = {use.id for use in uses if isinstance(use.ctx, ast.Load)}
-    for use in uses:
-        if use.id not in read:
-            for meant in get_close_matches(use.id, read & {*variables}, n=1, cutoff=0.8):
-                fact = f"Line {use.lineno} sets `{use.id}`, which no line reads."
-                yield f"{fact} Another variable is called `{meant}`."
+def _misspelled(tree: ast.FunctionDef, read: set[str], variables: tuple[str, ...]) -> Iterator[str]:
+    """A variable that `=` sets and no line reads, and whose name is nearly another's."""
+    for node in ast.walk(tree):
+        for target in node.targets if isinstance(node, ast.Assign) else []:
+            if isinstance(target, ast.Name) and target.id not in read:
+                for meant in get_close_matches(target.id, read & {*variables}, n=1, cutoff=0.8):
+                    fact = f"Line {target.lineno} sets `{target.id}`, which no line reads."
+                    yield f"{fact} Another variable is called `{meant}`."

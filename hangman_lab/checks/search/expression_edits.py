@@ -7,9 +7,17 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
 
-from hangman_lab.checks.search.edits import OPERATORS, Edit, Rank, altered, build
+from hangman_lab.checks.search.edits import (
+    LIKELY,
+    LONG_SHOT,
+    OPERATORS,
+    SLIP,
+    Edit,
+    Rank,
+    altered,
+    build,
+)
 
-SLIP, LIKELY, LONG_SHOT = Rank
 Options = Iterator[tuple[Rank, ast.expr]]  # What could stand in place of one expression.
 _CONFUSED = [
     *("min max", "any all", "list tuple set sorted", "append extend add", "remove pop"),

@@ -84,7 +84,7 @@ def replay(
     first, such as the player's name. Another check charges for those.
     """
     game = case(*arguments, **how)
-    if game.loose and game.complaint and _first_prompt_differs(game):
+    if game.loose and game.typing and game.complaint and _first_prompt_differs(game):
         case.cases.pop()
         again = case(*arguments, **how | {"typing": ["", *how["typing"]]})
         game = case.cases[-1] = game if again.complaint else again

@@ -286,6 +286,20 @@ def test_a_misspelled_flag_is_pointed_out():
     assert f"Line {line} sets `game_ovr`, which no line reads." in as_text(report_on(answer))
 
 
+def test_a_loop_variable_that_is_not_read_is_no_misspelling():
+    edits = f"- {START}\n+ {START} + 1\n+ letters = list(secret)\n+ [0 for letter in letters]"
+    assert "no line reads" not in as_text(report_on(answer_with(edits), "misses"))
+
+
+def test_a_loose_replay_with_no_typing_fails_as_a_check():
+    cell = """from hangman_lab import check, replay
+with check("play_hangman", "asks nothing", loose=True) as case:
+    replay(case, "at", 0)"""
+    assert (
+        report_on("def play_hangman(secret, misses):\n    input('Guess?')", cell).state == "wrong"
+    )
+
+
 def test_replays_leave_the_students_variables_and_files_alone(tmp_path):
     log = tmp_path / "games.txt"
     keep = f"games.append(1)\n+ with open({str(log)!r}, 'a') as file:\n+     file.write('x')"
